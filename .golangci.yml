@@ -1,0 +1,39 @@
+version: "2"
+linters:
+  default: standard
+  enable: [bodyclose, depguard, errorlint, exhaustive, gocritic, misspell, nolintlint, revive, thelper, unconvert, unparam]
+  settings:
+    exhaustive:
+      default-signifies-exhaustive: true
+    misspell:
+      ignore-rules: [cancelled, cancelling]
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+    depguard:
+      rules:
+        only-ui-knows-the-terminal:
+          files: ["**/loop/**", "**/plan/**", "**/gitops/**", "**/config/**", "**/assets/**", "!$test"]
+          deny:
+            - {pkg: ralph/ui, desc: imports run from ui downwards}
+            - {pkg: github.com/charmbracelet/bubble, desc: only ui knows Bubble Tea}
+        foundations-stand-alone:
+          files: ["**/plan/**", "**/gitops/**", "**/config/**", "**/assets/**", "!$test"]
+          deny:
+            - {pkg: ralph/loop, desc: the loop imports these and not the reverse}
+        events-import-nothing:
+          files: ["**/loop/event/**", "!$test"]
+          deny:
+            - {pkg: ralph/, desc: event is the vocabulary that all others share}
+        one-door-to-copilot:
+          files: ["$all", "!**/loop/copilot/**"]
+          deny:
+            - {pkg: github.com/github/copilot-sdk, desc: use ralph/loop/copilot}
+        one-door-to-git:
+          files: ["$all", "!**/gitops/**"]
+          deny:
+            - {pkg: github.com/go-git, desc: use ralph/gitops}
+  exclusions:
+    presets: [std-error-handling]
+formatters:
+  enable: [gofmt]
