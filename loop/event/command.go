@@ -1,0 +1,66 @@
+package event
+
+// Command is something a person asks of a run. One that makes no sense just now
+// is answered with a Notice and changes nothing.
+type Command interface{ command() }
+
+// Pause asks the run to hold once the running tasks end, or takes that back.
+// On a held run it is the same as Approve.
+type Pause struct{}
+
+// Approve lands Task if it waits in PhaseApproval. Otherwise it lets a held run go on,
+// or starts an ended one again with whatever is open.
+type Approve struct{ Task string }
+
+// Reject has a task worked again with the note: one that waits in PhaseApproval,
+// or a finished one, which is then rolled back with all that came after it.
+type Reject struct{ Task, Note string }
+
+// Skip drops an open task from this run, stopping it if it is running. On a skipped task it takes that back.
+type Skip struct{ Task string }
+
+// Steer sends a note into the task's running iteration; its later iterations get it too.
+type Steer struct{ Task, Note string }
+
+// EndIteration stops the task's running iteration; the next starts from its checkpoint.
+type EndIteration struct{ Task string }
+
+// AdjustIterations moves the limit on iterations a task.
+type AdjustIterations struct{ By int }
+
+// SetModel changes the model from the next iteration on.
+type SetModel struct{ Model string }
+
+// Answer settles an open Question with one of its choices, or with Text where it is Freeform.
+type Answer struct {
+	ID, Choice int
+	Text       string
+}
+
+// Rollback stops running tasks, saves everything, and goes to the checkpoint, also one that was undone.
+type Rollback struct{ To int }
+
+// Undo takes the last rollback back.
+type Undo struct{}
+
+// Refresh says that the user may have edited the plan or the code. Between tasks
+// the edits become a checkpoint and the plan is read again.
+type Refresh struct{}
+
+// Stop checkpoints running work and closes the stream of events. Now skips the checkpoint;
+// the work tree keeps the work either way.
+type Stop struct{ Now bool }
+
+func (Pause) command()            {}
+func (Approve) command()          {}
+func (Reject) command()           {}
+func (Skip) command()             {}
+func (Steer) command()            {}
+func (EndIteration) command()     {}
+func (AdjustIterations) command() {}
+func (SetModel) command()         {}
+func (Answer) command()           {}
+func (Rollback) command()         {}
+func (Undo) command()             {}
+func (Refresh) command()          {}
+func (Stop) command()             {}

@@ -1,0 +1,133 @@
+package event
+
+import (
+	"slices"
+	"time"
+)
+
+// State is a run as its events have left it. The zero value is a run that has not started.
+// Strings tagged `scrub:"-"` here and in the events are names that Ralph must find again, so they are never masked.
+type State struct {
+	Run     RunStarted `json:"run"` // the latest start, with Limits and Model as they stand now
+	Started time.Time  `json:"started"`
+	Updated time.Time  `json:"updated"`
+	End     *RunEnded  `json:"end,omitempty"` // nil while the run goes on, and after a crash
+
+	Tasks  []Task                `json:"tasks"` // in the order they run
+	Steps  map[string][]TaskSpec `json:"steps,omitempty"`
+	Checks []CheckFinished       `json:"checks,omitempty"` // the latest result of each on the run's branch
+	Red    map[string]string     `json:"red,omitempty"`    // the first output of each check that has never been green
+
+	Checkpoints []Checkpoint `json:"checkpoints"`        // oldest first; number N is at index N-1
+	Current     int          `json:"current"`            // the checkpoint that the work tree is at
+	Head        string       `json:"head"`               // the commit that the branch is at
+	Undoable    []int        `json:"undoable,omitempty"` // what each rollback saved, the latest last
+
+	Tokens Tokens `json:"tokens"`
+	Budget Budget `json:"budget"` // what counts against the limits of the whole run
+
+	Pausing   bool       `json:"pausing,omitempty"`
+	Hold      *Held      `json:"hold,omitempty"`
+	Wait      *Waiting   `json:"wait,omitempty"`
+	Questions []Question `json:"questions,omitempty"`
+	Published Published  `json:"published,omitzero"`
+
+	Worked time.Duration `json:"workedNs"` // until Updated; time held or ended does not count
+
+	index map[string]int
+}
+
+// Budget is what has been spent since the limits were last renewed.
+type Budget struct {
+	Iterations int           `json:"iterations"`
+	Tokens     int64         `json:"tokens"`
+	Time       time.Duration `json:"timeNs,omitempty"`
+}
+
+// Tokens are Copilot's own figures. Input does not include Cached.
+type Tokens struct {
+	Input  int64   `json:"input"`
+	Cached int64   `json:"cached"`
+	Output int64   `json:"output"`
+	Cost   float64 `json:"cost,omitempty"` // AI credits, where Copilot reports them
+}
+
+// Counted is what limits apply to.
+func (t Tokens) Counted() int64 { return t.Input + t.Output }
+
+func (t *Tokens) add(u Tokens) {
+	t.Input += u.Input
+	t.Cached += u.Cached
+	t.Output += u.Output
+	t.Cost += u.Cost
+}
+
+// Apply folds the next event into the state.
+func (s *State) Apply(e Event) {
+	c, ok := e.Body.(change)
+	if !ok {
+		return
+	}
+	// The gap before a start is time in which nothing ran, as after a crash.
+	if _, starts := c.(RunStarted); !starts {
+		passed := s.Elapsed(e.Time) - s.Worked
+		s.Worked += passed
+		s.Budget.Time += passed
+	}
+	s.Updated = e.Time
+	c.apply(s, e)
+}
+
+// Working reports whether the run is neither held nor ended.
+func (s *State) Working() bool { return s.Run.Run != "" && s.End == nil && s.Hold == nil }
+
+// Elapsed is how long the run has worked by now.
+func (s *State) Elapsed(now time.Time) time.Duration {
+	if !s.Working() {
+		return s.Worked
+	}
+	return s.Worked + max(now.Sub(s.Updated), 0)
+}
+
+// Task finds a task by its id, or returns nil.
+func (s *State) Task(id string) *Task {
+	if s.index == nil {
+		s.index = make(map[string]int, len(s.Tasks))
+		for i := range s.Tasks {
+			s.index[s.Tasks[i].ID] = i
+		}
+	}
+	if i, ok := s.index[id]; ok {
+		return &s.Tasks[i]
+	}
+	return nil
+}
+
+// Count is the number of tasks with one of the statuses.
+func (s *State) Count(statuses ...Status) (n int) {
+	for i := range s.Tasks {
+		if slices.Contains(statuses, s.Tasks[i].Status) {
+			n++
+		}
+	}
+	return n
+}
+
+// Forecast estimates the time and tokens that the open tasks need, from the mean
+// of those this run has finished. It is false until there is one.
+func (s *State) Forecast() (left time.Duration, tokens int64, ok bool) {
+	var finished int64
+	for i := range s.Tasks {
+		if t := &s.Tasks[i]; t.Status == Done && t.Iteration > 0 {
+			finished++
+			left += t.Took
+			tokens += t.Tokens.Counted()
+		}
+	}
+	open := int64(s.Count(Pending, Running))
+	if finished == 0 || open == 0 {
+		return 0, 0, false
+	}
+	workers := int64(max(s.Run.Parallel, 1))
+	return left / time.Duration(finished) * time.Duration((open+workers-1)/workers), tokens / finished * open, true
+}

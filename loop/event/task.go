@@ -1,0 +1,251 @@
+package event
+
+import (
+	"slices"
+	"time"
+)
+
+// Status is where a task stands.
+type Status string
+
+// The statuses.
+const (
+	Pending Status = "pending"
+	Running Status = "running"
+	Done    Status = "done"
+	Failed  Status = "failed"
+	Blocked Status = "blocked"
+	Skipped Status = "skipped"
+)
+
+// Phase is what a running task is at.
+type Phase string
+
+// The phases.
+const (
+	PhaseWorking   Phase = "working"
+	PhaseChecking  Phase = "checking"
+	PhaseReviewing Phase = "reviewing"
+	PhaseApproval  Phase = "approval" // verified in a worktree; lands when the user approves
+	PhaseQueued    Phase = "queued"   // waits for its turn to land
+	PhaseLanding   Phase = "landing"
+)
+
+// TaskSpec is what the plan says about a task.
+type TaskSpec struct {
+	ID        string   `json:"id" scrub:"-"`
+	Title     string   `json:"title"`
+	Body      string   `json:"body,omitempty"`
+	Criteria  []string `json:"criteria,omitempty"`
+	DependsOn []string `json:"dependsOn,omitempty" scrub:"-"`
+	Wave      int      `json:"wave,omitempty"`
+	Marked    bool     `json:"marked,omitempty"` // the plan had it as done when it was read
+	Dropped   bool     `json:"dropped,omitempty"`
+}
+
+// Task is a task with all that the run has learned about it.
+type Task struct {
+	TaskSpec
+	Number int    `json:"number"`
+	Status Status `json:"status"`
+	Phase  Phase  `json:"phase,omitempty"`
+	Ending Ending `json:"ending,omitzero"`
+
+	Attempt   int           `json:"attempt,omitempty"`
+	Iteration int           `json:"iteration,omitempty"` // counts up over the whole run
+	Budget    Budget        `json:"budget,omitzero"`     // what counts against the limits of a task
+	Tokens    Tokens        `json:"tokens,omitzero"`
+	Context   float64       `json:"context,omitempty"` // how full the model's context is, from 0 to 1
+	Model     string        `json:"model,omitempty"`
+	Since     time.Time     `json:"since,omitzero"` // when the running attempt started
+	Took      time.Duration `json:"tookNs,omitempty"`
+
+	Base     string `json:"base,omitempty"`     // the commit that the attempt started from
+	Worktree string `json:"worktree,omitempty"` // "" is the user's own work tree
+	Latest   int    `json:"latest,omitempty"`   // the attempt's latest checkpoint
+
+	Summary  string          `json:"summary,omitempty"`
+	Checks   []CheckFinished `json:"checks,omitempty"`
+	Verdict  *Verdict        `json:"verdict,omitempty"`
+	Findings []Finding       `json:"findings,omitempty"`
+	Tries    []string        `json:"tries,omitempty"` // how the last few iterations ended
+	Notes    []string        `json:"notes,omitempty"` // from the user
+}
+
+// Ending is how a task last ended, and the checkpoint that the run was at then.
+type Ending struct {
+	TaskEnded
+	At int `json:"at"`
+}
+
+// triesKept bounds the account of earlier iterations, and with it the prompt.
+const triesKept = 4
+
+func (t *Task) reopen() {
+	t.Status, t.Phase, t.Attempt, t.Budget = Pending, "", 0, Budget{}
+}
+
+// ForPerson lists the criteria that the reviewer left to the user.
+func (t *Task) ForPerson() (criteria []string) {
+	if t.Verdict == nil {
+		return nil
+	}
+	for _, j := range t.Verdict.Criteria {
+		if j.Result == NeedsPerson {
+			criteria = append(criteria, j.Criterion)
+		}
+	}
+	return criteria
+}
+
+// on changes the task that the event is about, if it is still in the plan.
+func (s *State) on(e Event, change func(*Task)) {
+	if t := s.Task(e.Task); t != nil {
+		change(t)
+	}
+}
+
+// TaskStarted begins an attempt at a task, or goes on with one that was interrupted.
+type TaskStarted struct {
+	Attempt  int    `json:"attempt"`
+	Base     string `json:"base" scrub:"-"`
+	Worktree string `json:"worktree,omitempty" scrub:"-"`
+}
+
+// Type implements Body.
+func (TaskStarted) Type() string { return "task_started" }
+
+func (b TaskStarted) apply(s *State, e Event) {
+	s.on(e, func(t *Task) {
+		if t.Status != Running {
+			t.Since = e.Time
+		}
+		if t.Attempt != b.Attempt {
+			t.Latest, t.Findings = 0, nil
+		}
+		t.Status, t.Phase, t.Attempt, t.Base, t.Worktree = Running, PhaseWorking, b.Attempt, b.Base, b.Worktree
+	})
+}
+
+// IterationStarted begins a fresh session.
+type IterationStarted struct {
+	Iteration int    `json:"iteration"`
+	Model     string `json:"model,omitempty"`
+}
+
+// Type implements Body.
+func (IterationStarted) Type() string { return "iteration_started" }
+
+func (b IterationStarted) apply(s *State, e Event) {
+	s.Budget.Iterations++
+	s.on(e, func(t *Task) {
+		t.Budget.Iterations++
+		t.Iteration, t.Model, t.Phase, t.Context, t.Verdict = b.Iteration, b.Model, PhaseWorking, 0, nil
+	})
+}
+
+// PhaseChanged moves a running task on.
+type PhaseChanged struct {
+	Phase Phase `json:"phase" scrub:"-"`
+}
+
+// Type implements Body.
+func (PhaseChanged) Type() string { return "phase_changed" }
+
+func (b PhaseChanged) apply(s *State, e Event) { s.on(e, func(t *Task) { t.Phase = b.Phase }) }
+
+// Used is one model call.
+type Used struct {
+	Role    Role    `json:"role" scrub:"-"`
+	Model   string  `json:"model,omitempty"`
+	Tokens  Tokens  `json:"tokens"`
+	Context float64 `json:"context,omitempty"`
+}
+
+// Type implements Body.
+func (Used) Type() string { return "usage" }
+
+func (b Used) apply(s *State, e Event) {
+	s.Tokens.add(b.Tokens)
+	s.Budget.Tokens += b.Tokens.Counted()
+	s.on(e, func(t *Task) {
+		t.Tokens.add(b.Tokens)
+		t.Budget.Tokens += b.Tokens.Counted()
+		if b.Role == Executor {
+			t.Model, t.Context = b.Model, b.Context
+		}
+	})
+}
+
+// Noted is a note from the user: steering, or the reason for a rejection.
+type Noted struct {
+	Note string `json:"note"`
+}
+
+// Type implements Body.
+func (Noted) Type() string { return "noted" }
+
+func (b Noted) apply(s *State, e Event) {
+	s.on(e, func(t *Task) { t.Notes = append(t.Notes, b.Note) })
+}
+
+// IterationEnded tells how an iteration that did not finish its task ended.
+type IterationEnded struct {
+	Outcome string `json:"outcome"`
+	Free    bool   `json:"free,omitempty"` // it was cut short from outside, and is not counted
+}
+
+// Type implements Body.
+func (IterationEnded) Type() string { return "iteration_ended" }
+
+func (b IterationEnded) apply(s *State, e Event) {
+	s.on(e, func(t *Task) {
+		if b.Free {
+			s.Budget.Iterations--
+			t.Budget.Iterations--
+			return
+		}
+		t.Tries = append(slices.Clone(t.Tries[max(len(t.Tries)-triesKept+1, 0):]), b.Outcome)
+	})
+}
+
+// TaskSplit puts smaller steps before a task. They live in the run, not in the plan's file.
+type TaskSplit struct {
+	Steps []TaskSpec `json:"steps"`
+}
+
+// Type implements Body.
+func (TaskSplit) Type() string { return "task_split" }
+
+func (b TaskSplit) apply(s *State, e Event) {
+	if s.Steps == nil {
+		s.Steps = map[string][]TaskSpec{}
+	}
+	s.Steps[e.Task] = b.Steps
+	s.on(e, (*Task).reopen)
+}
+
+// TaskEnded gives a task its status: Pending when it was interrupted or is open again.
+type TaskEnded struct {
+	Status     Status `json:"status" scrub:"-"`
+	Reason     string `json:"reason,omitempty"`
+	Unverified bool   `json:"unverified,omitempty"` // done with neither a check nor a review
+}
+
+// Type implements Body.
+func (TaskEnded) Type() string { return "task_ended" }
+
+func (b TaskEnded) apply(s *State, e Event) {
+	s.on(e, func(t *Task) {
+		if t.Status == Running {
+			t.Took += e.Time.Sub(t.Since)
+		}
+		t.Status, t.Phase, t.Ending = b.Status, "", Ending{b, s.Current}
+		if b.Status == Done {
+			t.Tries = nil
+			for _, c := range t.Checks {
+				s.noteCheck(c)
+			}
+		}
+	})
+}

@@ -1,0 +1,201 @@
+package event
+
+import (
+	"slices"
+	"time"
+)
+
+// CheckpointKind is why a checkpoint was made.
+type CheckpointKind string
+
+// The kinds of checkpoint.
+const (
+	AtStart     CheckpointKind = "start"
+	AtIteration CheckpointKind = "iteration"
+	AtTask      CheckpointKind = "task"  // a finished task's commit
+	AtEdits     CheckpointKind = "edits" // the user's own edits or commits
+	AtAside     CheckpointKind = "aside" // a failed attempt's work has left the work tree
+	AtSave      CheckpointKind = "saved" // everything as it stood before a rollback
+)
+
+// Checkpoint is a moment that the run can go back to.
+type Checkpoint struct {
+	N         int            `json:"n"`
+	Prev      int            `json:"prev,omitempty"` // the checkpoint that it follows from
+	Kind      CheckpointKind `json:"kind" scrub:"-"`
+	Commit    string         `json:"commit" scrub:"-"` // its tree is the work tree
+	Subject   string         `json:"subject"`
+	Time      time.Time      `json:"time"`
+	Task      string         `json:"task,omitempty" scrub:"-"`
+	Iteration int            `json:"iteration,omitempty"`
+
+	Head     string            `json:"head" scrub:"-"`              // where the branch stood
+	Tip      string            `json:"tip" scrub:"-"`               // the last verified commit, which the next task starts from
+	Index    string            `json:"index,omitempty" scrub:"-"`   // a commit of what was staged, if anything
+	Outside  map[string]string `json:"outside,omitempty" scrub:"-"` // plan files that git ignores, by the name of their private copy
+	Worktree bool              `json:"worktree,omitempty"`          // made beside the user's work tree, by a parallel task
+
+	Added   int     `json:"added"`
+	Removed int     `json:"removed"`
+	Checks  Outcome `json:"checks,omitempty" scrub:"-"`
+	Tokens  int64   `json:"tokens,omitempty"`
+
+	Undone bool `json:"undone,omitempty"` // rolled back; it can be restored
+	Folded bool `json:"folded,omitempty"` // the iteration finished its task, whose commit stands for both
+}
+
+// Short is the commit's abbreviated name.
+func (c *Checkpoint) Short() string { return c.Commit[:min(len(c.Commit), 7)] }
+
+// Checkpoint finds a checkpoint by its number, or returns nil.
+func (s *State) Checkpoint(n int) *Checkpoint {
+	if n < 1 || n > len(s.Checkpoints) {
+		return nil
+	}
+	return &s.Checkpoints[n-1]
+}
+
+// Back is the checkpoint so many steps before the current one, or nil if the run is not that long.
+func (s *State) Back(steps int) *Checkpoint {
+	for c := s.Checkpoint(s.Current); c != nil; c = s.Checkpoint(c.Prev) {
+		// What a rollback saved is the checkpoint before it, with loose ends: not a step of its own.
+		if c.Folded || c.Kind == AtSave {
+			continue
+		}
+		if steps == 0 {
+			return c
+		}
+		steps--
+	}
+	return nil
+}
+
+// Checkpointed adds a checkpoint, which Place has numbered, to the timeline.
+type Checkpointed struct {
+	Checkpoint Checkpoint `json:"checkpoint"`
+}
+
+// Type implements Body.
+func (Checkpointed) Type() string { return "checkpoint" }
+
+// Place numbers a new checkpoint and links it into the timeline.
+func (s *State) Place(c Checkpoint, now time.Time) Checkpoint {
+	c.N, c.Prev, c.Time = len(s.Checkpoints)+1, s.Current, now
+	if c.Worktree {
+		// It follows from where its worktree was filled, not from what has landed since.
+		for p := s.Checkpoint(c.Prev); p != nil && p.Tip != c.Tip; p = s.Checkpoint(p.Prev) {
+			c.Prev = p.Prev
+		}
+	}
+	return c
+}
+
+func (b Checkpointed) apply(s *State, _ Event) {
+	c := b.Checkpoint
+	if t := s.Task(c.Task); t != nil {
+		if last := s.Checkpoint(t.Latest); c.Kind == AtTask && last != nil && last.Iteration == c.Iteration {
+			last.Folded = true
+		}
+		t.Latest = c.N
+	}
+	s.Checkpoints = append(s.Checkpoints, c)
+	if !c.Worktree {
+		s.Current, s.Head = c.N, c.Head
+	}
+}
+
+// RolledBack says that code, plan and PROGRESS.md are at another checkpoint.
+type RolledBack struct {
+	To    int    `json:"to"`
+	Saved int    `json:"saved"`          // the checkpoint that holds what was there before
+	Head  string `json:"head" scrub:"-"` // a new commit if the old ones had been pushed
+	Undo  bool   `json:"undo,omitempty"`
+}
+
+// Type implements Body.
+func (RolledBack) Type() string { return "rolled_back" }
+
+func (b RolledBack) apply(s *State, _ Event) {
+	if b.Undo {
+		s.Undoable = s.Undoable[:max(len(s.Undoable)-1, 0)]
+	} else {
+		s.Undoable = append(s.Undoable, b.Saved)
+	}
+	s.Current, s.Head = b.To, b.Head
+	live := s.liveAt(b.To)
+	done := map[string]bool{}
+	for i := range s.Checkpoints {
+		c := &s.Checkpoints[i]
+		c.Undone = !live[c.N]
+		if c.Kind == AtTask {
+			done[c.Task] = done[c.Task] || !c.Undone
+		}
+	}
+	for i := range s.Tasks {
+		t := &s.Tasks[i]
+		isDone, landed := done[t.ID]
+		switch {
+		case isDone:
+			t.Status = Done
+		case t.Status == Skipped, t.Status == Done && !landed:
+		case (t.Ending.Status == Failed || t.Ending.Status == Blocked) && live[t.Ending.At]:
+			t.Status = t.Ending.Status
+		default:
+			t.reopen()
+			t.Latest, t.Tries = 0, nil
+		}
+	}
+	if s.End != nil && s.End.Exit != ExitInterrupted {
+		s.End = &RunEnded{Exit: ExitUnfinished, Reason: "rolled back"}
+		if s.Count(Done, Skipped) == len(s.Tasks) && !slices.ContainsFunc(s.Checks, func(c CheckFinished) bool { return !c.OK() }) {
+			s.End = &RunEnded{Exit: ExitDone, Reason: "every task is done"}
+		}
+	}
+}
+
+// liveAt marks, by number, the checkpoints that lead to the given one.
+func (s *State) liveAt(n int) []bool {
+	live := make([]bool, len(s.Checkpoints)+1)
+	for c := s.Checkpoint(n); c != nil; c = s.Checkpoint(c.Prev) {
+		live[c.N] = true
+	}
+	for _, c := range s.Checkpoints[:n] {
+		live[c.N] = live[c.N] || c.Worktree && live[c.Prev]
+	}
+	return live
+}
+
+// Undoing lists the checkpoints that a rollback to n takes back, and those that it brings back.
+func (s *State) Undoing(n int) (undone, restored []Checkpoint) {
+	live := s.liveAt(n)
+	for _, c := range s.Checkpoints {
+		switch {
+		case c.Folded || c.Kind == AtSave:
+		case !c.Undone && !live[c.N]:
+			undone = append(undone, c)
+		case c.Undone && live[c.N]:
+			restored = append(restored, c)
+		}
+	}
+	return undone, restored
+}
+
+// Scope selects a diff: one checkpoint's, one task's (live while it runs), or with neither the whole run's.
+type Scope struct {
+	Checkpoint int
+	Task       string
+}
+
+// FileChange is one file of a diff.
+type FileChange struct {
+	Path    string `json:"path"`
+	Status  string `json:"status"` // added, modified, deleted or renamed
+	Added   int    `json:"added"`
+	Removed int    `json:"removed"`
+}
+
+// Inquiry is one question of the planner's interview.
+type Inquiry struct {
+	Question string   `json:"question"`
+	Options  []string `json:"options"`
+}
