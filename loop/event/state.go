@@ -1,6 +1,7 @@
 package event
 
 import (
+	"maps"
 	"slices"
 	"time"
 )
@@ -101,6 +102,18 @@ func (s *State) Task(id string) *Task {
 		return &s.Tasks[i]
 	}
 	return nil
+}
+
+// Clone is a state that can be folded on apart from this one.
+func (s *State) Clone() State {
+	c := *s
+	c.index, c.Steps, c.Red = nil, maps.Clone(s.Steps), maps.Clone(s.Red)
+	c.Checks, c.Checkpoints, c.Undoable, c.Questions = slices.Clone(s.Checks), slices.Clone(s.Checkpoints), slices.Clone(s.Undoable), slices.Clone(s.Questions)
+	c.Tasks = slices.Clone(s.Tasks)
+	for i := range c.Tasks {
+		c.Tasks[i] = c.Tasks[i].Clone()
+	}
+	return c
 }
 
 // Count is the number of tasks with one of the statuses.

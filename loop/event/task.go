@@ -41,6 +41,12 @@ type TaskSpec struct {
 	Wave      int      `json:"wave,omitempty"`
 	Marked    bool     `json:"marked,omitempty"` // the plan had it as done when it was read
 	Dropped   bool     `json:"dropped,omitempty"`
+	Optional  bool     `json:"optional,omitempty"`
+	Gates     []string `json:"gates,omitempty" scrub:"-"` // the checks that are this task's own
+
+	StepOf   string `json:"stepOf,omitempty" scrub:"-"` // the task that it was split from
+	Vanished bool   `json:"vanished,omitempty"`         // it left the plan during an iteration, and the user has not confirmed that
+	Edited   string `json:"edited,omitempty" scrub:"-"` // the digest of a text that it got while it ran, which is not what it is judged by
 }
 
 // Task is a task with all that the run has learned about it.
@@ -80,6 +86,13 @@ type Ending struct {
 
 // triesKept bounds the account of earlier iterations, and with it the prompt.
 const triesKept = 4
+
+// Clone is a copy that later events leave alone.
+func (t *Task) Clone() Task {
+	c := *t
+	c.Checks, c.Findings, c.Notes = slices.Clone(t.Checks), slices.Clone(t.Findings), slices.Clone(t.Notes)
+	return c
+}
 
 func (t *Task) reopen() {
 	t.Status, t.Phase, t.Attempt, t.Budget = Pending, "", 0, Budget{}

@@ -1,0 +1,66 @@
+package gitops
+
+import (
+	"io"
+	"os"
+	"path"
+	"regexp"
+	"strings"
+)
+
+// largeFile is the size above which a new file is not committed, unless Git LFS takes it.
+const largeFile = 10 << 20
+
+var (
+	dependencyFolder = regexp.MustCompile(`^(.*?/)??(node_modules|bower_components|\.pnpm-store|\.venv|venv|site-packages|\.tox|__pycache__|` +
+		`\.(pytest|mypy|ruff)_cache|\.gradle|\.next|\.nuxt|\.terraform|target/(debug|release)|(bin|obj)/(Debug|Release))/`)
+	outputFolder = regexp.MustCompile(`(^|/)(dist|coverage|htmlcov|\.cache|\.turbo|\.parcel-cache|[^/]+\.egg-info)/|\.(pyc|tsbuildinfo)$`)
+	// These are build output in most projects, and source in some.
+	likelyOutput = regexp.MustCompile(`(^|/)(build|out|bin|obj|target|vendor|tmp|_build|Pods)/|\.(o|a|so|dll|exe|class|test|out|log|tmp|swp)$|(^|/)\.(DS_Store|coverage)$`)
+
+	secretName  = regexp.MustCompile(`(?i)^(\.env(\..+)?|.+\.env|\.envrc|\.netrc|\.pgpass|\.pypirc|\.git-credentials|id_(rsa|dsa|ecdsa|ed25519)|(credentials|secrets?)(\.(json|ya?ml|toml))?|.+\.(key|p12|pfx|jks|keystore))$`)
+	exampleName = regexp.MustCompile(`(?i)example|sample|template|\.dist$|\.defaults?$|\.(ts|js|mjs|go|py|md)$`)
+	secretText  = regexp.MustCompile(`(?m)^-----BEGIN [A-Z ]*PRIVATE KEY|"private_key": *"-----BEGIN|_authToken=[^$\s]|\b(gh[pousr]_[A-Za-z0-9]{36}|github_pat_\w{60,}|sk-ant-[\w-]{60,})`)
+)
+
+// Regenerated reports whether a path is installed or built, so that its loss is none.
+// What git tracks is only taken for that where the folder's name leaves no doubt.
+func Regenerated(path string, tracked bool) bool {
+	return dependencyFolder.MatchString(path) || outputFolder.MatchString(path) || !tracked && likelyOutput.MatchString(path)
+}
+
+// SecretFile reports whether a file's name says that it holds secrets.
+func SecretFile(name string) bool {
+	base := path.Base(name)
+	return secretName.MatchString(base) && !exampleName.MatchString(base)
+}
+
+// Exclusion is a new file, or a folder of them, that no commit takes in.
+type Exclusion struct{ Path, Why string }
+
+// exclusion decides on a new file.
+func (w *Workspace) exclusion(name string) (Exclusion, bool) {
+	if folder := dependencyFolder.FindString(name); folder != "" {
+		return Exclusion{folder, "it is a dependency or cache folder"}, true
+	}
+	info, err := os.Lstat(w.Abs(name))
+	if err != nil || !info.Mode().IsRegular() {
+		return Exclusion{}, false
+	}
+	if info.Size() > largeFile {
+		filter, _ := w.git("check-attr", "filter", "--", name) // no answer is no filter
+		return Exclusion{name, "it is larger than 10 MB"}, !strings.HasSuffix(filter, ": lfs")
+	}
+	return Exclusion{name, "it looks like a secret"}, SecretFile(name) || w.holdsSecret(name)
+}
+
+func (w *Workspace) holdsSecret(name string) bool {
+	const start = 16 << 10 // a key or a token file is short
+	file, err := os.Open(w.Abs(name))
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	data, _ := io.ReadAll(io.LimitReader(file, start)) // what git cannot read either, it reports
+	return secretText.Match(data) || w.IsSecret != nil && w.IsSecret(string(data))
+}

@@ -1,0 +1,136 @@
+// Package gitops is everything that Ralph does with git: branches, snapshots, commits, rollback
+// and worktrees. The git binary does all that touches the work tree, the index, refs or a remote,
+// so that ignore rules, hooks, filters and signing behave as the user has them; go-git reads history.
+// It imports no other part of Ralph.
+package gitops
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Error is a git command that failed.
+type Error struct {
+	Command string
+	Code    int
+	Output  string
+}
+
+func (e *Error) Error() string { return fmt.Sprintf("git %s: %s", e.Command, e.Output) }
+
+// call is one git command. Arguments are a list and paths are literal, so no text is ever interpreted.
+type call struct {
+	args   []string
+	config []string
+	stdin  string
+	index  string // another index file than the user's
+	hooks  bool   // it runs the user's hooks, which may run the agent's code
+	stdout io.Writer
+}
+
+// Inherited from a hook or an alias, these would point git at another repository.
+var foreignVariables = []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}
+
+func (r *Repo) command(ctx context.Context, c call) *exec.Cmd {
+	var args []string
+	for _, setting := range c.config {
+		args = append(args, "-c", setting)
+	}
+	if !c.hooks {
+		// Hooks would inherit this, and their own globs would match nothing.
+		args = append(args, "--literal-pathspecs")
+	}
+	cmd := exec.CommandContext(ctx, "git", append(args, c.args...)...)
+	cmd.Dir = r.Root
+	cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.Contains(foreignVariables, name) || c.hooks && c.args[0] != "push" && slices.Contains(r.Hidden, name)
+	})
+	cmd.Env = append(cmd.Env, "GIT_TERMINAL_PROMPT=0", "GCM_INTERACTIVE=never", "GIT_OPTIONAL_LOCKS=0")
+	if c.index != "" {
+		cmd.Env = append(cmd.Env, "GIT_INDEX_FILE="+c.index)
+	}
+	cmd.WaitDelay = time.Second
+	detach(cmd)
+	if r.Trace != nil {
+		r.Trace("git " + strings.Join(c.args, " "))
+	}
+	return cmd
+}
+
+// An editor or a prompt often holds the index's lock for a moment.
+const (
+	lockTries = 40
+	lockPause = 50 * time.Millisecond
+)
+
+func (r *Repo) do(ctx context.Context, c call) (string, error) {
+	for try := 1; ; try++ {
+		var out, problems bytes.Buffer
+		cmd := r.command(ctx, c)
+		cmd.Stdout, cmd.Stderr = &out, &problems
+		if c.stdin != "" {
+			cmd.Stdin = strings.NewReader(c.stdin)
+		}
+		if c.stdout != nil {
+			cmd.Stdout = c.stdout
+		}
+		err := cmd.Run()
+		exit, failed := errors.AsType[*exec.ExitError](err)
+		switch {
+		case err == nil, errors.Is(err, exec.ErrWaitDelay):
+			return out.String(), nil
+		case ctx.Err() != nil:
+			return "", context.Cause(ctx)
+		case !failed:
+			return "", fmt.Errorf("run git: %w", err)
+		case try < lockTries && exit.ExitCode() == fatal && strings.Contains(problems.String(), ".lock"):
+			time.Sleep(lockPause)
+		default:
+			return out.String(), &Error{c.args[0], exit.ExitCode(), strings.TrimSpace(out.String() + problems.String())}
+		}
+	}
+}
+
+// Git exits with 1 for "no", as from a hook, and with 128 when it cannot go on.
+const (
+	refused = 1
+	fatal   = 128
+)
+
+func saidNo(err error) bool {
+	e, ok := errors.AsType[*Error](err)
+	return ok && e.Code == refused
+}
+
+// git runs a command that is too short to be worth interrupting, and trims its output.
+func (r *Repo) git(args ...string) (string, error) { return r.run(call{args: args}) }
+
+func (r *Repo) run(c call) (string, error) {
+	out, err := r.do(context.Background(), c)
+	return strings.TrimSuffix(out, "\n"), err
+}
+
+// all runs commands in turn until one fails.
+func (r *Repo) all(commands ...[]string) error {
+	for _, args := range commands {
+		if _, err := r.git(args...); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func joinNUL(paths []string) string { return strings.Join(paths, "\x00") + "\x00" }
+
+func splitNUL(out string) []string {
+	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 })
+}

@@ -1,0 +1,130 @@
+package copilot
+
+import (
+	"cmp"
+	"encoding/json"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	sdk "github.com/github/copilot-sdk/go"
+
+	"ralph/loop/event"
+)
+
+// observe queues the runtime's events that Ralph has a use for.
+func (s *session) observe(e sdk.SessionEvent) {
+	switch e.Data.(type) {
+	case *sdk.AssistantMessageDeltaData, *sdk.AssistantReasoningDeltaData, *sdk.AssistantMessageData, *sdk.AssistantUsageData,
+		*sdk.AssistantStreamingDeltaData, *sdk.AssistantTurnStartData, *sdk.AssistantIdleData, *sdk.ModelCallFailureData,
+		*sdk.ToolExecutionStartData, *sdk.ToolExecutionPartialResultData, *sdk.ToolExecutionCompleteData,
+		*sdk.SessionUsageInfoData, *sdk.SessionErrorData, *sdk.SessionIdleData:
+		s.post(report{e.Data})
+	}
+}
+
+// translate turns one of them into Ralph's. Those that it passes over still show that the model is not silent.
+func (s *session) translate(data sdk.SessionEventData) {
+	t, emit, role := &s.turn, s.spec.Emit, s.spec.Role
+	switch d := data.(type) {
+	case *sdk.AssistantTurnStartData:
+		t.begun, t.yielded = true, false
+	case *sdk.AssistantMessageDeltaData:
+		emit(event.Text{Role: role, Delta: d.DeltaContent})
+	case *sdk.AssistantReasoningDeltaData:
+		emit(event.Reasoning{Role: role, Delta: d.DeltaContent})
+	case *sdk.AssistantMessageData:
+		t.said, t.replied, s.replied = d.Content, true, true
+	case *sdk.SessionUsageInfoData:
+		t.limit = d.TokenLimit
+	case *sdk.AssistantUsageData:
+		emit(used(role, d, t.limit))
+	case *sdk.ToolExecutionStartData:
+		s.toolStarted(d)
+	case *sdk.ToolExecutionPartialResultData:
+		emit(event.ToolOutput{Call: d.ToolCallID, Output: lastLines(d.PartialOutput, liveOutput)})
+	case *sdk.ToolExecutionCompleteData:
+		if since, ok := t.running[d.ToolCallID]; ok {
+			delete(t.running, d.ToolCallID)
+			emit(toolFinished(d, time.Since(since)))
+		}
+	case *sdk.SessionErrorData:
+		t.fault = s.runtime.classify(d)
+	case *sdk.AssistantIdleData:
+		t.yielded = t.begun
+	case *sdk.SessionIdleData:
+		t.over = t.begun
+	}
+}
+
+func used(role event.Role, d *sdk.AssistantUsageData, limit int64) event.Used {
+	input, cached := value(d.InputTokens), value(d.CacheReadTokens)
+	u := event.Used{Role: role, Model: d.Model, Tokens: event.Tokens{
+		Input: max(input-cached, 0), Cached: cached, Output: value(d.OutputTokens), Cost: value(d.CopilotUsage).TotalNanoAiu / 1e9,
+	}}
+	if limit > 0 {
+		u.Context = min(float64(input+u.Tokens.Output)/float64(limit), 1)
+	}
+	return u
+}
+
+func (s *session) toolStarted(d *sdk.ToolExecutionStartData) {
+	// What Ralph's own tools do shows as events of their own: a claim, checks, a verdict.
+	if slices.ContainsFunc(s.spec.Tools, func(t Tool) bool { return t.declaration.Name == d.ToolName }) {
+		s.turn.started[d.ToolCallID] = true
+		return
+	}
+	raw, _ := json.Marshal(d.Arguments) // it came as JSON
+	var args struct{ Command, Pattern, Path, URL, Mode string }
+	_ = json.Unmarshal(raw, &args) // arguments of another shape are shown as they are
+	if rel, err := filepath.Rel(s.spec.Dir, args.Path); err == nil && filepath.IsLocal(rel) {
+		args.Path = rel
+	}
+	summary := strings.Join(strings.Fields(cmp.Or(args.Command, args.Pattern, args.Path, args.URL, string(raw))), " ")
+	s.turn.running[d.ToolCallID] = time.Now()
+	s.turn.server = s.turn.server || args.Mode == "async"
+	s.spec.Emit(event.ToolStarted{Role: s.spec.Role, Call: d.ToolCallID, Tool: d.ToolName, Summary: firstWords(summary, summaryLength)})
+}
+
+func toolFinished(d *sdk.ToolExecutionCompleteData, took time.Duration) event.ToolFinished {
+	result := value(d.Result)
+	f := event.ToolFinished{Call: d.ToolCallID, OK: d.Success, Took: took, Output: cmp.Or(value(d.Error).Message, result.Content)}
+	for _, content := range result.Contents {
+		if exit, ok := content.(*sdk.ToolExecutionCompleteContentShellExit); ok {
+			f.OK = f.OK && exit.ExitCode == 0
+			if i := strings.LastIndex(f.Output, "<shellId:"); i >= 0 {
+				f.Output = f.Output[:i]
+			}
+		}
+	}
+	if _, hunks, ok := strings.Cut(value(result.DetailedContent), "\n@@"); ok && len(d.FileEdits) > 0 {
+		f.Diff, f.Output = true, "@@"+hunks
+		f.Added, f.Removed = strings.Count(hunks, "\n+"), strings.Count(hunks, "\n-")
+	}
+	f.Output = lastLines(f.Output, keptOutput)
+	return f
+}
+
+// How much of a tool's output and command is passed on, in bytes.
+const (
+	liveOutput    = 2 << 10
+	keptOutput    = 32 << 10
+	summaryLength = 1 << 10
+)
+
+// lastLines and firstWords cut between lines and words, where no secret is split past masking.
+func lastLines(text string, size int) string {
+	if len(text) <= size {
+		return text
+	}
+	_, rest, _ := strings.Cut(text[len(text)-size:], "\n")
+	return "…\n" + rest
+}
+
+func firstWords(text string, size int) string {
+	if len(text) <= size {
+		return text
+	}
+	return text[:strings.LastIndex(text[:size], " ")+1] + "…"
+}

@@ -1,0 +1,78 @@
+package guard
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+)
+
+// place is where a path lies.
+type place int
+
+const (
+	inside place = iota
+	inGit
+	scratch
+	outside
+)
+
+// locate follows links in the path's folders, and in its last part too when writing through it.
+func (g *Guard) locate(path string, through bool) (rel string, p place) {
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(g.Work.Root, path)
+	}
+	if strings.HasPrefix(filepath.ToSlash(path), "/dev/") {
+		return path, scratch
+	}
+	if through {
+		path = resolve(path)
+	} else {
+		path = filepath.Join(resolve(filepath.Dir(path)), filepath.Base(path))
+	}
+	switch {
+	case within(g.Work.CommonDir, path), within(g.Work.Abs(".git"), path):
+		return path, inGit
+	case within(g.Work.Root, path):
+		return strings.TrimPrefix(filepath.ToSlash(path[len(g.Work.Root):]), "/"), inside
+	case g.isScratch(path):
+		return path, scratch
+	}
+	return path, outside
+}
+
+// isScratch allows temporary and cache folders, but not the one among them that holds the project or the user's home.
+func (g *Guard) isScratch(path string) bool {
+	home, _ := os.UserHomeDir() // "" is within nothing
+	cache, _ := os.UserCacheDir()
+	for _, dir := range []string{os.TempDir(), "/tmp", "/var/tmp", cache, filepath.Join(home, ".copilot", "session-state")} {
+		if dir = resolve(dir); !within(dir, path) || len(path) == len(dir) {
+			continue
+		}
+		first, _, _ := strings.Cut(path[len(dir)+1:], string(filepath.Separator))
+		top := filepath.Join(dir, first)
+		if !within(top, g.Home) && !within(top, g.Work.Root) && !within(top, resolve(home)) {
+			return true
+		}
+	}
+	return false
+}
+
+// resolve follows the links in as much of the path as exists.
+func resolve(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	if dir := filepath.Dir(path); dir != path {
+		return filepath.Join(resolve(dir), filepath.Base(path))
+	}
+	return path
+}
+
+func within(dir, path string) bool {
+	dir, path = dir+string(filepath.Separator), path+string(filepath.Separator)
+	if runtime.GOOS != "linux" { // their file systems ignore letter case by default
+		dir, path = strings.ToLower(dir), strings.ToLower(path)
+	}
+	return filepath.IsAbs(dir) && strings.HasPrefix(path, dir)
+}

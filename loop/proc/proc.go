@@ -1,0 +1,46 @@
+// Package proc runs the user's commands through the system's shell, and sees that
+// nothing which they or the agent started outlives the run. It imports no other part of Ralph.
+package proc
+
+import (
+	"context"
+	"errors"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Shell prepares a command line that the user wrote. Cancelling the context ends its whole process tree.
+func Shell(ctx context.Context, line string) *exec.Cmd {
+	cmd := shell(ctx, line)
+	// A child that keeps the output open must not keep Ralph waiting.
+	cmd.WaitDelay = 200 * time.Millisecond
+	return cmd
+}
+
+// Run runs a command from Shell, and then ends whatever it left running.
+func Run(cmd *exec.Cmd) error {
+	if err := cmd.Start(); err != nil {
+		return err
+	}
+	err := cmd.Wait()
+	endGroup(cmd)
+	if errors.Is(err, exec.ErrWaitDelay) {
+		return nil
+	}
+	return err
+}
+
+// Environ is Ralph's environment without the named variables.
+func Environ(hidden []string) []string {
+	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		return slices.Contains(hidden, name)
+	})
+}
+
+// Tag is an environment entry that marks the processes of one work tree's run. Children inherit it,
+// so Reap finds them even when they have left their process group, or a Ralph that crashed started them.
+func Tag(name string) string { return "RALPH_PROCESS_TAG=" + name }
