@@ -29,6 +29,14 @@ func (l *line) isLabel() bool {
 	return key != "" && value == ""
 }
 
+// listIndent is the least indentation of the list that a label introduces.
+func (l *line) listIndent() int {
+	if l.bullet {
+		return l.indent + 1
+	}
+	return l.indent
+}
+
 func isCriteriaKey(key string) bool {
 	switch key = strings.TrimLeftFunc(key, isDigit); key {
 	case "criteria", "acceptance", "donewhen", "successmetrics":
@@ -42,12 +50,14 @@ func isCriteriaKey(key string) bool {
 	return false
 }
 
-var standingList = regexp.MustCompile(`^(?:status)?legend$|^(?:outofscope|nongoals)$|^(?:per|every|foreach|forevery)(?:change|task|pr|commit|item|story)|checklist(?:for)?(?:per|every|each)`)
+// standingList matches the slug of a heading whose boxes are not work of their own.
+var standingList = regexp.MustCompile(`^(?:(?:status-)?legend|out-of-scope|non-goals)$|^(?:per|for-each|for-every)-(?:change|task|pr|commit|story)(?:-checklist|$)|checklist-(?:for-)?(?:per|every|each)-`)
 
 // boxes returns the top-level boxes, parted into tasks and those that say how
 // to judge the work: criteria, a legend, a checklist for every change.
 func (md *markdown) boxes() (tasks, aside []span) {
-	asideLevel, labelled := 0, false
+	// A label such as "Acceptance criteria:" governs the boxes after it that are indented this far.
+	asideLevel, labelled, labelIndent := 0, false, 0
 	for i := 0; i < len(md.lines); i++ {
 		switch l := &md.lines[i]; {
 		case l.level > 0:
@@ -56,12 +66,12 @@ func (md *markdown) boxes() (tasks, aside []span) {
 				asideLevel = 0
 			}
 			key, _ := l.label()
-			if asideLevel == 0 && (i > 0 || l.level > 1) && (isCriteriaKey(key) || standingList.MatchString(key)) {
+			if asideLevel == 0 && (i > 0 || l.level > 1) && (isCriteriaKey(key) || standingList.MatchString(slug(l.content()))) {
 				asideLevel = l.level
 			}
-		case l.box != unmarked && fold(prefix(l.content(), 40)) != "" || l.box != unmarked && len(l.content()) > 2:
+		case l.box != unmarked && strings.Trim(l.content(), "*") != "":
 			s := span{i, md.itemEnd(i)}
-			if asideLevel > 0 || labelled {
+			if labelled = labelled && l.indent >= labelIndent; asideLevel > 0 || labelled {
 				aside = append(aside, s)
 			} else {
 				tasks = append(tasks, s)
@@ -70,6 +80,7 @@ func (md *markdown) boxes() (tasks, aside []span) {
 		case !l.blank() && (!l.bullet || l.isLabel()):
 			key, value := l.label()
 			labelled = value == "" && (isCriteriaKey(key) || key == "legend")
+			labelIndent = l.listIndent()
 		}
 	}
 	return tasks, aside
@@ -105,56 +116,6 @@ func (md *markdown) wrapped(i int) string {
 	return text
 }
 
-// page collects lines for the agent: without boxes, so that marking a task
-// does not change them, and without runs of blank lines.
-type page struct {
-	b   strings.Builder
-	gap bool
-}
-
-func (p *page) add(l *line) {
-	if l.blank() && !l.literal {
-		p.gap = true
-		return
-	}
-	if l.box == unmarked {
-		p.write(l.text)
-		return
-	}
-	text, optional := l.item()
-	p.write(l.text[:l.lead])
-	if optional {
-		p.b.WriteString("(optional) ")
-	}
-	if l.box == dropped {
-		p.b.WriteString("(dropped) ")
-	}
-	p.b.WriteString(text)
-}
-
-func (p *page) write(text string) {
-	if p.b.Len() > 0 {
-		p.b.WriteByte('\n')
-		if p.gap {
-			p.b.WriteByte('\n')
-		}
-	}
-	p.gap = false
-	p.b.WriteString(text)
-}
-
-func (p *page) String() string { return strings.TrimSpace(strings.TrimSuffix(p.b.String(), "\n---")) }
-
-func (md *markdown) render(s span) string {
-	var p page
-	last := &md.lines[s.end-1]
-	p.b.Grow(last.start + len(last.text) - md.lines[s.start].start)
-	for i := s.start; i < s.end; i++ {
-		p.add(&md.lines[i])
-	}
-	return p.String()
-}
-
 // describe fills in what the lines under a task say: criteria and dependencies.
 // The criteria are the list under a label that says so, or else the boxes.
 func (md *markdown) describe(e *entry, s span) {
@@ -181,10 +142,7 @@ func (md *markdown) describe(e *entry, s span) {
 				boxes = append(boxes, md.wrapped(i))
 			}
 		case key != "":
-			list, listIndent = "", 0
-			if l.bullet {
-				listIndent = l.indent + 1
-			}
+			list, listIndent = "", l.listIndent()
 			switch needs := key != "requires" && key != "after" && dependencyKeys.has(key); {
 			case needs && value != "":
 				e.mentions = append(e.mentions, value)
@@ -199,65 +157,6 @@ func (md *markdown) describe(e *entry, s span) {
 	}
 	if len(e.Criteria) == 0 {
 		e.Criteria = boxes
-	}
-}
-
-// surround shares out the text around the tasks, whose entries r already has.
-// The headings above a task and their text go into its Body; the preamble and
-// the sections without tasks are the plan's Context.
-func (md *markdown) surround(r *reading, tasks []span) {
-	type section struct {
-		level, parent int
-		page          page
-		hasTasks      bool
-		path          string
-	}
-	sections := []*section{{}}
-	next := 0
-	for i := 0; i < len(md.lines); i++ {
-		l, current := &md.lines[i], len(sections)-1
-		isTask := next < len(tasks) && tasks[next].start == i
-		for l.level > 0 && current > 0 && sections[current].level >= l.level {
-			current = sections[current].parent
-		}
-		if isTask {
-			r.entries[next].section = current
-			for ; current > 0; current = sections[current].parent {
-				sections[current].hasTasks = true
-			}
-			i = tasks[next].end - 1
-			next++
-			continue
-		}
-		if l.level > 0 {
-			sections = append(sections, &section{level: l.level, parent: current})
-		}
-		sections[len(sections)-1].page.add(l)
-		if l.level == 1 && len(sections) == 2 {
-			r.Name = plainTitle(l.content())
-		}
-		if key, value := l.label(); key == "branchname" && next == 0 {
-			r.Branch = strings.Trim(value, "`\"'")
-		}
-	}
-	var context []string
-	for i, s := range sections {
-		text := s.page.String()
-		switch isTitle := i == 1 && s.level == 1; {
-		case isTitle:
-			context = append(context, text)
-			s.path, _, _ = strings.Cut(text, "\n")
-		case !s.hasTasks:
-			context = append(context, text)
-		default:
-			s.path = paragraphs(sections[s.parent].path, clip(text, sectionBudget))
-		}
-		s.path = clip(s.path, 3*sectionBudget)
-	}
-	r.Context = paragraphs(context...)
-	for i := range r.entries {
-		e := &r.entries[i]
-		e.Body = paragraphs(sections[e.section].path, e.Body)
 	}
 }
 

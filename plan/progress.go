@@ -146,7 +146,12 @@ func labelled(id, title string) string {
 	return id + ": " + title
 }
 
-var remark = regexp.MustCompile(` +(?:[(\[]|[-–—|] |<!--)`)
+const unverifiedRemark = " (unverified)"
+
+var (
+	remark       = regexp.MustCompile(` +(?:[(\[]|[-–—|] |<!--)`)
+	startsWithID = regexp.MustCompile(`^\W*\pL*[ -]?\d`)
+)
 
 // completed maps what each ticked entry of ## Completed may be called to its
 // lines: the whole entry, and each part before a remark such as "(commit: 1a2b3c4)".
@@ -157,8 +162,13 @@ func (p *progress) completed() map[string][]int {
 		if l.box != finished {
 			continue
 		}
-		text := prefix(l.content(), 8*titleBudget)
-		for _, at := range append(remark.FindAllStringIndex(text, -1), []int{len(text)}) {
+		text := strings.TrimSuffix(prefix(l.content(), 8*titleBudget), unverifiedRemark)
+		ends := [][]int{{len(text)}}
+		// Without an id, "Add tests (unit)" may be another task than "Add tests".
+		if startsWithID.MatchString(text) {
+			ends = append(ends, remark.FindAllStringIndex(text, -1)...)
+		}
+		for _, at := range ends {
 			if name := completedName(text[:at[0]]); !slices.Contains(names[name], i) {
 				names[name] = append(names[name], i)
 			}
@@ -179,12 +189,12 @@ func (p *progress) setCompleted(t Task, done bool, remark string) {
 	}
 	for _, i := range lines {
 		switch l := &p.md.lines[i]; {
-		case !done && l.content() == completedEntry(t):
+		case !done && strings.TrimSuffix(l.content(), unverifiedRemark) == completedEntry(t):
 			p.remove(i)
 		case !done:
 			// The entry says more than Ralph would write back, so its words stay.
 			p.edits = append(p.edits, p.md.tick(span{i, i + 1}, false)...)
-		case l.content() == completedEntry(t):
+		case l.content() == completedEntry(t) && remark != "":
 			p.edits = append(p.edits, edit{l.start + len(l.text), l.start + len(l.text), remark})
 		}
 	}

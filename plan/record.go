@@ -49,7 +49,7 @@ func Record(src Source, p *Plan, e Entry, verbosity string) error {
 	if e.Done {
 		remark := ""
 		if e.Unverified {
-			remark = " (unverified)"
+			remark = unverifiedRemark
 		}
 		file.setCompleted(e.Task, true, remark)
 	}

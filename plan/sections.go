@@ -87,6 +87,9 @@ func (md *markdown) readHeading(i int) taskSection {
 	}
 	if m, titleEnd := trailingMark(l.text, from); m.state != unmarked {
 		m.line, to = i, titleEnd
+		if l.text[m.from] == '[' {
+			s.kind = taskHeading
+		}
 		s.marks = append(s.marks, m)
 	}
 	s.struck = s.struck || strings.HasPrefix(l.text[from:to], "~~")
@@ -108,7 +111,7 @@ func trailingMark(text string, from int) (m statusMark, titleEnd int) {
 		before := strings.TrimRight(text[from:at], "* ")
 		opened := strings.HasSuffix(before, "(") || strings.HasSuffix(before, "[") || strings.HasSuffix(before, " -") ||
 			strings.HasSuffix(before, "—") || strings.HasSuffix(before, "–")
-		if glyph == 0 && !opened && text[at] != '[' {
+		if text[at] == ' ' || glyph == 0 && !opened && text[at] != '[' {
 			continue
 		}
 		state, n := readStatus(text[at:])

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -94,7 +95,12 @@ func readSpecs(src Source) (document, error) {
 
 // sortNaturally puts 2-a.md before 10-b.md.
 func sortNaturally(names []string) {
-	collate.New(language.Und, collate.Numeric).SortStrings(names)
+	collator, buffer := collate.New(language.Und, collate.Numeric), &collate.Buffer{}
+	rank := make(map[string][]byte, len(names))
+	for _, name := range names {
+		rank[name] = collator.KeyFromString(buffer, name)
+	}
+	slices.SortStableFunc(names, func(a, b string) int { return bytes.Compare(rank[a], rank[b]) })
 }
 
 func readSpec(e *entry, path string) error {
