@@ -182,10 +182,10 @@ func TestWhatListShowsCanBeSetAgain(t *testing.T) {
 
 func TestEditsKeepCommentsAndOrder(t *testing.T) {
 	path := Path(repository(t), false)
-	put(t, path, "// Ours.\r\n{\r\n  \"pr\": true, // always\r\n  \"paralel\": 2,\r\n  \"sdd\": true // for now\r\n}\r\n")
+	put(t, path, "// Ours.\r\n{\r\n  \"pr\": true, // always\r\n  \"parallle\": 2,\r\n  \"sdd\": true // for now\r\n}\r\n")
 	check(t, Set(path, "pr", "no"))
 	check(t, Set(path, "hooks.runEnd", "a > b"))
-	check(t, Reset(path, "paralel"))
+	check(t, Reset(path, "parallle"))
 	fails(t, Set(path, "parallel", "0"), "parallel must be")
 	fails(t, Reset(path, "verbos"), `did you mean "verbose"?`)
 	got, err := os.ReadFile(path)

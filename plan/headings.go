@@ -21,6 +21,8 @@ func readHeadings(in input, md *markdown, sections []taskSection) (document, err
 	}
 	h := &headings{in: in, md: md, sections: sections}
 	h.Format, h.entries = Headings, make([]entry, len(sections))
+	boxes, _ := md.boxes()
+	leftOut := md.claimOverview(outside(boxes, sections), sections)
 	spans := make([]span, len(sections))
 	for i := range sections {
 		s, e := &sections[i], &h.entries[i]
@@ -32,8 +34,7 @@ func readHeadings(in input, md *markdown, sections []taskSection) (document, err
 		spans[i] = s.span
 	}
 	md.surround(&h.reading, spans)
-	boxes, _ := md.boxes()
-	h.noticeLeftOut(in, md, outside(boxes, sections), "lie outside the task sections; --format checklist makes each box a task")
+	h.noticeLeftOut(in, md, leftOut, "lie outside the task sections; --format checklist makes each box a task")
 	if slices.ContainsFunc(boxes, func(s span) bool { return strings.HasPrefix(md.lines[s.start].content(), "Task:") }) {
 		h.notice("%s can be read two ways: each section is one task here, and its boxes are steps; --format checklist makes each box a task.", in.name())
 	}
@@ -95,7 +96,7 @@ func (h *headings) mark(i int, done bool) error {
 	for j := range h.sections {
 		other := &h.sections[j]
 		for _, m := range other.marks {
-			if text := h.md.lines[m.line].text[m.from:m.to]; m.line > other.start {
+			if text := h.md.lines[m.line].text[m.from:m.to]; m.line > other.start && m.line < other.end {
 				words.learn(m.state, text)
 			}
 		}
@@ -104,7 +105,9 @@ func (h *headings) mark(i int, done bool) error {
 	}
 	var edits []edit
 	for _, m := range s.marks {
-		if l := &h.md.lines[m.line]; (m.state == finished) != done {
+		if l := &h.md.lines[m.line]; l.box != unmarked {
+			edits = append(edits, h.md.tick(span{m.line, m.line + 1}, done)...)
+		} else if (m.state == finished) != done {
 			// A heading keeps its own shape: a status line's words may not fit there.
 			known := words
 			if m.line == s.start {

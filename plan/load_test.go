@@ -106,6 +106,10 @@ func TestATaskIsFoundAgainAfterThePlanIsEdited(t *testing.T) {
 	fails(t, Mark(src, "gone", true), `no longer has the task "gone"`)
 }
 
+func TestAnIDIsTheSameHoweverItsAccentsAreEncoded(t *testing.T) {
+	equal(t, titleID("Cafe\u0301 menu"), "caf\u00e9-menu")
+}
+
 func TestMarkingKeepsTheLinkTheModeAndBytesThatAreNotUTF8(t *testing.T) {
 	root := t.TempDir()
 	src := put(t, root, "real.md", "caf\xe9\n\n- [ ] A")

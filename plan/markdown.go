@@ -39,13 +39,18 @@ func (l *line) content() string { return strings.TrimSpace(l.text[l.lead+l.boxSi
 // Inline markup is left as it is written, so only the block parsers run.
 var blocks = parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...))
 
+// probe follows the file into the parser: a block that takes it in was never closed.
+const probe = "\n\n.\n"
+
+var htmlClosers = map[ast.HTMLBlockType]string{
+	ast.HTMLBlockType1: "</pre>", ast.HTMLBlockType2: "-->", ast.HTMLBlockType3: "?>", ast.HTMLBlockType4: ">", ast.HTMLBlockType5: "]]>",
+}
+
 var frontMatter = regexp.MustCompile(`^---\r?\n\w[\w-]*:.*\n(?:(?:[\w-]+:|[ \t]).*\n|- [^\[].*\n|\r?\n)*---\r?\n`)
 
 func parseMarkdown(body string) *markdown {
-	source := append(make([]byte, 0, len(body)+1), body...)
-	if !strings.Contains(body, "\n") {
-		body = strings.ReplaceAll(body, "\r", "\n")
-		copy(source, body)
+	if strings.Count(body, "\r") > strings.Count(body, "\r\n") {
+		body = strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(body)
 	}
 	md := &markdown{lines: make([]line, 0, strings.Count(body, "\n")+1)}
 	at := 0
@@ -57,11 +62,11 @@ func parseMarkdown(body string) *markdown {
 	if matter > 0 {
 		md.setLiteral(0, md.lineAt(matter-1))
 	}
-	reader := text.NewReader(append(source, '\n'))
+	reader := text.NewReader([]byte(body + probe))
 	reader.Advance(matter)
 	_ = ast.Walk(blocks.Parse(reader), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
 		if entering && n.Type() == ast.TypeBlock {
-			md.note(n)
+			md.note(n, len(body))
 		}
 		return ast.WalkContinue, nil
 	})
@@ -110,14 +115,14 @@ func (md *markdown) setLiteral(first, last int) {
 }
 
 // note marks the lines of a block that is code, a comment or a heading.
-func (md *markdown) note(n ast.Node) {
+func (md *markdown) note(n ast.Node, size int) {
 	kind := n.Kind()
 	if kind != ast.KindHeading && !n.IsRaw() || n.Lines().Len() == 0 || len(md.lines) == 0 {
 		return
 	}
 	segments := n.Lines()
 	first, last := md.lineAt(segments.At(0).Start), md.lineAt(segments.At(segments.Len()-1).Start)
-	toTheEnd := last == len(md.lines)-1 && n.Parent().Kind() == ast.KindDocument
+	toTheEnd := segments.At(segments.Len()-1).Stop == size+len(probe)
 	switch n := n.(type) {
 	case *ast.Heading:
 		l := &md.lines[first]
@@ -131,18 +136,18 @@ func (md *markdown) note(n ast.Node) {
 			l.level = n.Level
 		}
 	case *ast.HTMLBlock:
-		if n.HTMLBlockType > ast.HTMLBlockType2 {
+		if htmlClosers[n.HTMLBlockType] == "" {
 			return
 		}
 		if n.HasClosure() {
 			last = md.lineAt(n.ClosureLine.Start)
-		} else if toTheEnd && n.HTMLBlockType == ast.HTMLBlockType2 && !strings.Contains(md.lines[last].text, "-->") {
-			md.unclosed = "-->"
+		} else if toTheEnd {
+			md.unclosed = htmlClosers[n.HTMLBlockType]
 		}
 		md.setLiteral(first, last)
 	case *ast.FencedCodeBlock:
-		if toTheEnd && first > 0 {
-			opening := strings.TrimSpace(md.lines[first-1].text)
+		if toTheEnd {
+			opening := strings.TrimSpace(md.lines[md.lineAt(segments.At(0).Start-1)].text)
 			md.unclosed = opening[:len(opening)-len(strings.TrimLeft(opening, "`~"))]
 		}
 		md.setLiteral(first, last)

@@ -45,7 +45,8 @@ type prd struct {
 
 var (
 	jsonStart = regexp.MustCompile(`^(?:\s|//.*\n)*(?:\{\s*["}/]|\[\s*(?:\{|\]\s*$))`)
-	yamlTasks = regexp.MustCompile(`(?m)^(?:tasks|user_?[sS]tories|stories|items|features):\s+(?:#.*\s+)*(?:\w+:\s+)?- +(?:id|title|name|description):`)
+	yamlTasks = regexp.MustCompile(`(?m)^(?:tasks|user_?[sS]tories|stories|items|features):\s+(?:#.*\s+)*(?:\w+:\s+)?- +(?i:id|title|name|description|` +
+		strings.Join(slices.Concat(flagKeys, statusKeys), "|") + `):`)
 )
 
 func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
@@ -165,6 +166,8 @@ func (p *prd) readList(list *node, about string) error {
 			group := fields(c, func(f *node) bool { return f == inner })
 			err = p.readList(inner, clip(paragraphs(about, "Group: "+c.name+"\n"+group), sectionBudget))
 		case c.kind == scalarNode && (list.kind == objectNode || c.empty()):
+		case groupListKeys.has(list.key) && slices.ContainsFunc(c.children, func(f node) bool { return taskListKeys.has(f.key) && f.empty() }):
+			// A group that has no tasks yet is not a task itself.
 		default:
 			err = p.readStory(c, about, section)
 		}

@@ -128,6 +128,8 @@ func FuzzAPlanThatLoadsCanBeMarked(f *testing.F) {
 
 func FuzzATaskIsRecordedWhateverProgressHolds(f *testing.F) {
 	f.Add(emptyProgress, "Use make")
+	f.Add("```", "a")
+	f.Add("<pre>\r## Completed\r", "a")
 	f.Add("## Completed\r\n- [x] Old\r\n## Learnings\n- a\n```", "a")
 	root := f.TempDir()
 	f.Fuzz(func(t *testing.T, progress, text string) {

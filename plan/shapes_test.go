@@ -38,6 +38,9 @@ var shapes = []struct {
 	{"stages with a status", "a.md", "# P\n## Stage 1: A\n**Status**: Complete\n## Stage 2: B\n**Status**: Not Started\n## Notes\n", Headings, "+Stage 1: A | Stage 2: B", "Not Started → Complete"},
 	{"features with criteria", "a.md", "# P\n## Search\n**Acceptance criteria:**\n- [ ] a\n## Sort\n### Acceptance Criteria\n- [ ] b\n", Headings, "Search | Sort", "[ ] a → [x] a"},
 	{"numbers that restart", "a.md", "## Phase 1\n### Task 1: A\n## Phase 2\n### Task 1: B\n", Headings, "Task-1=A | Task-1-2=B", ""},
+	{"an emoji or a count before the id", "a.md", "### 🔧 Task-001: A\n### 2. Task-002: B\n", Headings, "Task-001=A | Task-002=B", ""},
+	{"a status section", "a.md", "## Story 1.1: A\n### Status\nDone\n## Story 1.2: B\n### Status\n\nDraft\n", Headings, "+Story-1.1=A | Story-1.2=B", "Draft → Done"},
+	{"an overview of the sections", "a.md", "# P\n- [x] Task 1: A\n- [ ] **Task 2** - B\n## Task 1: A\n## Task 2: B\n", Headings, "+Task-1=A | Task-2=B", "[ ] → [x]"},
 	{"tickets", "a.md", "## AUTH-1: Login ⬜\n## AUTH-2: Logout\n", Headings, "AUTH-1=Login | AUTH-2=Logout", "⬜ → ✅"},
 
 	{"user stories", "prd.json", `{"userStories": [{"id": "C", "title": "Last"}, {"id": "B", "title": "Next", "priority": 1, "passes": false}, // why` + "\n" +
@@ -47,7 +50,7 @@ var shapes = []struct {
 		PRD, "2=B | +1=A | ~3=C", "pending → completed"},
 	{"three marks at once", "prd.json", `{"items": [{"title": "A", "passes": false, "status": "in_progress", "in_progress": true}]}`,
 		PRD, "A", `false, "status": "in_progress", "in_progress": true → true, "status": "done", "in_progress": false`},
-	{"phases", "prd.json", `{"features": ["fast"], "phases": [{"name": "P", "completed": false, "tasks": [{"title": "A", "done": "no"}]}]}`, PRD, "A", `"no" → "yes"`},
+	{"phases", "prd.json", `{"features": ["fast"], "phases": [{"name": "P", "completed": false, "tasks": [{"title": "A", "done": "no"}]}, {"name": "Q", "tasks": []}]}`, PRD, "A", `"no" → "yes"`},
 	{"a wrapper and subtasks", "prd.json", `{"master": {"tasks": [{"id": 1, "title": "A", "status": "pending", "subtasks": [{"id": 1, "title": "a"}]}]}}`, PRD, "1=A", "pending → done"},
 	{"tasks by id", "prd.json", `{"tasks": {"T1": {"title": "A", "passes": null}}}`, PRD, "T1=A", "null → true"},
 	{"titles alone", "prd.json", `{"tasks": ["Add tests", "Add tests (unit)"]}`, PRD, "Add tests | Add tests (unit)", ""},
@@ -55,6 +58,7 @@ var shapes = []struct {
 	{"YAML groups", "a.yaml", "tasks:\n  setup:\n    - title: É\n      completed: false  # soon\n  rest:\n    - {title: B, completed: true}\n", PRD, "É | +B", "false → true"},
 	{"YAML with quotes", "a.yml", "- {title: Ü, status: 'todo'}\n", PRD, "Ü", "todo → done"},
 	{"YAML with an empty mark", "a.yml", "tasks:\n- title: A\n  done:\n- title: B\n", PRD, "A | B", "done: → done: true"},
+	{"YAML without the extension", "plan", "tasks:\n- title: A", PRD, "A", "title → completed: true\n  title"},
 	{"YAML without marks", "a.yml", "tasks:\n  - title: A\n    description: |\n      text\n", PRD, "A", "description → completed: true\n    description"},
 }
 

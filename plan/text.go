@@ -7,6 +7,8 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 // slug is text in lower case, with a hyphen for each run of anything but letters and digits.
@@ -19,8 +21,8 @@ func joinWords(text, gap string) string {
 	var b strings.Builder
 	b.Grow(len(text))
 	apart := false
-	for _, r := range text {
-		if !unicode.IsLetter(r) && !unicode.IsDigit(r) {
+	for _, r := range norm.NFC.String(text) {
+		if !unicode.IsLetter(r) && !unicode.IsDigit(r) && !isVowelSign(r) {
 			apart = b.Len() > 0
 			continue
 		}
@@ -32,6 +34,9 @@ func joinWords(text, gap string) string {
 	}
 	return b.String()
 }
+
+// isVowelSign is true of the marks that are part of a word in scripts such as Devanagari and Thai.
+func isVowelSign(r rune) bool { return r >= 0x300 && r < 0x2000 && unicode.IsMark(r) }
 
 // shortSlug is a slug cut at a word's end to fit an id or a file name.
 func shortSlug(text string) (short string, cut bool) {
