@@ -1,0 +1,142 @@
+package look
+
+import (
+	"fmt"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/dustin/go-humanize"
+
+	"ralph/loop/event"
+)
+
+// Count is a number of tokens in a few characters: 950, 41.2k, 412k, 1M.
+func Count(n int64) string {
+	value, prefix := humanize.ComputeSI(float64(n))
+	if value >= 100 {
+		return humanize.FtoaWithDigits(value, 0) + prefix
+	}
+	return humanize.FtoaWithDigits(value, 1) + prefix
+}
+
+// Span is a length of time, as exact as a person wants it: 0.4s, 12s, 3m 05s, 42m, 2h 10m.
+func Span(d time.Duration) string {
+	s := int(max(d, 0).Seconds())
+	switch {
+	case d > 0 && d < time.Second:
+		return fmt.Sprintf("%.1fs", d.Seconds())
+	case s < 60:
+		return fmt.Sprintf("%ds", s)
+	case s < 600 && s%60 != 0:
+		return fmt.Sprintf("%dm %02ds", s/60, s%60)
+	case s < 3600:
+		return fmt.Sprintf("%dm", s/60)
+	case s%3600 < 60:
+		return fmt.Sprintf("%dh", s/3600)
+	}
+	return fmt.Sprintf("%dh %02dm", s/3600, s%3600/60)
+}
+
+// Plural is a count with its noun.
+func Plural(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// Lines shows how many lines were added and removed.
+func (t *Theme) Lines(added, removed int) string {
+	return t.Good.On("+"+Count(int64(added))) + " " + t.Bad.On("−"+Count(int64(removed)))
+}
+
+// Bar is a bar of width cells, filled to a fraction. The two parts differ in weight as well as in colour.
+func (t *Theme) Bar(ink Ink, fraction float64, width int) string {
+	width = max(width, 0)
+	filled := min(max(int(math.Ceil(fraction*float64(width))), 0), width)
+	return ink.On(strings.Repeat("━", filled)) + t.Faint.On(strings.Repeat("─", width-filled))
+}
+
+// nearLimit is where a gauge starts to warn.
+const nearLimit = 0.8
+
+// Gauge shows how much of a limit is used, with a bar of width cells.
+func (t *Theme) Gauge(label, figures string, fraction float64, width int) string {
+	bar := t.Accent
+	if fraction >= nearLimit {
+		if bar = t.Warn; fraction >= 1 {
+			bar = t.Bad
+		}
+		figures = bar.On(figures + " !")
+	}
+	return Join(" ", t.Dim.On(label), t.Bar(bar, fraction, width), figures)
+}
+
+// Spinner is the spinner's frame at a moment.
+func (t *Theme) Spinner(now time.Time) string {
+	frames := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
+	return t.Accent.On(string(frames[now.Nanosecond()/1e8]))
+}
+
+// Outcome is the mark of a check's outcome.
+func (t *Theme) Outcome(o event.Outcome) string {
+	switch o {
+	case event.CheckPassed:
+		return t.Good.On("✓")
+	case event.CheckFailed:
+		return t.Bad.On("✗")
+	case event.CheckFlaky:
+		return t.Warn.On("~")
+	}
+	return " "
+}
+
+// CheckNote is what is worth saying beside a check's mark.
+func (t *Theme) CheckNote(c event.CheckFinished) string {
+	switch {
+	case c.Outcome == event.CheckFlaky:
+		return t.Warn.On("flaky ") + t.Dim.On(Span(c.Took))
+	case c.Baseline && !c.OK():
+		return t.Warn.On("red at the start")
+	case c.Reused:
+		return t.Dim.On("unchanged")
+	}
+	return t.Dim.On(Span(c.Took))
+}
+
+// Status is the mark and the ink of a task's status.
+func (t *Theme) Status(s event.Status) (string, Ink) {
+	switch s {
+	case event.Done:
+		return "✓", t.Good
+	case event.Running:
+		return "▶", t.Accent
+	case event.Failed:
+		return "✗", t.Bad
+	case event.Blocked:
+		return "⊘", t.Warn
+	case event.Skipped:
+		return "»", t.Dim
+	default:
+		return "·", t.Dim
+	}
+}
+
+// Judgement shows the reviewer's answer on a criterion, with its evidence.
+func (t *Theme) Judgement(j event.Judgement, width int) []string {
+	mark, text := t.Dim.On("·"), j.Criterion
+	switch j.Result {
+	case event.Met:
+		mark = t.Good.On("✓")
+	case event.Unmet:
+		mark = t.Bad.On("✗")
+	case event.NeedsPerson:
+		mark, text = t.Warn.On("?"), "For you to judge: "+text
+	}
+	lines := Hang("  "+mark+" ", "", text, width)
+	if j.Evidence != "" {
+		lines = append(lines, Hang("    ", t.Dim, j.Evidence, width)...)
+	}
+	return lines
+}
