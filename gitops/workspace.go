@@ -16,7 +16,7 @@ type Workspace struct {
 	Branch   string
 	Vault    Vault
 	IsSecret func(text string) bool // whether a new file's text holds a known secret
-	Always   []string               // untracked files that every snapshot takes in: the plan's
+	Always   map[string]bool        // untracked files that every snapshot takes in: the plan's
 
 	loose map[string]Loose
 }
@@ -65,7 +65,7 @@ func (w *Workspace) sort(status Status) Snapshot {
 			leaveOut(Exclusion{e.Path, "its changes belong to another repository"})
 			continue
 		}
-		if e.New && !slices.Contains(w.Always, e.Path) {
+		if e.New && !w.Always[e.Path] {
 			x, out := Exclusion{}, w.Untouched(e.Path)
 			if !out {
 				if x, out = w.exclusion(e.Path); out {

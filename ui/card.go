@@ -46,7 +46,7 @@ func (c *cockpit) taskCard(p *page, task *event.Task) {
 	t, review := c.t, c.underReview(task)
 	mark, ink := t.Status(task.Status)
 	p.line(ink.On(mark)+" ", t.Title, named(task))
-	p.line("  ", t.Dim, c.taskFacts(task))
+	p.facts(c.taskFacts(task)...)
 	if isUnverified(task) {
 		p.line(t.Warn.On("! "), t.Warn, "Unverified: no check ran, and no reviewer looked.")
 	}
@@ -58,6 +58,11 @@ func (c *cockpit) taskCard(p *page, task *event.Task) {
 		c.next(p)
 	}
 
+	// Findings come first, so that a small window cannot hide them from someone about to approve.
+	p.heading("Guard")
+	for _, f := range task.Findings {
+		p.line(t.Warn.On("  ! "), "", capital(string(f.Kind))+": "+f.Text)
+	}
 	p.heading("Criteria")
 	criteria(p, task)
 	p.heading("Checks")
@@ -67,10 +72,6 @@ func (c *cockpit) taskCard(p *page, task *event.Task) {
 	if v := task.Verdict; v != nil {
 		mark := map[bool]string{true: t.Good.On("✓"), false: t.Bad.On("✗")}[v.Pass]
 		p.line("  "+mark+" ", "", look.Join(": ", "Review", v.Notes))
-	}
-	p.heading("Guard")
-	for _, f := range task.Findings {
-		p.line(t.Warn.On("  ! "), "", capital(string(f.Kind))+": "+f.Text)
 	}
 	p.heading("Your notes")
 	for _, note := range task.Notes {
@@ -88,7 +89,7 @@ func (c *cockpit) taskCard(p *page, task *event.Task) {
 	}
 }
 
-func (c *cockpit) taskFacts(task *event.Task) string {
+func (c *cockpit) taskFacts(task *event.Task) []string {
 	facts := []string{string(task.Status)}
 	if task.Phase == event.PhaseApproval {
 		facts[0] = "verified, and lands when you approve"
@@ -105,7 +106,7 @@ func (c *cockpit) taskFacts(task *event.Task) string {
 			after = append(after, fmt.Sprintf("%d (%s)", needed.Number, needed.Status))
 		}
 	}
-	return look.Join(" · ", append(facts, when(after != nil, "after "+strings.Join(after, ", ")))...)
+	return append(facts, when(after != nil, "after "+strings.Join(after, ", ")))
 }
 
 // criteria lists the reviewer's answers, or before there are any the plan's own criteria.
@@ -127,8 +128,7 @@ func (c *cockpit) next(p *page) {
 		return
 	}
 	if next := c.state.Task(c.state.Hold.Next); next != nil {
-		p.heading("Next")
-		p.line(c.t.Accent.On("  → "), "", named(next))
+		p.line(c.t.Accent.On("→ "), c.t.Accent, "Next: "+named(next))
 	}
 }
 
@@ -143,7 +143,7 @@ func (c *cockpit) runCard(p *page) {
 		reason = s.Hold.Reason
 	}
 	p.line(ink.On(mark)+" ", ink+t.Bold, look.Join(": ", capital(word), when(!strings.EqualFold(reason, word), reason)))
-	p.line("  ", t.Dim, look.Join(" · ", c.tally(), look.Span(s.Worked), look.Count(s.Tokens.Counted())+" tokens", spentBeside(s.Tokens)))
+	p.facts(c.tally(), look.Span(s.Worked), look.Count(s.Tokens.Counted())+" tokens", spentBeside(s.Tokens))
 	c.next(p)
 	c.looseEnds(p)
 	p.heading("Checks")

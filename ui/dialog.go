@@ -28,7 +28,7 @@ const dialogWidth = 84
 
 // overlay lays a dialog over the lines between masthead and footer, and returns those with its footer.
 func (s *stage) overlay(d dialog, behind []string, press func(tea.KeyMsg) tea.Cmd) []string {
-	width, padding := min(s.width-4, dialogWidth), 1
+	width, padding := min(s.width-10, dialogWidth), 1
 	if s.narrow() {
 		width = s.width
 	}

@@ -3,6 +3,7 @@ package ui
 import (
 	"fmt"
 	"strconv"
+	"strings"
 	"unicode"
 	"unicode/utf8"
 
@@ -33,6 +34,21 @@ func (p *page) line(prefix string, ink look.Ink, text string) {
 	if text != "" {
 		p.add(func(w int) []string { return look.Hang(prefix, ink, text, w) })
 	}
+}
+
+// facts adds a dim line of figures that breaks only between them.
+func (p *page) facts(facts ...string) {
+	p.add(func(w int) []string {
+		lines := []string{""}
+		for _, fact := range facts {
+			if joined := look.Join(" · ", lines[len(lines)-1], fact); look.Width(joined) <= w-2 {
+				lines[len(lines)-1] = joined
+			} else {
+				lines = append(lines, fact)
+			}
+		}
+		return look.Hang("  ", p.t.Dim, strings.Join(lines, "\n"), w)
+	})
 }
 
 func (p *page) markdown(text string) {

@@ -94,7 +94,7 @@ func (r *rollback) draw(width, height int) sheet {
 	if len(c.running) > 0 {
 		foot = append(foot, t.Warn.On("Stops "+look.Plural(len(c.running), "running task")+"."))
 	}
-	foot = append(foot, look.Hang("", t.Dim, "Everything is saved first; u undoes it.", width-2)...)
+	foot = append(foot, look.Hang("", t.Dim, "All is saved first; u undoes it.", width-2)...)
 	return sheet{
 		title: title, lines: look.Indent(" ", append(share(t, sections, height-len(foot)), foot...)),
 		hints: []hint{{"y", verb}, {"↑↓", "another checkpoint"}, {"n", "no"}},

@@ -100,7 +100,7 @@ func (c *cockpit) mainBox(area image.Rectangle) []string {
 	box.Title = c.tabBar(area)
 	box.Note = look.Join(t.Faint.On(" · "), t.Info.On(when(p.Query() != "", "/"+p.Query())),
 		t.Dim.On(when(box.Scrolls && box.Position < 1, "↓ more")))
-	if task := c.selected(); task != nil && c.narrow() && c.tab != progressTab {
+	if task := c.selected(); task != nil && c.narrow() && c.tab == outputTab {
 		box.Note = look.Join(t.Faint.On(" · "), box.Note, t.Dim.On(named(task)))
 	}
 	return t.Box(box, lines, area.Dx(), area.Dy())

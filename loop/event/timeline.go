@@ -122,6 +122,7 @@ func (b RolledBack) apply(s *State, _ Event) {
 		s.Undoable = append(s.Undoable, b.Saved)
 	}
 	s.Current, s.Head = b.To, b.Head
+	s.Checkpoint(b.To).Folded = false
 	live := s.liveAt(b.To)
 	done := map[string]bool{}
 	for i := range s.Checkpoints {

@@ -39,6 +39,7 @@ type Guard struct {
 type Refusal struct {
 	Reason  string
 	Deletes []string // the files, if it is a deletion that the user could allow
+	Outside string   // the path, if it is a write outside the workspace, which the user could allow too
 }
 
 func refuse(reason string) *Refusal { return &Refusal{Reason: reason} }
@@ -48,7 +49,7 @@ func (g *Guard) bounds(path string, p place) *Refusal {
 	case p == inGit:
 		return refuse(path + " is in the git directory, which is not yours to change.")
 	case p == outside:
-		return refuse(fmt.Sprintf("%s is outside the workspace. Work inside %s, and put temporary files in %s.", path, g.Work.Root, os.TempDir()))
+		return &Refusal{Outside: path, Reason: fmt.Sprintf("%s is outside the workspace. Work inside %s, and put temporary files in %s.", path, g.Work.Root, os.TempDir())}
 	case p == inside && g.frozen(path):
 		return refuse(path + " decides how your work is judged, so it stays as it is. Change the code instead.")
 	}

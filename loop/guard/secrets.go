@@ -2,6 +2,7 @@ package guard
 
 import (
 	"net/url"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -107,4 +108,11 @@ func (s *Secrets) Split(text string) (safe, held string) {
 		}
 	}
 	return text[:cut], text[cut:]
+}
+
+// AddEnvironment takes in the values of the named variables.
+func (s *Secrets) AddEnvironment(names []string) {
+	for _, name := range names {
+		s.Add(strings.TrimSpace(os.Getenv(name)))
+	}
 }

@@ -13,6 +13,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"time"
@@ -76,6 +77,10 @@ type Run struct {
 	Branch   string `json:"branch"`
 	Dir      string `json:"dir,omitempty"` // where it was started, from the root
 	Source   Source `json:"source"`
+	Named    string `json:"named,omitempty"` // the branch that the plan asked for
+	Redo     bool   `json:"redo,omitempty"`
+	// Args is the command line that it was last started with, so that it can be resumed without being typed again.
+	Args []string `json:"args,omitempty"`
 
 	Touched time.Time `json:"-"`
 	path    string
@@ -85,8 +90,25 @@ type Run struct {
 type Source struct {
 	Paths  []string `json:"paths,omitempty"` // from the root; more than one once a task has moved the plan
 	Text   string   `json:"text,omitempty"`
-	GitHub string   `json:"github,omitempty"` // the repository and the filters
+	GitHub *Issues  `json:"github,omitempty"`
 	Format string   `json:"format,omitempty"`
+}
+
+// Issues says which issues are the plan.
+type Issues struct {
+	Repo      string `json:"repo,omitempty"`
+	Label     string `json:"label,omitempty"`
+	Milestone string `json:"milestone,omitempty"`
+	Assignee  string `json:"assignee,omitempty"`
+	Numbers   []int  `json:"numbers,omitempty"`
+}
+
+// Same reports whether the other source names this plan, as it is or as it was before a task moved it.
+func (s Source) Same(other Source) bool {
+	if len(other.Paths) > 0 {
+		return slices.Contains(s.Paths, other.Paths[0])
+	}
+	return len(s.Paths) == 0 && s.Text == other.Text && reflect.DeepEqual(s.GitHub, other.GitHub)
 }
 
 // Path is the place of one of the run's files.

@@ -4,6 +4,7 @@ package proc
 
 import (
 	"context"
+	"crypto/rand"
 	"errors"
 	"os"
 	"os/exec"
@@ -41,6 +42,6 @@ func Environ(hidden []string) []string {
 	})
 }
 
-// Tag is an environment entry that marks the processes of one work tree's run. Children inherit it,
+// Tag is an environment entry that marks what this Ralph starts. Children inherit it,
 // so Reap finds them even when they have left their process group, or a Ralph that crashed started them.
-func Tag(name string) string { return "RALPH_PROCESS_TAG=" + name }
+var Tag = "RALPH_PROCESS_TAG=" + rand.Text()

@@ -1,0 +1,163 @@
+package loop
+
+import (
+	"sync"
+	"time"
+
+	"ralph/loop/event"
+	"ralph/loop/guard"
+	"ralph/loop/journal"
+)
+
+// recorder is the one place where events are made. Each is masked, folded into the state, written
+// to the journal and queued for the reader, in one order for all. It never waits for the reader.
+type recorder struct {
+	secrets guard.Secrets
+	broke   func(error)       // told when the journal cannot be written
+	observe func(event.Event) // told of each event; it must not block or emit
+	out     chan []event.Event
+
+	guard   sync.Mutex
+	journal *journal.Journal
+	held    map[string]event.Body // by task: the end of a stream, which may be the start of a secret
+	queue   []event.Event
+	queued  chan struct{}
+	closed  bool
+}
+
+func newRecorder() *recorder {
+	return &recorder{out: make(chan []event.Event), held: map[string]event.Body{}, queued: make(chan struct{}, 1)}
+}
+
+func (r *recorder) emit(task string, body event.Body) {
+	r.guard.Lock()
+	defer r.guard.Unlock()
+	r.mask(task, body)
+}
+
+// amend emits what decide makes of the state, with no other event in between. nil is no event.
+func (r *recorder) amend(task string, decide func(*event.State) event.Body) {
+	r.guard.Lock()
+	defer r.guard.Unlock()
+	if body := decide(r.journal.State()); body != nil {
+		r.mask(task, body)
+	}
+}
+
+func (r *recorder) mask(task string, body event.Body) {
+	if held, ok := r.held[task]; ok {
+		delete(r.held, task)
+		if joined, ok := event.Join(held, body); ok {
+			body = joined
+		} else {
+			r.record(task, held)
+		}
+	}
+	text, streamed := event.Delta(body)
+	if !streamed {
+		r.record(task, event.Scrub(body, r.secrets.Clean))
+		return
+	}
+	safe, held := r.secrets.Split(text)
+	if held != "" {
+		r.held[task] = event.WithDelta(body, held)
+	}
+	if safe != "" {
+		r.record(task, event.WithDelta(body, safe))
+	}
+}
+
+func (r *recorder) record(task string, body event.Body) {
+	if r.closed {
+		return
+	}
+	e := event.Event{Time: time.Now(), Task: task, Body: body}
+	if err := r.journal.Append(e); err != nil {
+		r.broke(err)
+	}
+	r.observe(e)
+	r.queue = append(r.queue, e)
+	signal(r.queued)
+}
+
+// signal leaves word in a channel that holds one.
+func signal(c chan struct{}) {
+	select {
+	case c <- struct{}{}:
+	default:
+	}
+}
+
+// deliver hands the reader whatever has gathered since it last read.
+func (r *recorder) deliver() {
+	defer close(r.out)
+	for range r.queued {
+		r.guard.Lock()
+		batch, closed := r.queue, r.closed
+		r.queue = nil
+		r.guard.Unlock()
+		if len(batch) > 0 {
+			r.out <- batch
+		}
+		if closed {
+			return
+		}
+	}
+}
+
+// seal ends the journal. then runs before the reader learns of it.
+func (r *recorder) seal(then func()) {
+	r.guard.Lock()
+	defer r.guard.Unlock()
+	r.closed = true
+	if r.journal != nil {
+		_ = r.journal.Close() // only the end of a transcript can be lost with it
+	}
+	then()
+	signal(r.queued)
+}
+
+func (r *recorder) flush(task string) {
+	r.guard.Lock()
+	defer r.guard.Unlock()
+	_ = r.journal.Flush(task) // the next event reports a journal that cannot be written
+}
+
+// peek reads the state. What it returns must share nothing that later events change.
+func peek[T any](r *Run, read func(*event.State) T) T {
+	r.guard.Lock()
+	defer r.guard.Unlock()
+	return read(r.journal.State())
+}
+
+func (r *Run) snapshot() event.State { return peek(r, (*event.State).Clone) }
+
+// task is the zero Task if there is none of that id.
+func (r *Run) task(id string) event.Task {
+	return peek(r, func(s *event.State) event.Task {
+		if t := s.Task(id); t != nil {
+			return t.Clone()
+		}
+		return event.Task{}
+	})
+}
+
+func (r *Run) started() event.RunStarted {
+	return peek(r, func(s *event.State) event.RunStarted { return s.Run })
+}
+
+func (r *Run) head() string { return peek(r, func(s *event.State) string { return s.Head }) }
+
+// checkpoint is the zero Checkpoint if there is none of that number.
+func (r *Run) checkpoint(n int) event.Checkpoint {
+	return peek(r, func(s *event.State) event.Checkpoint {
+		if c := s.Checkpoint(n); c != nil {
+			return *c
+		}
+		return event.Checkpoint{}
+	})
+}
+
+func (r *Run) current() event.Checkpoint {
+	return r.checkpoint(peek(r, func(s *event.State) int { return s.Current }))
+}

@@ -1,0 +1,99 @@
+package github
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"net/url"
+	"regexp"
+	"strings"
+
+	"github.com/cli/go-gh/v2/pkg/api"
+)
+
+// fields is a request's JSON body.
+type fields map[string]any
+
+// once sends one request, and decodes the reply into reply unless that is nil.
+func (c *Client) once(ctx context.Context, method, address string, body fields, reply any) (http.Header, error) {
+	var payload bytes.Buffer
+	if body != nil {
+		if err := json.NewEncoder(&payload).Encode(body); err != nil {
+			return nil, err
+		}
+	}
+	request, err := http.NewRequestWithContext(ctx, method, address, &payload)
+	if err != nil {
+		return nil, err
+	}
+	response, err := c.http.Do(request)
+	if err != nil {
+		return nil, &attempt{request: request, cause: err}
+	}
+	defer response.Body.Close()
+	if response.StatusCode >= http.StatusMultipleChoices {
+		answer, _ := errors.AsType[*api.HTTPError](api.HandleHTTPError(response))
+		return nil, &attempt{request: request, answer: answer}
+	}
+	if reply != nil {
+		if err := json.NewDecoder(response.Body).Decode(reply); err != nil {
+			return nil, &attempt{request: request, cause: fmt.Errorf("its reply is cut short or is not JSON: %w", err)}
+		}
+	}
+	return response.Header, nil
+}
+
+// send is for requests that do no harm if they arrive twice.
+func (c *Client) send(ctx context.Context, method, address string, body fields, reply any) error {
+	return c.retry(ctx, func() error {
+		_, err := c.once(ctx, method, address, body, reply)
+		return err
+	})
+}
+
+func (c *Client) get(ctx context.Context, address string, reply any) error {
+	return c.send(ctx, http.MethodGet, address, nil, reply)
+}
+
+var nextLink = regexp.MustCompile(`<([^>]+)>;\s*rel="next"`)
+
+// list reads every page. Only the Link header ends a list: a page can be empty and not be the last.
+func list[T any](ctx context.Context, c *Client, address string, query url.Values) (all []T, err error) {
+	address += "?" + strings.TrimPrefix(query.Encode()+"&per_page=100", "&")
+	for seen := map[string]bool{}; ; {
+		var page []T
+		var header http.Header
+		if err := c.retry(ctx, func() (err error) {
+			header, err = c.once(ctx, http.MethodGet, address, nil, &page)
+			return err
+		}); err != nil {
+			return nil, err
+		}
+		all, seen[address] = append(all, page...), true
+		link := nextLink.FindStringSubmatch(header.Get("Link"))
+		if link == nil {
+			return all, nil
+		}
+		address = link[1]
+		if next, err := url.Parse(address); err != nil || !c.isAPI(next) || seen[address] {
+			return nil, fmt.Errorf("%s gave %q as its next page, which Ralph does not follow: check GITHUB_API_URL and any proxy", c.api.Host, address)
+		}
+	}
+}
+
+// graphQL is for the few things that the REST API lacks.
+func graphQL[T any](ctx context.Context, c *Client, query string, variables fields) (T, error) {
+	var reply struct {
+		Data   T
+		Errors []struct{ Message string }
+	}
+	address := strings.TrimSuffix(c.api.String(), "/v3") + "/graphql"
+	err := c.send(ctx, http.MethodPost, address, fields{"query": query, "variables": variables}, &reply)
+	if err == nil && len(reply.Errors) > 0 {
+		err = &Error{Status: http.StatusUnprocessableEntity, text: "GitHub refused: " + reply.Errors[0].Message}
+	}
+	return reply.Data, err
+}
