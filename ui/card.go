@@ -46,7 +46,10 @@ func (c *cockpit) taskCard(p *page, task *event.Task) {
 	t, review := c.t, c.underReview(task)
 	mark, ink := t.Status(task.Status)
 	p.line(ink.On(mark)+" ", t.Title, named(task))
-	p.facts(c.taskFacts(task)...)
+	if review {
+		p.facts("", c.proof(task)...)
+	}
+	p.facts(t.Dim, c.taskFacts(task)...)
 	if isUnverified(task) {
 		p.line(t.Warn.On("! "), t.Warn, "Unverified: no check ran, and no reviewer looked.")
 	}
@@ -86,6 +89,23 @@ func (c *cockpit) taskCard(p *page, task *event.Task) {
 		p.markdown(task.Body)
 	} else if c.diff.key == (event.Scope{Task: task.ID}) {
 		p.blocks = append(p.blocks, c.diff.text.Blocks()...)
+	}
+}
+
+// proof is a review at a glance, since a small window shows only the top of the card.
+func (c *cockpit) proof(task *event.Task) []string {
+	t, red := c.t, 0
+	for _, check := range task.Checks {
+		if !check.OK() {
+			red++
+		}
+	}
+	return []string{
+		when(len(task.Checks) > red, t.Good.On("✓ "+look.Plural(len(task.Checks)-red, "check"))),
+		when(red > 0, t.Bad.On("✗ "+look.Plural(red, "red check"))),
+		when(task.Verdict != nil && task.Verdict.Pass, t.Good.On("✓ review")),
+		when(len(task.Findings) > 0, t.Warn.On("! "+look.Plural(len(task.Findings), "finding"))),
+		when(len(task.ForPerson()) > 0, t.Warn.On(fmt.Sprintf("? %d to judge", len(task.ForPerson())))),
 	}
 }
 
@@ -143,7 +163,7 @@ func (c *cockpit) runCard(p *page) {
 		reason = s.Hold.Reason
 	}
 	p.line(ink.On(mark)+" ", ink+t.Bold, look.Join(": ", capital(word), when(!strings.EqualFold(reason, word), reason)))
-	p.facts(c.tally(), look.Span(s.Worked), look.Count(s.Tokens.Counted())+" tokens", spentBeside(s.Tokens))
+	p.facts(t.Dim, c.tally(), look.Span(s.Worked), look.Count(s.Tokens.Counted())+" tokens", spentBeside(s.Tokens))
 	c.next(p)
 	c.looseEnds(p)
 	p.heading("Checks")

@@ -6,6 +6,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"ralph/loop/event"
+	"ralph/ui/look"
 )
 
 func (c *cockpit) whyNoCommands() string {
@@ -142,13 +143,14 @@ func (c *cockpit) sendIfSure(command event.Command, title, detail, verb string) 
 
 func (c *cockpit) whyNotSteer() string { return when(c.atWork() == nil, "No task is running.") }
 
-func (c *cockpit) steer() {
-	t := c.atWork()
+func (c *cockpit) steer() { c.steerWith(c.atWork(), "") }
+
+func (c *cockpit) steerWith(t *event.Task, typed string) {
 	id := t.ID
 	c.dialog = &note{
 		t: c.t, title: "Steer task " + named(t), verb: "send", leave: "cancel",
 		detail: "The agent reads your note now, and again in each later iteration of this task.",
-		field:  newField("", "What should it know?"),
+		field:  newField(typed, "What should it know?"),
 		then:   func(text string) { c.run.Send(event.Steer{Task: id, Note: text}) },
 	}
 }
@@ -161,6 +163,12 @@ func (c *cockpit) endIteration() {
 
 func (c *cockpit) whyNotAdjust() string {
 	return when(c.state.Run.Limits.Iterations == 0, "This run has no limit on iterations.")
+}
+
+// moreHint offers more iterations once the running task is near its limit.
+func (c *cockpit) moreHint() string {
+	t := c.atWork()
+	return when(t != nil && float64(t.Budget.Iterations) >= look.NearLimit*float64(c.state.Run.Limits.Iterations), "iterations")
 }
 
 func (c *cockpit) whyNotUndo() string {
@@ -197,22 +205,6 @@ func (c *cockpit) quitHint() string {
 		return "stop now"
 	}
 	return "quit"
-}
-
-func (c *cockpit) askToQuit() {
-	if c.setup.ReadOnly || c.stopping || c.state.End != nil || c.atWork() == nil {
-		c.quit()
-		return
-	}
-	c.dialog = &confirm{
-		t: c.t, title: "Stop the run and quit?", yes: "quit", also: "q",
-		detail: "The work so far goes into a checkpoint, and ralph resumes from there.",
-		then: func(yes bool) {
-			if yes {
-				c.quit()
-			}
-		},
-	}
 }
 
 func (c *cockpit) quit() {

@@ -93,14 +93,13 @@ type confirm struct {
 	t             *look.Theme
 	title, detail string
 	yes           string // what y does
-	also          string // another key that means yes
 	then          func(yes bool)
 	body          passage
 }
 
 func (c *confirm) press(k tea.KeyMsg) bool {
 	switch name := k.String(); name {
-	case "y", "Y", c.also:
+	case "y", "Y":
 		c.then(true)
 	case "n", "N", "esc":
 		c.then(false)

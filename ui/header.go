@@ -49,13 +49,8 @@ func (c *cockpit) header() string {
 			unverified++
 		}
 	}
-	// The labels say what kind of run this is, so they never give way.
-	scripted := "scripted model"
-	if c.width < 50 {
-		scripted = "scripted"
-	}
-	labels := look.Join(" ", when(s.Run.Scripted, t.Alert.On(" "+scripted+" ")), when(c.setup.ReadOnly, t.Alert.On(" watching ")))
-	room := c.width - 11 - look.Width(labels)
+	labels := when(c.setup.ReadOnly, t.Alert.On(" watching "))
+	room := c.width - 4 - look.Width(c.badge()+labels)
 	mark, word, ink := c.standing()
 	right := look.Within(max(room*3/5, min(room, 24)), dot, ink.On(mark+" "+word), c.tally(),
 		when(unverified > 0, t.Warn.On(fmt.Sprintf("%d unverified", unverified))), t.Dim.On(rough(s.Elapsed(c.now))), t.Dim.On(forecast))
@@ -65,7 +60,7 @@ func (c *cockpit) header() string {
 		model = cmp.Or(model, task.Model)
 	}
 	room -= look.Width(right) + 1
-	about := look.Within(room, dot, t.Bold.On(s.Run.Plan), t.Dim.On(s.Run.Branch), t.Dim.On(when(!s.Run.Scripted, model)))
+	about := look.Within(room, dot, t.Bold.On(s.Run.Plan), t.Dim.On(s.Run.Branch), t.Dim.On(when(!c.scripted, model)))
 	return c.masthead(look.Join(" ", labels, when(room >= 6, about)), right)
 }
 

@@ -9,7 +9,7 @@ import (
 	"ralph/ui/pager"
 )
 
-// help lists a key table, with the reason beside each key that does nothing just now.
+// help lists a key table. A key that does nothing just now says so, and why if there is room.
 type help struct {
 	t    *look.Theme
 	text *pager.Pager
@@ -19,14 +19,22 @@ func newHelp[S any](t *look.Theme, table keyTable[S], s S) *help {
 	p := page{t: t}
 	for _, g := range table {
 		p.heading(g.name)
+		column := 0
+		for _, b := range g.bindings {
+			column = max(column, look.Width(strings.Join(b.shown(), " ")))
+		}
 		for _, b := range g.bindings {
 			keys, why := strings.Join(b.shown(), " "), g.why(b, s)
 			p.add(func(width int) []string {
-				column := look.Space(min(width/5, 14) - look.Width(keys))
-				if why != "" {
-					return look.Hang(t.Dim.On(keys)+column+" ", t.Dim, b.help+". Not now: "+why, width)
+				gap := look.Space(min(column, width/4)-look.Width(keys)) + "  "
+				if why == "" {
+					return look.Hang(t.Title.On(keys)+gap, "", b.help, width)
 				}
-				return look.Hang(t.Title.On(keys)+column+" ", "", b.help, width)
+				text := b.help + " · " + why
+				if look.Width(keys+gap+text) > width {
+					text = b.help + " · not now"
+				}
+				return look.Hang(t.Dim.On(keys)+gap, t.Dim, text, width)
 			})
 		}
 	}

@@ -35,7 +35,7 @@ func (c *cockpit) planRow(i, width int) string {
 	case task.Status == event.Skipped:
 		title = t.Dim.On(title)
 	case task.Status == event.Done && len(task.ForPerson()) > 0:
-		note = t.Warn.On("?")
+		note = t.Warn.On("to judge")
 	case width >= 40 && task.Took > 0:
 		note = t.Dim.On(rough(task.Took))
 	}
@@ -88,15 +88,17 @@ func (c *cockpit) checkpointName(at *event.Checkpoint) string {
 		return look.Join(" ", number, "set aside")
 	case event.AtEdits:
 		return "your edits"
+	case event.AtSave:
+		return "before rollback"
 	default:
 		return string(at.Kind)
 	}
 }
 
-// checkpointStory is the name, with what the checkpoint's subject says after its dash.
-func (c *cockpit) checkpointStory(at *event.Checkpoint) string {
-	_, summary, _ := strings.Cut(at.Subject, " - ")
-	return look.Join("  ", c.checkpointName(at), c.t.Dim.On(summary))
+// summary is what a checkpoint's subject says after its dash.
+func summary(at *event.Checkpoint) string {
+	_, text, _ := strings.Cut(at.Subject, " - ")
+	return text
 }
 
 // checkpointMark hangs a task's iterations under its commit, which comes before them in the list.
@@ -134,6 +136,9 @@ func (c *cockpit) timelineRow(row, width int) string {
 	}
 	room := width - look.Width(left) - 1
 	right := look.Within(room, " ", facts...)
+	if spare := room - look.Width(right) - 1; spare >= 14 {
+		left += " " + t.Dim.On(look.Cut(summary(at), spare))
+	}
 	line := look.Spread(left, when(look.Width(right) <= room, right), width)
 	if at.Undone {
 		return t.Dim.On(look.Bare(line))

@@ -36,18 +36,22 @@ func (p *page) line(prefix string, ink look.Ink, text string) {
 	}
 }
 
-// facts adds a dim line of figures that breaks only between them.
-func (p *page) facts(facts ...string) {
+// facts adds a line of figures that breaks only between them.
+func (p *page) facts(ink look.Ink, facts ...string) {
+	if look.Join("", facts...) == "" {
+		return
+	}
+	dot := p.t.Dim.On(" · ")
 	p.add(func(w int) []string {
 		lines := []string{""}
 		for _, fact := range facts {
-			if joined := look.Join(" · ", lines[len(lines)-1], fact); look.Width(joined) <= w-2 {
+			if joined := look.Join(dot, lines[len(lines)-1], fact); look.Width(joined) <= w-2 {
 				lines[len(lines)-1] = joined
 			} else {
 				lines = append(lines, fact)
 			}
 		}
-		return look.Hang("  ", p.t.Dim, strings.Join(lines, "\n"), w)
+		return look.Hang("  ", ink, strings.Join(lines, "\n"), w)
 	})
 }
 

@@ -28,6 +28,10 @@ func (c *cockpit) raiseQuestion() {
 	open := c.state.Questions
 	if q, ok := c.dialog.(*question); ok && (c.stopping || !slices.ContainsFunc(open, func(o event.Question) bool { return o.ID == q.asked.ID })) {
 		c.dialog = nil
+		// Words cut off by the deadline are kept, and the rest of them must not be taken for keys.
+		if t := c.state.Task(q.asked.About); t != nil && !c.stopping && q.field != nil && q.field.text() != "" {
+			c.steerWith(t, q.field.input.Value())
+		}
 	}
 	i := slices.IndexFunc(open, func(q event.Question) bool { return !c.putAside[q.ID] })
 	if i < 0 || c.dialog != nil || c.search != nil || c.whyNoCommands() != "" {
@@ -90,7 +94,7 @@ func (c *cockpit) countdown(q event.Question) string {
 	if q.Safe < 0 || q.Safe >= len(q.Choices) {
 		return left + " left"
 	}
-	return "in " + left + ": " + q.Choices[q.Safe]
+	return "in " + left + " Ralph answers: " + q.Choices[q.Safe]
 }
 
 func (c *cockpit) until(deadline time.Time) string {

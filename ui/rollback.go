@@ -32,7 +32,14 @@ func (c *cockpit) rollbackHint() string {
 	return "roll back"
 }
 
-func (c *cockpit) rollBack() { c.dialog = &rollback{c: c, to: c.selectedCheckpoint().N} }
+func (c *cockpit) rollBack() {
+	to := c.selectedCheckpoint()
+	// With nothing picked and nothing running, going to where the run is would change nothing.
+	if before := c.state.Back(1); before != nil && c.checkpoint == 0 && c.focus != timelinePane && len(c.running) == 0 {
+		to = before
+	}
+	c.dialog = &rollback{c: c, to: to.N}
+}
 
 func (c *cockpit) fetchPreview() tea.Cmd {
 	r, open := c.dialog.(*rollback)
@@ -72,7 +79,7 @@ func (r *rollback) draw(width, height int) sheet {
 	slices.Reverse(undone)
 	checkpoints := func(heading string, list []event.Checkpoint) section {
 		return section{heading + " " + look.Plural(len(list), "checkpoint"), len(list), func(i int) string {
-			return look.Spread("  "+t.Dim.On(list[i].Short())+" "+c.checkpointStory(&list[i]), t.Lines(list[i].Added, list[i].Removed), width-2)
+			return look.Spread("  "+t.Dim.On(list[i].Short())+" "+look.Join("  ", c.checkpointName(&list[i]), t.Dim.On(summary(&list[i]))), t.Lines(list[i].Added, list[i].Removed), width-2)
 		}}
 	}
 	sections := []section{checkpoints("Takes back", undone), checkpoints("Brings back", restored)}

@@ -70,7 +70,7 @@ var screens = map[string]func(*desk){
 	"parallel": (*desk).sideBySide,
 	"ended": func(d *desk) {
 		d.midway(View{})
-		d.state.Run.Scripted, d.front().(*cockpit).state.Run.Scripted = true, true
+		d.scripted = true
 		d.emit("3", event.TaskEnded{Status: event.Failed, Reason: "it used up its 10 iterations"})
 		d.emit("", event.RunEnded{Exit: event.ExitUnfinished, Reason: "1 task failed"})
 	},

@@ -27,6 +27,8 @@ type Options struct {
 	In     io.Reader // nil opens the terminal itself, for when standard input is a pipe
 	Out    io.Writer
 	Notify bool // ring the bell and notify the desktop when Ralph needs the user, or ends
+
+	Scripted bool // label the model as scripted before a run has said so, as while it plans
 }
 
 // Screen is what drive shows things on. Any goroutine may use it.
@@ -48,6 +50,7 @@ func Show(ctx context.Context, o Options, drive func(context.Context, *Screen) e
 	// Bubble Tea asked the terminal for its background as it loaded, so this does not wait.
 	theme := look.New(termenv.NewOutput(o.Out).EnvColorProfile(), lipgloss.HasDarkBackground())
 	m := newModel(theme, func() { cancel(ErrQuit) })
+	m.scripted = o.Scripted
 	if o.Notify {
 		m.notify = notifier(o.Out)
 	}

@@ -22,6 +22,7 @@ type stage struct {
 	t             *look.Theme
 	width, height int
 	now           time.Time
+	scripted      bool
 	zones         []zone // of the last frame; a later one lies over an earlier
 	alert         string // Ralph's own words only, since they are handed to the desktop
 }
@@ -55,9 +56,15 @@ func (s *stage) point(m tea.MouseMsg) tea.Cmd {
 	return nil
 }
 
+// badge opens the top line. It says when the model is scripted, however narrow the window.
+func (s *stage) badge() string {
+	label := " scripted " + when(s.width >= 50, "model ")
+	return look.Join(" ", s.t.Badge.On(" ralph "), s.t.Alert.On(when(s.scripted, label)))
+}
+
 // masthead is the top line.
 func (s *stage) masthead(left, right string) string {
-	return look.Spread(s.t.Badge.On(" ralph ")+" "+left, right, s.width-1) + " "
+	return look.Spread(s.badge()+" "+left, right, s.width-1) + " "
 }
 
 // hint is a key in the footer.

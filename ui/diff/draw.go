@@ -26,8 +26,9 @@ func Draw(t *look.Theme, lines []Line, width int) (out []string) {
 			ink = t.Bad
 		}
 		number := fmt.Sprintf("%4d ", l.Number)
-		for _, part := range look.Verbatim(ink.On(string(l.Sign)+" "), ink, l.Text, width-len(number)) {
-			out, number = append(out, t.Dim.On(number)+part), look.Space(len(number))
+		gutter := len(number)
+		for _, part := range look.Verbatim(ink.On(string(l.Sign)+" "), ink, l.Text, width-gutter) {
+			out, number = append(out, t.Dim.On(number)+part), look.Space(gutter-2)+"↳ "
 		}
 	}
 	return out

@@ -58,13 +58,13 @@ func (t *Theme) Bar(ink Ink, fraction float64, width int) string {
 	return ink.On(strings.Repeat("━", filled)) + t.Faint.On(strings.Repeat("─", width-filled))
 }
 
-// nearLimit is where a gauge starts to warn.
-const nearLimit = 0.8
+// NearLimit is where a gauge starts to warn.
+const NearLimit = 0.8
 
 // Gauge shows how much of a limit is used, with a bar of width cells.
 func (t *Theme) Gauge(label, figures string, fraction float64, width int) string {
 	bar := t.Accent
-	if fraction >= nearLimit {
+	if fraction >= NearLimit {
 		if bar = t.Warn; fraction >= 1 {
 			bar = t.Bad
 		}

@@ -87,6 +87,3 @@ func ink(s lipgloss.Style) Ink {
 
 // Plain reports whether the terminal takes no colour.
 func (t *Theme) Plain() bool { return t.profile == termenv.Ascii }
-
-// Style is an empty style for this terminal, for the components that take one.
-func (t *Theme) Style() lipgloss.Style { return t.renderer.NewStyle() }

@@ -80,7 +80,7 @@ func (p *Pager) highlight(line string, current bool) string {
 		return line
 	}
 	if current {
-		ink = p.theme.Badge + p.theme.Bold
+		ink = p.theme.Bold + p.theme.Badge
 	}
 	return p.pattern.ReplaceAllStringFunc(plain, ink.On)
 }
