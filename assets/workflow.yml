@@ -24,6 +24,7 @@ defaults:
 
 env:
   INSTALL: ${{ vars.RALPH_INSTALL }}
+  LABEL: ${{ inputs.label || 'ralph' }}
 
 jobs:
   list:
@@ -53,7 +54,6 @@ jobs:
         id: ready
         env:
           GH_TOKEN: ${{ github.token }}
-          LABEL: ${{ inputs.label || 'ralph' }}
         # An issue is ready when nothing open blocks it. A matrix holds at most 256 jobs.
         run: |
           issues=$(ralph run --github --repo "$GITHUB_REPOSITORY" --label "$LABEL" --dry-run --json |
@@ -105,13 +105,14 @@ jobs:
           GH_TOKEN: ${{ github.token }}
           COPILOT_GITHUB_TOKEN: ${{ secrets.COPILOT_GITHUB_TOKEN }}
         # Ralph never forces a push, so each try gets a branch of its own.
+        # Given the label, it leaves an issue alone that a stranger has rewritten since it was listed.
         run: |
           if [ -z "$COPILOT_GITHUB_TOKEN" ]; then
             echo "::error::Set the repository secret COPILOT_GITHUB_TOKEN to a token that may make Copilot requests."
             exit 1
           fi
-          exec ralph run --issue "$ISSUE" --pr --plain --yes --repo "$GITHUB_REPOSITORY" --timeout 110m \
-            --branch "ralph/issue-$ISSUE-$GITHUB_RUN_ID-$GITHUB_RUN_ATTEMPT"
+          exec ralph run --issue "$ISSUE" --pr --plain --yes --repo "$GITHUB_REPOSITORY" --label "$LABEL" \
+            --timeout 110m --branch "ralph/issue-$ISSUE-$GITHUB_RUN_ID-$GITHUB_RUN_ATTEMPT"
 
       - name: Write the receipt
         if: always() && steps.ralph.outcome != 'skipped'

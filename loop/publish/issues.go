@@ -13,15 +13,15 @@ import (
 	"ralph/plan/github"
 )
 
-// landings tells, for each task that this run has committed, whether that commit still stands.
-func landings(s *event.State) map[string]bool {
-	stands := map[string]bool{}
+// landings numbers, for each task, the latest checkpoint that finished it and still stands.
+func landings(s *event.State) map[string]int {
+	latest := map[string]int{}
 	for _, c := range s.Checkpoints {
-		if c.Kind == event.AtTask {
-			stands[c.Task] = stands[c.Task] || !c.Undone
+		if isTaskCommit(c) {
+			latest[c.Task] = c.N
 		}
 	}
-	return stands
+	return latest
 }
 
 // working lists the issues that an agent is at, itself or through one of its steps.
@@ -41,38 +41,46 @@ func (p *Publisher) noteIssues(s *event.State) {
 	if p.memory.Issues[name] == nil {
 		p.memory.Issues[name] = map[int]*issue{}
 	}
-	issues, stands, busy := p.memory.Issues[name], landings(s), working(s)
+	issues, landed, busy := p.memory.Issues[name], landings(s), working(s)
 	for i := range s.Tasks {
 		t := &s.Tasks[i]
 		n, err := strconv.Atoi(t.ID)
-		if err != nil || t.Iteration == 0 && !busy[t.ID] && !stands[t.ID] {
+		if err != nil || t.Iteration == 0 && !busy[t.ID] && landed[t.ID] == 0 {
 			continue
 		}
-		is := issues[n]
-		switch {
+		switch is := issues[n]; {
 		case is == nil:
-			is = &issue{Run: s.Run.Run, Plan: key}
-		case is.Run != s.Run.Run && busy[t.ID], is.Run != s.Run.Run && stands[t.ID] && is.Outcome != finished:
-			is = &issue{Run: s.Run.Run, Plan: key, Label: is.Label, Comment: is.Comment}
-		case is.Run != s.Run.Run:
+			issues[n] = &issue{Run: s.Run.Run, Plan: key}
+		case is.Run == s.Run.Run:
+		case busy[t.ID], landed[t.ID] > 0 && is.Outcome != finished:
+			issues[n] = &issue{Run: s.Run.Run, Plan: key, Label: is.Label, Comment: is.Comment}
+		default:
 			continue
 		}
-		issues[n] = is
-		switch {
-		case stands[t.ID] && is.Outcome != finished:
-			is.Outcome, is.Details, is.Pushed = finished, details(t), false
-			if !s.Run.NoCommit {
-				is.Commit = verified(s)
-			}
-		case !stands[t.ID] && (t.Status == event.Failed || t.Status == event.Blocked):
-			is.Outcome, is.Details = failed, details(t)
-		}
+		issues[n].note(s, t, landed[t.ID])
 	}
 	// This goes by the checkpoints, since a resumed run need not list the issues that it has closed.
 	for n, is := range issues {
-		if is.Run == s.Run.Run && is.Outcome == finished && !stands[strconv.Itoa(n)] {
+		if is.Run == s.Run.Run && is.Outcome == finished && landed[strconv.Itoa(n)] <= is.Outdated {
 			is.Outcome, is.Details = undone, ""
 		}
+	}
+}
+
+func (is *issue) note(s *event.State, t *event.Task, landing int) {
+	gaveUp := t.Status == event.Failed || t.Status == event.Blocked
+	if last := s.Checkpoint(is.Landing); is.Outcome == finished && last != nil && !last.Undone && (landing > is.Landing || gaveUp) {
+		// It was worked on again although the first work stands, so a person has reopened it.
+		is.Outdated, is.Closed = is.Landing, no
+	}
+	switch stands := landing > is.Outdated; {
+	case stands && (is.Outcome != finished || landing != is.Landing):
+		is.Outcome, is.Landing, is.Details, is.Pushed = finished, landing, details(t), false
+		if !s.Run.NoCommit {
+			is.Commit = verified(s)
+		}
+	case !stands && gaveUp:
+		is.Outcome, is.Details = failed, details(t)
 	}
 }
 

@@ -32,6 +32,7 @@ type branch struct {
 	// ByPull stays set once a run had --pr, so that resuming without it closes no issue.
 	ByPull bool `json:"byPull,omitempty"`
 	Pull   pull `json:"pull,omitzero"`
+	Fork   bool `json:"fork,omitempty"`
 }
 
 type pull struct {
@@ -54,6 +55,9 @@ type issue struct {
 	Run     string  `json:"run"`
 	Plan    string  `json:"plan"`
 	Outcome outcome `json:"outcome,omitempty"`
+	// Landing is the run's checkpoint that finished it, and Outdated one after which a person asked for more.
+	Landing  int `json:"landing,omitempty"`
+	Outdated int `json:"outdated,omitempty"`
 	// Commit holds the finished work. It is "" under --no-commit.
 	Commit string `json:"commit,omitempty"`
 	Pushed bool   `json:"pushed,omitempty"`

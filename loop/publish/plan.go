@@ -46,15 +46,16 @@ func Issues(ctx context.Context, o Options) (*plan.Plan, error) {
 		if is.Outcome != finished || is.Closed == yes {
 			continue
 		}
-		name := m.Runs[is.Run].Name
-		tip, here := o.Repo.Tip(name), has(status.Head, is.Commit)
+		b := m.Runs[is.Run]
+		tip, here := o.Repo.Tip(b.Name), has(status.Head, is.Commit)
 		if here || has(tip, is.Commit) || is.Commit == "" && tip != "" {
-			where := f.Finished[n].Where
-			if where == "" {
-				where = "on the branch " + name
+			work, proposed := f.Finished[n]
+			if !proposed {
+				work = github.Work{Where: "on the branch " + b.Name, Delivered: is.Pushed && b.Pull.Head == b.Pushed && !b.Fork}
 			}
 			// The same plan goes on on its own branch, wherever HEAD is now.
-			f.Finished[n] = github.Work{Where: where, Here: here || is.Plan == o.GitHub.Key(f)}
+			work.Here = here || is.Plan == o.GitHub.Key(f)
+			f.Finished[n] = work
 		}
 	}
 	return o.GitHub.Plan(ctx, f)

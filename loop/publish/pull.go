@@ -49,7 +49,7 @@ func (p *Publisher) propose(ctx context.Context, s *event.State, b *branch, draf
 		return err
 	}
 	if open.URL != b.Pull.URL {
-		b.Pull = pull{URL: open.URL, Draft: open.Draft}
+		b.Pull, b.Fork = pull{URL: open.URL, Draft: open.Draft}, open.FromFork()
 		p.o.notice("Pull request: %s", open.URL)
 	}
 	if body := withReceipt(open.Body, s); body != open.Body {

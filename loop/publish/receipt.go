@@ -34,7 +34,7 @@ func Receipt(s *event.State) string { return receipt(s, receiptBudget) }
 // receipt gives up details before it gives up tasks, and the lines that close issues last of all.
 func receipt(s *event.State, budget int) string {
 	const noteRoom = 200
-	stands := landings(s)
+	landed := landings(s)
 	var closes []string
 	headings := make([]string, len(s.Tasks))
 	for i := range s.Tasks {
@@ -42,7 +42,7 @@ func receipt(s *event.State, budget int) string {
 		name := strconv.Itoa(t.Number) + "."
 		if _, err := strconv.Atoi(t.ID); err == nil && s.Run.Format == string(plan.GitHub) {
 			// The number comes first: after a title that ends in "fix" it would close the issue.
-			if name = "#" + t.ID; stands[t.ID] && !s.Run.NoCommit {
+			if name = "#" + t.ID; landed[t.ID] > 0 && !s.Run.NoCommit {
 				closes = append(closes, "Closes "+name+"\n")
 			}
 		}

@@ -28,6 +28,8 @@ type Work struct {
 	Where string
 	// Here says that the run will have those commits to build on.
 	Here bool
+	// Delivered says that its pull request is no longer open, so an issue that was reopened asks for more.
+	Delivered bool
 }
 
 // Key is a stable name for the plan, by which its run is found again.

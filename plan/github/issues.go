@@ -20,6 +20,7 @@ type issue struct {
 	authored
 	Number, Comments   int
 	Title, Body, State string
+	StateReason        string    `json:"state_reason"`
 	NodeID             string    `json:"node_id"`
 	RepositoryURL      string    `json:"repository_url"`
 	HTMLURL            string    `json:"html_url"`
@@ -132,12 +133,15 @@ func (r *reading) add(ctx context.Context, is issue) error {
 	}
 	if author != writes {
 		is.Body = hidden.ReplaceAllString(is.Body, "")
-	}
-	if author != writes && len(r.filter.Issues) == 0 {
 		objection, err := r.objection(ctx, is, r.filter)
-		if err != nil || objection != "" {
-			r.remark(id, "left out, because "+objection)
+		if err != nil {
 			return err
+		}
+		// To name an issue is to choose it. But a workflow names one some time after
+		// a person labelled it, and that choice must not pass to a text they never saw.
+		if objection == editedSince || objection != "" && len(r.filter.Issues) == 0 {
+			r.remark(id, "left out, because "+objection)
+			return nil
 		}
 	}
 	discussion, err := r.discussion(ctx, is)
@@ -149,7 +153,7 @@ func (r *reading) add(ctx context.Context, is issue) error {
 	if work, finished := r.filter.Finished[is.Number]; is.State == "closed" {
 		t.Done = true
 		r.remark(id, "closed already")
-	} else if finished {
+	} else if finished && (!work.Delivered || is.StateReason != "reopened") {
 		t.Done = true
 		r.remark(id, "finished, and waiting "+work.Where)
 	} else if t.DependsOn, err = r.blockers(ctx, is); err != nil {

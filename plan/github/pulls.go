@@ -21,6 +21,9 @@ type Pull struct {
 	Head, Base Side
 }
 
+// FromFork reports whether the head is in another repository.
+func (p Pull) FromFork() bool { return p.Head.Repo != p.Base.Repo }
+
 // Side is a pull request's head or base.
 type Side struct {
 	Ref, SHA string
@@ -46,7 +49,7 @@ func (c *Client) Head(remote, branch string) string {
 // Pulls lists the open pull requests from the repository's own branches. Anybody can open one from a fork.
 func (c *Client) Pulls(ctx context.Context) ([]Pull, error) {
 	pulls, err := list[Pull](ctx, c, c.at("/pulls"), url.Values{"state": {"open"}})
-	return slices.DeleteFunc(pulls, func(p Pull) bool { return p.Head.Repo != p.Base.Repo }), err
+	return slices.DeleteFunc(pulls, Pull.FromFork), err
 }
 
 // FindPull returns the open pull request of a head, or nil.
@@ -80,6 +83,11 @@ func (c *Client) OpenPull(ctx context.Context, p Proposal) (pull *Pull, err erro
 		return pull, nil
 	case says(err, "No commits between"):
 		return nil, nil
+	case says(err, "A pull request already exists"):
+		// Another machine was quicker, or the list lagged behind a try whose reply was lost.
+		if pull, _ := c.FindPull(ctx, p.Head); pull != nil { // else the first error says more
+			return pull, nil
+		}
 	case says(err, "Draft pull requests are not supported") && p.Draft:
 		p.Draft = false
 		return c.OpenPull(ctx, p)

@@ -88,12 +88,16 @@ func list[T any](ctx context.Context, c *Client, address string, query url.Value
 func graphQL[T any](ctx context.Context, c *Client, query string, variables fields) (T, error) {
 	var reply struct {
 		Data   T
-		Errors []struct{ Message string }
+		Errors []struct{ Type, Message string }
 	}
 	address := strings.TrimSuffix(c.api.String(), "/v3") + "/graphql"
 	err := c.send(ctx, http.MethodPost, address, fields{"query": query, "variables": variables}, &reply)
-	if err == nil && len(reply.Errors) > 0 {
-		err = &Error{Status: http.StatusUnprocessableEntity, text: "GitHub refused: " + reply.Errors[0].Message}
+	if err != nil || len(reply.Errors) == 0 {
+		return reply.Data, err
 	}
-	return reply.Data, err
+	// GraphQL has a limit of its own, and reports even that with status 200.
+	if strings.HasPrefix(reply.Errors[0].Type, "RATE_LIMIT") {
+		return reply.Data, &Error{http.StatusTooManyRequests, "GitHub's rate limit for GraphQL is reached: try again within the hour"}
+	}
+	return reply.Data, &Error{http.StatusUnprocessableEntity, "GitHub refused: " + reply.Errors[0].Message}
 }

@@ -1,0 +1,217 @@
+// Package githubtest is one GitHub repository in memory, served on loopback, with a bare
+// repository as its git side. It imports no other part of Ralph, so that it shares no belief with the client.
+package githubtest
+
+import (
+	"bytes"
+	"encoding/json"
+	"io"
+	"maps"
+	"net/http"
+	"net/http/httptest"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+)
+
+// The repository, and the one token that it accepts.
+const (
+	Repo          = Owner + "/repo"
+	DefaultBranch = "main"
+	Token         = "token-of-the-test-server"
+)
+
+// The people. Any other login is a stranger too.
+const (
+	Owner    = "owner"
+	Writer   = "writer" // the token is theirs
+	Reader   = "reader" // a collaborator who may only read
+	Stranger = "stranger"
+)
+
+// Quirk is a way in which some hosts, plans or tokens differ from the usual.
+type Quirk int
+
+// The quirks.
+const (
+	NoDrafts          Quirk = iota // a private repository on the free plan
+	NoDependencies                 // an Enterprise Server from before blocked-by links
+	HiddenPermissions              // the token may not ask who has write access
+)
+
+// Server is safe for use by several goroutines and processes at once.
+type Server struct {
+	// URL is what GITHUB_API_URL is set to.
+	URL string
+
+	t      testing.TB
+	quirks []Quirk
+	config string
+
+	mu         sync.Mutex
+	bare       string
+	issues     []*Issue // number N is at index N-1; pull requests are among them, as on GitHub
+	labels     []string
+	milestones []string
+	ticks      int64
+	faults     []*Fault
+	requests   []string
+}
+
+// New starts a server that lasts as long as the test. A request that it has no answer to
+// fails the test, and so does a Fault that no request met.
+func New(t testing.TB, quirks ...Quirk) *Server {
+	t.Helper()
+	s := &Server{t: t, quirks: quirks, config: t.TempDir()}
+	judge, err := published()
+	if err != nil {
+		t.Fatal(err)
+	}
+	mux := http.NewServeMux()
+	for pattern, answer := range s.routes() {
+		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) { s.serve(w, r, answer, judge) })
+	}
+	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+		t.Errorf("the test's GitHub has no answer to %s %s", r.Method, r.URL)
+		http.NotFound(w, r)
+	})
+	server := httptest.NewServer(mux)
+	s.URL = server.URL
+	t.Cleanup(func() {
+		server.Close()
+		for _, f := range s.faults {
+			if !f.met {
+				t.Errorf("no request met the fault for %q", f.Request)
+			}
+		}
+	})
+	return s
+}
+
+// Env is the variables, as NAME=VALUE, that point a process at this server and away from the user's own GitHub.
+func (s *Server) Env() []string {
+	return []string{"GITHUB_API_URL=" + s.URL, "GH_TOKEN=" + Token, "GITHUB_TOKEN=", "GH_HOST=", "GH_CONFIG_DIR=" + s.config}
+}
+
+// Setenv applies Env to this process until the test ends.
+func (s *Server) Setenv() {
+	for _, entry := range s.Env() {
+		name, value, _ := strings.Cut(entry, "=")
+		s.t.Setenv(name, value)
+	}
+}
+
+// Fault answers requests in the server's place.
+type Fault struct {
+	// Request is a method and the end of a path, as in "POST /comments".
+	Request string
+	// Status 0 drops the connection.
+	Status  int
+	Message string
+	Header  http.Header
+	// Times is how many requests meet the fault. Zero is all of them, until Heal.
+	Times int
+	// Late lets the request take effect, and spoils only the reply.
+	Late bool
+
+	met, over bool
+}
+
+// Fail adds a fault.
+func (s *Server) Fail(f Fault) {
+	defer s.lock()()
+	s.faults = append(s.faults, &f)
+}
+
+// Heal ends all faults.
+func (s *Server) Heal() {
+	defer s.lock()()
+	for _, f := range s.faults {
+		f.over = true
+	}
+}
+
+// Requests returns those that came since the last call, as in "GET /issues/1".
+func (s *Server) Requests() (requests []string) {
+	defer s.lock()()
+	requests, s.requests = s.requests, nil
+	return requests
+}
+
+// Writes is Requests without those that only read.
+func (s *Server) Writes() []string {
+	return slices.DeleteFunc(s.Requests(), func(r string) bool { return strings.HasPrefix(r, "GET ") || r == graphQLQuery })
+}
+
+const graphQLQuery = "QUERY /graphql"
+
+func (s *Server) lock() (unlock func()) {
+	s.mu.Lock()
+	return s.mu.Unlock
+}
+
+func (s *Server) has(q Quirk) bool { return slices.Contains(s.quirks, q) }
+
+// tick is a clock that moves a second whenever it is read, so that all changes have an order.
+func (s *Server) tick() time.Time {
+	s.ticks++
+	return epoch.Add(time.Duration(s.ticks) * time.Second)
+}
+
+var epoch = time.Date(2025, time.January, 1, 0, 0, 0, 0, time.UTC)
+
+func (s *Server) fault(r *http.Request) *Fault {
+	for _, f := range s.faults {
+		if method, path, _ := strings.Cut(f.Request, " "); !f.over && method == r.Method && strings.HasSuffix(r.URL.Path, path) {
+			f.Times--
+			f.met, f.over = true, f.Times == 0
+			return f
+		}
+	}
+	return nil
+}
+
+func (s *Server) serve(w http.ResponseWriter, r *http.Request, answer handler, judge *description) {
+	body, _ := io.ReadAll(r.Body) // a body that is cut short is not JSON
+	c := call{Request: r}
+	malformed := len(body) > 0 && json.Unmarshal(body, &c.input) != nil
+	defer s.lock()()
+	line := r.Method + " " + strings.TrimPrefix(r.URL.Path, "/repos/"+Repo)
+	if strings.HasPrefix(c.input.Query, "query") {
+		line = graphQLQuery
+	}
+	s.requests = append(s.requests, line)
+
+	var out reply
+	fault := s.fault(r)
+	switch _, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); {
+	case fault != nil && !fault.Late:
+	case token != Token:
+		out = problem(http.StatusUnauthorized, "Bad credentials")
+	case malformed:
+		out = problem(http.StatusBadRequest, "Problems parsing JSON")
+	case r.PathValue("repo") != "" && !strings.EqualFold(r.PathValue("owner")+"/"+r.PathValue("repo"), Repo):
+		out = notFound
+	default:
+		out = answer(c)
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		if err := judge.check(r, out); err != nil {
+			s.t.Errorf("%s departs from GitHub's description: %v", line, err)
+		}
+	}
+	if fault != nil {
+		if fault.Status == 0 {
+			panic(http.ErrAbortHandler)
+		}
+		out = problem(fault.Status, fault.Message)
+		maps.Copy(w.Header(), fault.Header)
+	}
+	w.Header().Set("Content-Type", "application/json; charset=utf-8")
+	if out.next != "" {
+		w.Header().Set("Link", "<"+out.next+`>; rel="next"`)
+	}
+	w.WriteHeader(out.status)
+	_, _ = w.Write(out.json()) // the client may have been killed
+}
