@@ -68,7 +68,7 @@ func (r *draftReview) rearrange(stories []plan.Story) {
 }
 
 func (r *draftReview) replace(d plan.Draft) {
-	r.earlier, r.unparsed = append(r.earlier, r.draft), nil
+	r.earlier, r.unparsed, r.problem = append(r.earlier, r.draft), nil, ""
 	r.set(d)
 }
 

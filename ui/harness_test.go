@@ -73,13 +73,12 @@ func (p *player) Models(context.Context) ([]string, error) {
 type desk struct {
 	tester
 	*model
-	run     *player
-	at      time.Time
-	state   event.State // as the run has it
-	alerts  []string
-	ticks   int
-	quits   int
-	forgets bool // nothing is kept for Transcript
+	run    *player
+	at     time.Time
+	state  event.State // as the run has it
+	alerts []string
+	ticks  int
+	quits  int
 }
 
 func newDesk(t tester, theme *look.Theme, width, height int) *desk {
@@ -214,9 +213,8 @@ func (d *desk) emit(task string, bodies ...event.Body) {
 	for _, b := range bodies {
 		d.at = d.at.Add(4 * time.Second)
 		e := event.Event{Time: d.at, Task: task, Body: b}
-		if d.state.Apply(e); !d.forgets {
-			d.run.disk[task] = append(d.run.disk[task], e)
-		}
+		d.state.Apply(e)
+		d.run.disk[task] = append(d.run.disk[task], e)
 		events = append(events, e)
 	}
 	if c, ok := d.front().(*cockpit); ok {

@@ -19,6 +19,9 @@ type rollback struct {
 	loading   bool
 	files     []event.FileChange
 	err       error
+
+	listed           [3]int // what undone and restored were worked out for
+	undone, restored []event.Checkpoint
 }
 
 func (c *cockpit) whyNotRollBack() string {
@@ -61,8 +64,8 @@ func (r *rollback) press(k tea.KeyMsg) bool {
 	case "n", "N", "esc", "q":
 		return true
 	default:
-		if by, listed := stride(name, 10), r.c.timeline; by != 0 {
-			r.to = listed[clamp(slices.Index(listed, r.to)+by, 0, len(listed)-1)]
+		if by, rows := stride(name, 10), r.c.timeline; by != 0 {
+			r.to = rows[clamp(slices.Index(rows, r.to)+by, 0, len(rows)-1)]
 		}
 		return false
 	}
@@ -75,14 +78,17 @@ func (r *rollback) draw(width, height int) sheet {
 	if at.Undone {
 		verb, title = "restore", fmt.Sprintf("Restore %s %s?", at.Short(), c.checkpointName(at))
 	}
-	undone, restored := c.state.Undoing(r.to)
-	slices.Reverse(undone)
+	if now := [3]int{r.to, c.state.Current, len(c.state.Checkpoints)}; r.listed != now {
+		r.undone, r.restored = c.state.Undoing(r.to)
+		r.listed = now
+		slices.Reverse(r.undone)
+	}
 	checkpoints := func(heading string, list []event.Checkpoint) section {
 		return section{heading + " " + look.Plural(len(list), "checkpoint"), len(list), func(i int) string {
 			return look.Spread("  "+t.Dim.On(list[i].Short())+" "+look.Join("  ", c.checkpointName(&list[i]), t.Dim.On(summary(&list[i]))), t.Lines(list[i].Added, list[i].Removed), width-2)
 		}}
 	}
-	sections := []section{checkpoints("Takes back", undone), checkpoints("Brings back", restored)}
+	sections := []section{checkpoints("Takes back", r.undone), checkpoints("Brings back", r.restored)}
 
 	var foot []string
 	switch {

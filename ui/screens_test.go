@@ -133,6 +133,9 @@ func TestRandomKeysAndResizesNeverBreakTheFrame(t *testing.T) {
 		}
 	}
 	names := slices.Sorted(maps.Keys(screens))
+	if seed := flag.Lookup("rapid.seed").Value; seed.String() == "0" {
+		must(t, seed.Set("1")) // the same keys every time, unless -rapid.seed names others
+	}
 	rapid.Check(t, func(t *rapid.T) {
 		d := darkDesk(t)
 		screens[rapid.SampledFrom(names).Draw(t, "screen")](d)
@@ -151,8 +154,15 @@ func TestRandomKeysAndResizesNeverBreakTheFrame(t *testing.T) {
 	})
 }
 
+// scraps are what makes text hard to lay out: markup, wide and joined characters, and words without a break.
+var scraps = []string{
+	"word", " ", "\n", "\n\n", "\t", "# ", "- ", "> ", "1. ", "**", "`", "```", "| a | b |\n|---|---|\n", "[x](y)", "<b>", "&#27;[2J",
+	"限制", "🚦", "👩\u200d👩\u200d👧", "🇳🇿", "⚠️", "e\u0301", "नमस्ते", "مرحبا", strings.Repeat("long", 40),
+}
+
 func randomEvent(t *rapid.T, d *desk) {
-	task, text := rapid.SampledFrom([]string{"", "1", "3", "5"}).Draw(t, "task"), event.Printable(rapid.String().Draw(t, "text"))
+	task := rapid.SampledFrom([]string{"", "1", "3", "5"}).Draw(t, "task")
+	text := strings.Join(rapid.SliceOf(rapid.SampledFrom(scraps)).Draw(t, "text"), "")
 	bodies := []event.Body{
 		event.Text{Delta: text}, event.Reasoning{Delta: text}, event.Notice{Text: text}, event.ToolStarted{Tool: text, Summary: text},
 		event.TaskStarted{}, event.TaskEnded{Status: event.Done}, event.PhaseChanged{Phase: event.PhaseApproval},

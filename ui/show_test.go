@@ -1,0 +1,183 @@
+//go:build unix
+
+package ui
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/creack/pty"
+	"golang.org/x/term"
+
+	"ralph/loop/event"
+)
+
+// terminal is Show at work in a pseudo-terminal.
+type terminal struct {
+	*testing.T
+	keyboard, tty *os.File
+	modes         *term.State
+	output        chan string
+	unread        string
+	ended         chan error
+}
+
+const patience = 30 * time.Second
+
+func show(ctx context.Context, t *testing.T, drive func(context.Context, *Screen) error) *terminal {
+	t.Helper()
+	keyboard, tty, err := pty.Open()
+	must(t, err)
+	t.Cleanup(func() { must(t, errors.Join(tty.Close(), keyboard.Close())) })
+	must(t, pty.Setsize(tty, &pty.Winsize{Cols: 100, Rows: 30}))
+	modes, err := term.GetState(int(tty.Fd()))
+	must(t, err)
+	tt := &terminal{T: t, keyboard: keyboard, tty: tty, modes: modes, output: make(chan string, 1<<12), ended: make(chan error, 1)}
+	go func() {
+		for buffer := make([]byte, 1<<16); ; {
+			n, err := keyboard.Read(buffer)
+			if err != nil {
+				return
+			}
+			tt.output <- string(buffer[:n])
+		}
+	}()
+	go func() { tt.ended <- Show(ctx, Options{In: tty, Out: tty, Scripted: true}, drive) }()
+	return tt
+}
+
+func within[T any](t tester, from <-chan T, what string) (value T) {
+	t.Helper()
+	select {
+	case value = <-from:
+	case <-time.After(patience):
+		t.Fatalf("waited in vain for %s", what)
+	}
+	return value
+}
+
+func (t *terminal) shows(text string) {
+	t.Helper()
+	for !strings.Contains(t.unread, text) {
+		t.unread += within(t, t.output, text+" in "+t.unread)
+	}
+	_, t.unread, _ = strings.Cut(t.unread, text)
+}
+
+func (t *terminal) types(keys string) {
+	_, err := io.WriteString(t.keyboard, keys)
+	must(t, err)
+}
+
+// closes waits for Show to return, and checks that it left the terminal as it found it.
+func (t *terminal) closes() error {
+	t.Helper()
+	err := within(t, t.ended, "the screen to close")
+	t.shows("\x1b[?1049l")
+	t.shows(popTitle)
+	modes, stateErr := term.GetState(int(t.tty.Fd()))
+	must(t, stateErr)
+	if !reflect.DeepEqual(modes, t.modes) {
+		t.Fatal("the terminal is left in raw mode")
+	}
+	return err
+}
+
+// pausedRun is a run that passes on its commands, and ends its events when it is stopped.
+func pausedRun(t *testing.T) (*player, event.State, <-chan event.Command) {
+	t.Helper()
+	d, commands := darkDesk(t), make(chan event.Command, 8)
+	d.held(View{})
+	d.run.onSend = func(c event.Command) {
+		if commands <- c; c == (event.Stop{}) {
+			close(d.run.events)
+		}
+	}
+	return d.run, d.state, commands
+}
+
+func supervising(run Run, v View) func(context.Context, *Screen) error {
+	return func(ctx context.Context, s *Screen) error { return s.Supervise(ctx, run, v) }
+}
+
+func TestQuittingWhileRalphIsBusyCancelsItsWork(t *testing.T) {
+	tt := show(t.Context(), t, func(ctx context.Context, s *Screen) error {
+		s.Busy("Planning")
+		<-ctx.Done()
+		return context.Cause(ctx)
+	})
+	tt.shows("scripted model")
+	tt.shows("Planning")
+	tt.types("q")
+	same(t, errors.Is(tt.closes(), ErrQuit), true)
+}
+
+func TestEditorAndShellGetTheTerminalAndARefreshFollows(t *testing.T) {
+	dir := t.TempDir()
+	script := filepath.Join(dir, "program")
+	must(t, os.WriteFile(script, []byte("#!/bin/sh\necho ready\nread line\necho \"$line\" > \"${1:-from-shell}\"\n"), 0o755))
+	t.Setenv("EDITOR", script)
+	t.Setenv("SHELL", script)
+	run, state, commands := pausedRun(t)
+	tt := show(t.Context(), t, supervising(run, View{State: state, Dir: dir, PlanFile: "PLAN.md"}))
+	for key, file := range map[string]string{"e": "PLAN.md", "!": "from-shell"} {
+		tt.shows("paused")
+		tt.types(key)
+		tt.shows("ready")
+		tt.types("typed\n")
+		same[event.Command](t, within(t, commands, "a refresh"), event.Refresh{})
+		written, err := os.ReadFile(filepath.Join(dir, file))
+		must(t, err)
+		same(t, string(written), "typed\n")
+	}
+	run.events <- []event.Event{{Body: event.Notice{Text: "Your edits are a checkpoint."}}}
+	tt.shows("Your edits are a checkpoint.")
+	tt.types("q")
+	must(t, tt.closes())
+}
+
+func TestACancelledScreenStopsItsRun(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	run, state, commands := pausedRun(t)
+	tt := show(ctx, t, supervising(run, View{State: state}))
+	tt.shows("paused")
+	cancel()
+	must(t, tt.closes())
+	same[event.Command](t, <-commands, event.Stop{})
+}
+
+type panicky struct{ *player }
+
+func (panicky) Progress() (string, error) { panic("out of order") }
+
+func TestAPanicRestoresTheTerminalAndStopsTheRun(t *testing.T) {
+	for name, provoke := range map[string]func(*terminal, *player){
+		"in the background": func(tt *terminal, _ *player) { tt.types("v") },
+		"in the model":      func(_ *terminal, run *player) { run.events <- []event.Event{{Body: event.RolledBack{To: 99}}} },
+	} {
+		t.Run(name, func(t *testing.T) {
+			run, state, commands := pausedRun(t)
+			tt := show(t.Context(), t, supervising(panicky{run}, View{State: state}))
+			tt.shows("paused")
+			provoke(tt, run)
+			if err := tt.closes(); err == nil || !strings.Contains(err.Error(), "--plain") {
+				t.Fatalf("got %v", err)
+			}
+			same[event.Command](t, <-commands, event.Stop{})
+		})
+	}
+}
+
+func TestAPanicOfTheCallerComesBackAsAnError(t *testing.T) {
+	tt := show(t.Context(), t, func(context.Context, *Screen) error { panic("out of order") })
+	if err := tt.closes(); err == nil || !strings.Contains(err.Error(), "out of order") {
+		t.Fatalf("got %v", err)
+	}
+}
