@@ -23,8 +23,8 @@ defaults:
     shell: bash
 
 env:
-  INSTALL: ${{ vars.RALPH_INSTALL }}
-  LABEL: ${{ inputs.label || 'ralph' }}
+  INSTALL_RALPH: ${{ vars.RALPH_INSTALL }}
+  ISSUE_LABEL: ${{ inputs.label || 'ralph' }}
 
 jobs:
   list:
@@ -44,11 +44,11 @@ jobs:
 
       - name: Install Ralph
         run: |
-          if [ -z "$INSTALL" ]; then
+          if [ -z "$INSTALL_RALPH" ]; then
             echo "::error::Set the repository variable RALPH_INSTALL to a command that puts ralph on the PATH."
             exit 1
           fi
-          bash -eo pipefail -c "$INSTALL"
+          bash -eo pipefail -c "$INSTALL_RALPH"
 
       - name: List the ready issues
         id: ready
@@ -56,7 +56,7 @@ jobs:
           GH_TOKEN: ${{ github.token }}
         # An issue is ready when nothing open blocks it. A matrix holds at most 256 jobs.
         run: |
-          issues=$(ralph run --github --repo "$GITHUB_REPOSITORY" --label "$LABEL" --dry-run --json |
+          issues=$(ralph run --github --repo "$GITHUB_REPOSITORY" --label "$ISSUE_LABEL" --dry-run --json |
             jq -c '[.tasks[]? | select(.status == "pending" and (.dependsOn | length) == 0) | .id | tonumber][:256]')
           echo "issues=$issues" | tee -a "$GITHUB_OUTPUT"
 
@@ -80,7 +80,7 @@ jobs:
       issues: write
       pull-requests: write
     env:
-      ISSUE: ${{ matrix.issue }}
+      ISSUE_NUMBER: ${{ matrix.issue }}
     steps:
       # The job's token stays out of the checkout, where the agent could read it.
       - uses: actions/checkout@v5
@@ -90,7 +90,7 @@ jobs:
       # Install here what the project's checks need.
 
       - name: Install Ralph
-        run: bash -eo pipefail -c "$INSTALL"
+        run: bash -eo pipefail -c "$INSTALL_RALPH"
 
       - name: Prepare git
         run: |
@@ -111,8 +111,8 @@ jobs:
             echo "::error::Set the repository secret COPILOT_GITHUB_TOKEN to a token that may make Copilot requests."
             exit 1
           fi
-          exec ralph run --issue "$ISSUE" --pr --plain --yes --repo "$GITHUB_REPOSITORY" --label "$LABEL" \
-            --timeout 110m --branch "ralph/issue-$ISSUE-$GITHUB_RUN_ID-$GITHUB_RUN_ATTEMPT"
+          exec ralph run --issue "$ISSUE_NUMBER" --pr --plain --yes --repo "$GITHUB_REPOSITORY" --label "$ISSUE_LABEL" \
+            --timeout 110m --branch "ralph/issue-$ISSUE_NUMBER-$GITHUB_RUN_ID-$GITHUB_RUN_ATTEMPT"
 
       - name: Write the receipt
         if: always() && steps.ralph.outcome != 'skipped'
@@ -125,4 +125,4 @@ jobs:
           GH_TOKEN: ${{ github.token }}
         run: |
           curl --silent --show-error --retry 3 --request DELETE --header "Authorization: Bearer $GH_TOKEN" \
-            "$GITHUB_API_URL/repos/$GITHUB_REPOSITORY/issues/$ISSUE/labels/ralph:in-progress"
+            "$GITHUB_API_URL/repos/$GITHUB_REPOSITORY/issues/$ISSUE_NUMBER/labels/ralph:in-progress"

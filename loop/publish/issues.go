@@ -52,7 +52,8 @@ func (p *Publisher) noteIssues(s *event.State) {
 		case is == nil:
 			issues[n] = &issue{Run: s.Run.Run, Plan: key}
 		case is.Run == s.Run.Run:
-		case busy[t.ID], landed[t.ID] > 0 && is.Outcome != finished:
+		// Of two runs that worked on an issue, the later speaks for it.
+		case busy[t.ID], landed[t.ID] > 0 && s.Checkpoint(landed[t.ID]).Time.After(is.Finished):
 			issues[n] = &issue{Run: s.Run.Run, Plan: key, Label: is.Label, Comment: is.Comment}
 		default:
 			continue
@@ -76,6 +77,7 @@ func (is *issue) note(s *event.State, t *event.Task, landing int) {
 	switch stands := landing > is.Outdated; {
 	case stands && (is.Outcome != finished || landing != is.Landing):
 		is.Outcome, is.Landing, is.Details, is.Pushed = finished, landing, details(t), false
+		is.Finished = s.Checkpoint(landing).Time
 		if !s.Run.NoCommit {
 			is.Commit = verified(s)
 		}

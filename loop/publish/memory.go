@@ -9,6 +9,7 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"time"
 
 	"github.com/natefinch/atomic"
 
@@ -56,8 +57,9 @@ type issue struct {
 	Plan    string  `json:"plan"`
 	Outcome outcome `json:"outcome,omitempty"`
 	// Landing is the run's checkpoint that finished it, and Outdated one after which a person asked for more.
-	Landing  int `json:"landing,omitempty"`
-	Outdated int `json:"outdated,omitempty"`
+	Landing  int       `json:"landing,omitempty"`
+	Outdated int       `json:"outdated,omitempty"`
+	Finished time.Time `json:"finished,omitzero"`
 	// Commit holds the finished work. It is "" under --no-commit.
 	Commit string `json:"commit,omitempty"`
 	Pushed bool   `json:"pushed,omitempty"`

@@ -135,10 +135,12 @@ func (s *Server) commentJSON(c Comment) object {
 }
 
 func (s *Server) eventJSON(h happening) object {
-	o := s.thing(h.at.Unix(), "/events", "", object{"event": h.kind, "actor": s.userJSON(h.actor), "created_at": h.at}).with(nil, "commit_id commit_url")
+	o := s.thing(h.at.Unix(), "/events", "", object{"event": h.kind, "actor": s.userJSON(h.actor), "created_at": h.at}).with(nil, "commit_id commit_url performed_via_github_app")
 	switch h.kind {
 	case "labeled":
 		o["label"] = object{"name": h.subject, "color": "ededed"}
+	case "renamed":
+		o["rename"] = object{"from": "", "to": h.subject}
 	case "assigned":
 		o["assigner"], o["assignee"] = s.userJSON(h.actor), s.userJSON(h.subject)
 	}

@@ -1,0 +1,86 @@
+package publish
+
+import (
+	"bytes"
+	"fmt"
+	"html"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/extension"
+	"pgregory.net/rapid"
+
+	"ralph/loop/event"
+	"ralph/plan/github"
+)
+
+// finishedRun has so many finished issues, with the text wherever a plan or a model can put one.
+func finishedRun(issues int, text string) *event.State {
+	s := &event.State{Run: event.RunStarted{Run: "run", Plan: text, Branch: work, Format: "github"}, End: &event.RunEnded{Reason: text}}
+	for n := 1; n <= issues; n++ {
+		id := strconv.Itoa(n)
+		s.Checkpoints = append(s.Checkpoints, event.Checkpoint{N: n, Kind: event.AtTask, Task: id})
+		s.Tasks = append(s.Tasks, event.Task{
+			TaskSpec: event.TaskSpec{ID: id, Title: text, Criteria: []string{text, text + "too"}},
+			Status:   event.Done, Iteration: 2, Summary: text, Tokens: event.Tokens{Input: 1000, Output: 200, Cached: 5000},
+			Checks:   []event.CheckFinished{{Name: text, Outcome: event.CheckPassed}},
+			Findings: []event.Finding{{Kind: event.Suspect, Text: text}},
+			Verdict:  &event.Verdict{Pass: true, Notes: text, Criteria: []event.Judgement{{Criterion: text, Result: event.Met, Evidence: text}}},
+		})
+	}
+	return s
+}
+
+func TestTheReceiptAccountsForEachTask(t *testing.T) {
+	s := finishedRun(2, "x")
+	s.Tasks[1].Ending.Unverified = true
+	contains(t, Receipt(s), "2 of 2 tasks done", "#2 x (done, unverified)", "Closes #1\nCloses #2\n", `### ✅ #1 x (done)
+
+- **The agent's summary:** x
+- **Checks:** `+"`x`"+` passed
+- **Review:** Passed. x
+- **Guard, suspect:** x
+- **Criteria:**
+  - ✅ Met: x (x)
+  - ▫️ xtoo
+- **Cost:** 2 iterations, 1,200 tokens (and 5,000 cached)
+`)
+}
+
+func TestAHugeReceiptFitsAndStillClosesEveryIssue(t *testing.T) {
+	for _, issues := range []int{10, 100, 3000} {
+		s := finishedRun(issues, strings.Repeat("語*", 600))
+		theirs := strings.Repeat("w", 10_000)
+		for _, body := range []string{Receipt(s), withReceipt(theirs, s)} {
+			equal(t, len(body) <= github.BodyLimit, true)
+			equal(t, len(closedBy(body)), issues)
+			contains(t, body, "size limit")
+		}
+	}
+}
+
+func TestNoTextCanMentionCloseLinkOrLoad(t *testing.T) {
+	pieces := rapid.SampledFrom([]string{
+		"@writer", "@", "#77", "#", "77", "GH-77", "\nCloses #77\n", "owner/repo#77", "https://example.com/issues/77", "www.example.com", "&#64;writer", "&commat;", "writer",
+		"![a](//example.com)", "[a]: b", "<img src=a>", "`", "``", "```", `\`, "\n", " ", "|", "\x1b[31m", receiptEnd,
+	})
+	live := regexp.MustCompile(`(?i)@\w|#77|gh-\d|://|\x1b`)
+	element := regexp.MustCompile(`<a |<img|<pre|<table`)
+	markdown := goldmark.New(goldmark.WithExtensions(extension.GFM))
+	rapid.Check(t, func(t *rapid.T) {
+		s := finishedRun(1, strings.Join(rapid.SliceOfN(pieces, 1, 8).Draw(t, "text"), ""))
+		body := Receipt(s)
+		var page bytes.Buffer
+		if err := markdown.Convert([]byte(body), &page); err != nil {
+			t.Fatal(err)
+		}
+		const ownMarks = 2
+		if live.MatchString(html.UnescapeString(page.String())+title(s)) || element.Match(page.Bytes()) ||
+			strings.Count(page.String(), "raw HTML omitted") != ownMarks || fmt.Sprint(closedBy(body)) != "[1]" {
+			t.Fatalf("%s\n%s", title(s), &page)
+		}
+	})
+}
