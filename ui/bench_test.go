@@ -64,7 +64,7 @@ func crowded(b *testing.B) (*desk, *cockpit) {
 		}
 	}
 	c := d.supervise(View{})
-	c.run = newBulky(d.run)
+	c.run, d.at = newBulky(d.run), d.at.Add(time.Second)
 	for n := range manyLines {
 		text := fmt.Sprintf("Line %d of what the **model** has to say about `limit.New`.\n%s", n, when(n%5 == 4, "\n"))
 		c.take([]event.Event{{Time: d.at, Task: c.task, Body: event.Text{Role: event.Executor, Delta: text}}})

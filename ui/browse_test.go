@@ -12,19 +12,19 @@ import (
 	"ralph/loop/event"
 )
 
-func (d *desk) chatter(task string, from, to int) {
+func (d *desk) chatter(from, to int) {
 	for n := from; n <= to; n++ {
-		d.emit(task, event.Text{Role: event.Executor, Delta: fmt.Sprintf("Remark %d.\n\n", n)})
+		d.emit("3", event.Text{Role: event.Executor, Delta: fmt.Sprintf("Remark %d.\n\n", n)})
 	}
 }
 
 func TestOutputFollowsItsEndUntilTheUserScrolls(t *testing.T) {
 	d := darkDesk(t)
 	d.midway(View{})
-	d.chatter("3", 1, 30)
+	d.chatter(1, 30)
 	d.sees("Remark 30.")
 	d.keys("k")
-	d.chatter("3", 31, 40)
+	d.chatter(31, 40)
 	d.lacks("Remark 40.")
 
 	d.land("3", false)
@@ -48,7 +48,7 @@ func TestAToolCallOpensToItsOutputOrDiff(t *testing.T) {
 func TestASearchFindsWhatAClosedCallHides(t *testing.T) {
 	d := darkDesk(t)
 	d.midway(View{})
-	d.chatter("3", 1, 30)
+	d.chatter(1, 30)
 	d.keys("/", "SHOP/limit", "enter")
 	d.sees("shop/limit", "/SHOP/limit")
 	d.keys("/", "nowhere", "enter")
@@ -70,7 +70,7 @@ func TestASearchInThePlanSelectsTasks(t *testing.T) {
 func TestAnEarlierTaskOrCheckpointShowsItsTranscript(t *testing.T) {
 	d := darkDesk(t)
 	d.midway(View{})
-	d.chatter("3", 1, 30)
+	d.chatter(1, 30)
 	d.keys("1", "g")
 	d.sees("Task 1 needs", "Review passed")
 	d.keys("2", "g")

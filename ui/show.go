@@ -81,7 +81,9 @@ func Show(ctx context.Context, o Options, drive func(context.Context, *Screen) e
 	}
 	err = fmt.Errorf("the screen failed (--plain runs without it): %w", err)
 	cancel(err)
-	<-driven
+	if own := <-driven; own != nil && !errors.Is(own, err) && !errors.Is(own, ErrQuit) {
+		return errors.Join(err, own)
+	}
 	return err
 }
 

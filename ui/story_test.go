@@ -124,8 +124,8 @@ func (d *desk) land(task string, unverified bool) {
 }
 
 // midway is a run with two tasks done, the second unverified, and the third in its second iteration.
-func (d *desk) midway(v View) *cockpit {
-	c := d.supervise(v)
+func (d *desk) midway(v View) {
+	d.supervise(v)
 	d.begin(1)
 	d.work("1")
 	d.verify("1")
@@ -135,7 +135,6 @@ func (d *desk) midway(v View) *cockpit {
 	d.work("3")
 	d.failCheck("3")
 	d.work("3")
-	return c
 }
 
 // held is that run, paused after its third task.

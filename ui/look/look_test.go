@@ -85,4 +85,5 @@ func TestMarkdownListsHangAndEntitiesStayText(t *testing.T) {
 func TestMarkdownKeepsWhatLooksLikeATag(t *testing.T) {
 	same(t, bare(dark.Markdown("It returns a List<String>, or `Vec<T>`.", 60)), "It returns a List<String>, or Vec<T>.")
 	same(t, bare(dark.Markdown("<promise>\nCOMPLETE\n</promise>", 60)), "<promise>\nCOMPLETE\n</promise>")
+	same(t, bare(dark.Markdown("<!-- a marker -->\n<script>\nx\n</script>", 60)), "<script>\nx\n</script>")
 }

@@ -26,7 +26,7 @@ func (t *Theme) Markdown(text string, width int) []string {
 	if strings.Contains(text, "|") && tableRule().MatchString(text) {
 		layout = width
 	}
-	out, err := t.render(untab(text), layout)
+	out, err := t.render(literalTags(untab(text)), layout)
 	if err != nil {
 		return Hang("", "", text, width)
 	}

@@ -38,7 +38,7 @@ type Log struct {
 	calls   map[string]*call
 
 	wanted    bool      // earlier output was brought in, so the user is reading
-	readUntil time.Time // the disk can be ahead of the stream, whose events before this are repeats
+	readUntil time.Time // the disk can be ahead of the stream, whose events up to this are repeats
 
 	inRows, inRemarks bool // what the last block was, since those of a kind sit close together
 }
@@ -55,7 +55,7 @@ func New(t *look.Theme) *Log {
 
 // Add appends an event. Those that mean nothing to a reader are left out.
 func (l *Log) Add(e event.Event) {
-	if e.Time.Before(l.readUntil) {
+	if !l.readUntil.IsZero() && !e.Time.After(l.readUntil) {
 		return
 	}
 	l.add(e)

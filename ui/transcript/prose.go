@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"ralph/loop/event"
 	"ralph/ui/look"
@@ -30,7 +31,9 @@ func Document(t *look.Theme, markdown string) []*pager.Block {
 }
 
 func (l *Log) write(delta string, thought bool) {
-	for piece := range strings.Lines(delta) {
+	for delta != "" {
+		piece := firstPiece(delta)
+		delta = delta[len(piece):]
 		if l.prose == nil || l.prose.thought != thought {
 			if strings.TrimSpace(piece) == "" {
 				continue
@@ -46,6 +49,24 @@ func (l *Log) write(delta string, thought bool) {
 			l.carryOn(p)
 		}
 	}
+}
+
+// firstPiece is a text's first line, or as much of a long one as ends at a word or a character.
+func firstPiece(text string) string {
+	head := text[:min(len(text), longLine)]
+	if end := strings.IndexByte(head, '\n'); end >= 0 {
+		return head[:end+1]
+	}
+	if len(head) == len(text) {
+		return text
+	}
+	if end := strings.LastIndexByte(head, ' '); end >= 0 {
+		return head[:end+1]
+	}
+	for len(head) > 1 && !utf8.RuneStart(text[len(head)]) {
+		head = head[:len(head)-1]
+	}
+	return head
 }
 
 func (l *Log) endLine(p *prose, text string) {
