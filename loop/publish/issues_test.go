@@ -75,6 +75,19 @@ func TestUnpushedWorkIsRememberedAndClosesItsIssueOnceTheUserPushes(t *testing.T
 	s.issue(1, true, s.hub.Tip(work))
 }
 
+func TestWhatEarlierRunsLeftIsSettledWithoutANewOne(t *testing.T) {
+	s := begin(t)
+	s.finish("1", "Done")
+	s.start("2")
+	s.sync()
+	s.git("push", "--quiet", "origin", work)
+	p, err := New(s.o)
+	succeed(t, err)
+	succeed(t, p.Sync(t.Context(), &event.State{}))
+	s.issue(1, true)
+	equal(t, s.hub.Issue(2).Labels, nil)
+}
+
 func TestAnIssueWhoseUnpushedBranchIsDeletedIsOpenAgain(t *testing.T) {
 	s := begin(t)
 	s.finish("1", "Done")

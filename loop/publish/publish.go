@@ -97,9 +97,13 @@ func New(o Options) (*Publisher, error) {
 }
 
 // Sync makes the remote and GitHub true to the state. With nothing new it sends nothing.
+// Given a run that has not started, it only settles the issues that earlier runs left.
 func (p *Publisher) Sync(ctx context.Context, s *event.State) error {
 	if s.Run.Run == "" {
-		return nil
+		if p.o.GitHub == nil {
+			return nil
+		}
+		return errors.Join(p.syncIssues(ctx, s, &branch{ByPull: p.o.Settings.PR}), p.memory.save())
 	}
 	b := p.memory.branch(s.Run)
 	b.ByPull = b.ByPull || p.o.Settings.PR

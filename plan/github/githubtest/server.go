@@ -62,28 +62,28 @@ type Server struct {
 
 // New starts a server that lasts as long as the test. A request that it has no answer to
 // fails the test, and so does a Fault that no request met.
-func New(t testing.TB, quirks ...Quirk) *Server {
-	t.Helper()
-	s := &Server{t: t, quirks: quirks, config: t.TempDir()}
+func New(tb testing.TB, quirks ...Quirk) *Server {
+	tb.Helper()
+	s := &Server{t: tb, quirks: quirks, config: tb.TempDir()}
 	judge, err := published()
 	if err != nil {
-		t.Fatal(err)
+		tb.Fatal(err)
 	}
 	mux := http.NewServeMux()
 	for pattern, answer := range s.routes() {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) { s.serve(w, r, answer, judge) })
 	}
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
-		t.Errorf("the test's GitHub has no answer to %s %s", r.Method, r.URL)
+		tb.Errorf("the test's GitHub has no answer to %s %s", r.Method, r.URL)
 		http.NotFound(w, r)
 	})
 	server := httptest.NewServer(mux)
 	s.URL = server.URL
-	t.Cleanup(func() {
+	tb.Cleanup(func() {
 		server.Close()
 		for _, f := range s.faults {
 			if !f.met {
-				t.Errorf("no request met the fault for %q", f.Request)
+				tb.Errorf("no request met the fault for %q", f.Request)
 			}
 		}
 	})
