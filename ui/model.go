@@ -64,11 +64,12 @@ type model struct {
 	busy   *busy
 	scenes []scene // the last is in front; busy is the first, and never ends
 
-	inbox  chan letter
-	closed chan struct{}
-	clock  func() time.Time
-	after  func(time.Duration, func(time.Time) tea.Msg) tea.Cmd
-	notify func(text string, desktop bool)
+	inbox    chan letter
+	closed   chan struct{}
+	clock    func() time.Time
+	after    func(time.Duration, func(time.Time) tea.Msg) tea.Cmd
+	notify   func(text string, desktop bool)
+	backdrop *backdrop // nil if the terminal is not asked
 
 	due         time.Time // of the tick that is on its way
 	windowTitle string
@@ -116,7 +117,12 @@ func (m *model) listen(gather bool) tea.Cmd {
 	}
 }
 
-func (m *model) Init() tea.Cmd { return m.listen(false) }
+func (m *model) Init() tea.Cmd {
+	if m.backdrop != nil {
+		return tea.Batch(m.backdrop.ask(), m.listen(false))
+	}
+	return m.listen(false)
+}
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	m.now = m.clock()
@@ -152,6 +158,9 @@ func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 }
 
 func (m *model) press(k tea.KeyMsg) tea.Cmd {
+	if m.backdrop != nil && m.backdrop.hears(k) {
+		return nil
+	}
 	if k.Type == tea.KeyCtrlZ {
 		return tea.Suspend
 	}

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"runtime"
 	"runtime/debug"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -47,9 +48,13 @@ func Show(ctx context.Context, o Options, drive func(context.Context, *Screen) e
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 
-	// Bubble Tea asked the terminal for its background as it loaded, so this does not wait.
-	theme := look.New(termenv.NewOutput(o.Out).EnvColorProfile(), lipgloss.HasDarkBackground())
+	// Until the terminal says otherwise its background is dark, or what COLORFGBG says.
+	profile := termenv.NewOutput(o.Out).EnvColorProfile()
+	theme := look.New(profile, lipgloss.HasDarkBackground())
 	m := newModel(theme, func() { cancel(ErrQuit) })
+	if !theme.Plain() && runtime.GOOS != "windows" {
+		m.backdrop = &backdrop{terminal: o.Out, settled: newExit(), then: func(dark bool) { *theme = *look.New(profile, dark) }}
+	}
 	m.scripted = o.Scripted
 	if o.Notify {
 		m.notify = notifier(o.Out)
@@ -69,6 +74,12 @@ func Show(ctx context.Context, o Options, drive func(context.Context, *Screen) e
 				driven <- fmt.Errorf("panic: %v\n\n%s", r, debug.Stack())
 			}
 		}()
+		if m.backdrop != nil {
+			select {
+			case <-m.backdrop.settled.done:
+			case <-m.closed:
+			}
+		}
 		driven <- drive(ctx, m.screen())
 	}()
 

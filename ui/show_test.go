@@ -3,10 +3,13 @@
 package ui
 
 import (
+	"bufio"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"reflect"
 	"strings"
@@ -14,9 +17,11 @@ import (
 	"time"
 
 	"github.com/creack/pty"
+	"github.com/muesli/termenv"
 	"golang.org/x/term"
 
 	"ralph/loop/event"
+	"ralph/ui/look"
 )
 
 // terminal is Show at work in a pseudo-terminal.
@@ -117,6 +122,40 @@ func TestQuittingWhileRalphIsBusyCancelsItsWork(t *testing.T) {
 	tt.shows("Planning")
 	tt.types("q")
 	same(t, errors.Is(tt.closes(), ErrQuit), true)
+}
+
+func TestALightTerminalGetsTheLightTheme(t *testing.T) {
+	for name, value := range map[string]string{"TERM": "xterm-256color", "COLORTERM": "truecolor", "NO_COLOR": "", "CI": ""} {
+		t.Setenv(name, value)
+	}
+	defer func(usual time.Duration) { backdropPatience = usual }(backdropPatience)
+	backdropPatience = patience
+	tt := show(t.Context(), t, func(ctx context.Context, _ *Screen) error {
+		<-ctx.Done()
+		return nil
+	})
+	tt.shows(backdropQuery)
+	tt.types("\x1b]11;rgb:ffff/ffff/ffff\x1b\\")
+	tt.shows(string(look.New(termenv.TrueColor, false).Badge))
+	tt.types("q")
+	must(t, tt.closes())
+}
+
+func TestLoadingAsksTheTerminalNothing(t *testing.T) {
+	if os.Getenv("RALPH_TEST_LOADED") != "" {
+		fmt.Println("TERM is", os.Getenv("TERM"))
+		return
+	}
+	cmd := exec.Command(os.Args[0], "-test.run="+t.Name())
+	cmd.Env = append(os.Environ(), "RALPH_TEST_LOADED=1", "TERM=xterm", "CI=")
+	screen, err := pty.Start(cmd)
+	must(t, err)
+	defer screen.Close()
+	line, err := bufio.NewReader(screen).ReadString('\n')
+	must(t, err)
+	same(t, line, "TERM is xterm\r\n")
+	go func() { _, _ = io.Copy(io.Discard, screen) }() // some systems hold a process until its output is read
+	must(t, cmd.Wait())
 }
 
 func TestEditorAndShellGetTheTerminalAndARefreshFollows(t *testing.T) {
