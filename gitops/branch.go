@@ -31,6 +31,12 @@ func (r *Repo) CheckBranchName(name string) error {
 	return err
 }
 
+// CurrentBranch is the branch that is checked out, or "".
+func (r *Repo) CurrentBranch() string {
+	branch, _ := r.git("branch", "--show-current") // no answer is no branch
+	return branch
+}
+
 // Switch checks out an existing branch. Git refuses if that would overwrite anything.
 func (r *Repo) Switch(branch string) error {
 	_, err := r.run(call{args: []string{"switch", "--quiet", "--no-guess", branch}, hooks: true})

@@ -74,7 +74,7 @@ func (w *Workspace) KeepLoose(tree string, adoptNew bool) (uncopied []string, er
 	var untracked []string
 	for _, e := range status.Entries {
 		_, known := w.loose[e.Path]
-		if _, excluded := w.exclusion(e.Path); e.New && !e.Nested && !dependencyFolder.MatchString(e.Path) &&
+		if _, excluded := w.exclusion(e.Path); e.New && !e.Nested && !w.Always[e.Path] && !dependencyFolder.MatchString(e.Path) &&
 			(excluded || e.Untracked && (adoptNew || known) && (tree == "" || !w.Has(tree, e.Path))) {
 			untracked = append(untracked, e.Path)
 		}

@@ -48,6 +48,22 @@ func Open(dir string) (*Repo, error) {
 	return r, nil
 }
 
+// Create makes a folder a repository of its own, with one commit on main by the named author.
+// It takes none of the user's hooks or signing.
+func Create(dir, author string) (*Repo, error) {
+	r := &Repo{Root: dir}
+	err := r.all(
+		[]string{"init", "--quiet", "--initial-branch=main", "--object-format=sha1"},
+		[]string{"config", "user.name", author}, []string{"config", "user.email", "ralph@localhost"},
+		[]string{"config", "commit.gpgSign", "false"}, []string{"config", "core.hooksPath", ".git/hooks"},
+		[]string{"add", "--all"}, []string{"commit", "--quiet", "--no-verify", "--message=Start the project"},
+	)
+	if err != nil {
+		return nil, err
+	}
+	return Open(dir)
+}
+
 // Close ends the process that reads history.
 func (r *Repo) Close() { r.objects.close() }
 

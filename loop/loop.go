@@ -58,13 +58,13 @@ type Run struct {
 	stop     context.CancelCauseFunc
 	initial  event.State
 
-	home    *gitops.Workspace // the user's own work tree
-	turn    chan struct{}     // holds a token while a parallel task, or the scheduler beside one, uses home
-	book    atomic.Pointer[book]
-	issues  *plan.Plan
-	roles   roles
-	runtime *copilot.Runtime
-	runner  check.Runner
+	home     *gitops.Workspace // the user's own work tree
+	turn     chan struct{}     // holds a token while a parallel task, or the scheduler beside one, uses home
+	book     atomic.Pointer[book]
+	issues   *plan.Plan
+	briefing briefing
+	runtime  *copilot.Runtime
+	runner   check.Runner
 
 	outside   outside
 	questions questions
@@ -73,7 +73,7 @@ type Run struct {
 	mu      sync.Mutex
 	checks  []check.Check
 	trunks  map[string]string // where the protected branches stand
-	granted grants
+	granted map[string]bool   // what the user has allowed for this run
 	warned  map[string]bool
 }
 
@@ -102,6 +102,7 @@ func Store(repo *gitops.Repo) journal.Store { return journal.At(repo.GitDir, rep
 // lock takes the work tree, and ends what a Ralph that crashed in it left running.
 func lock(o Options) (*Run, error) {
 	r := &Run{options: o, store: Store(o.Repo), recorder: newRecorder(), scheduler: newScheduler(), turn: make(chan struct{}, 1)}
+	r.granted, r.warned = map[string]bool{}, map[string]bool{}
 	r.settings, r.repo, r.History.state = &r.options.Settings, o.Repo, r.snapshot
 	var err error
 	if r.unlock, err = r.store.Lock(); err != nil {
@@ -134,7 +135,9 @@ func (r *Run) attach(stored journal.Run) (err error) {
 	if r.settings.Verbose {
 		r.repo.Trace = func(command string) { r.emit("", event.Trace{Kind: "git", Text: command}) }
 	}
-	return r.home.Recall()
+	err = r.home.Recall()
+	r.secrets.AddFiles(r.repo.Root, r.home.Loose())
+	return err
 }
 
 func vault(stored journal.Run) gitops.Vault { return gitops.Vault(stored.Path("vault")) }
@@ -150,7 +153,7 @@ func Open(o Options, stored journal.Run) (*Run, error) {
 		r.unlock()
 		return nil, err
 	}
-	r.initial = AtRest(r.initial)
+	r.initial, r.ended = AtRest(r.initial), true
 	r.launch()
 	return r, nil
 }
@@ -181,6 +184,14 @@ func (r *Run) Events() <-chan []event.Event { return r.out }
 func (r *Run) Transcript(task string) ([]event.Event, error) {
 	r.flush(task)
 	return r.History.Transcript(task)
+}
+
+// PlanFile is the file for the user to edit, or "" if the plan is in no one file.
+func (r *Run) PlanFile() string {
+	if _, p, err := load(r.repo.Root, r.stored.Source); err == nil {
+		return p.Path
+	}
+	return ""
 }
 
 // Models lists the models that SetModel may name.

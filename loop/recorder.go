@@ -1,6 +1,7 @@
 package loop
 
 import (
+	"cmp"
 	"sync"
 	"time"
 
@@ -12,66 +13,47 @@ import (
 // recorder is the one place where events are made. Each is masked, folded into the state, written
 // to the journal and queued for the reader, in one order for all. It never waits for the reader.
 type recorder struct {
-	secrets guard.Secrets
+	secrets guard.Masker
 	broke   func(error)       // told when the journal cannot be written
 	observe func(event.Event) // told of each event; it must not block or emit
 	out     chan []event.Event
 
-	guard   sync.Mutex
+	order   sync.Mutex
 	journal *journal.Journal
-	held    map[string]event.Body // by task: the end of a stream, which may be the start of a secret
 	queue   []event.Event
 	queued  chan struct{}
 	closed  bool
+	clock   time.Time // if set, the time of all events: what a crash left is recorded as of the crash
 }
 
 func newRecorder() *recorder {
-	return &recorder{out: make(chan []event.Event), held: map[string]event.Body{}, queued: make(chan struct{}, 1)}
+	return &recorder{out: make(chan []event.Event), secrets: guard.Masker{Secrets: &guard.Secrets{}}, queued: make(chan struct{}, 1)}
 }
 
 func (r *recorder) emit(task string, body event.Body) {
-	r.guard.Lock()
-	defer r.guard.Unlock()
+	r.order.Lock()
+	defer r.order.Unlock()
 	r.mask(task, body)
 }
 
 // amend emits what decide makes of the state, with no other event in between. nil is no event.
 func (r *recorder) amend(task string, decide func(*event.State) event.Body) {
-	r.guard.Lock()
-	defer r.guard.Unlock()
+	r.order.Lock()
+	defer r.order.Unlock()
 	if body := decide(r.journal.State()); body != nil {
 		r.mask(task, body)
 	}
 }
 
 func (r *recorder) mask(task string, body event.Body) {
-	if held, ok := r.held[task]; ok {
-		delete(r.held, task)
-		if joined, ok := event.Join(held, body); ok {
-			body = joined
-		} else {
-			r.record(task, held)
-		}
-	}
-	text, streamed := event.Delta(body)
-	if !streamed {
-		r.record(task, event.Scrub(body, r.secrets.Clean))
-		return
-	}
-	safe, held := r.secrets.Split(text)
-	if held != "" {
-		r.held[task] = event.WithDelta(body, held)
-	}
-	if safe != "" {
-		r.record(task, event.WithDelta(body, safe))
-	}
+	r.secrets.Pass(task, body, func(safe event.Body) { r.record(task, safe) })
 }
 
 func (r *recorder) record(task string, body event.Body) {
-	if r.closed {
+	if r.closed || r.journal == nil {
 		return
 	}
-	e := event.Event{Time: time.Now(), Task: task, Body: body}
+	e := event.Event{Time: cmp.Or(r.clock, time.Now()), Task: task, Body: body}
 	if err := r.journal.Append(e); err != nil {
 		r.broke(err)
 	}
@@ -92,10 +74,10 @@ func signal(c chan struct{}) {
 func (r *recorder) deliver() {
 	defer close(r.out)
 	for range r.queued {
-		r.guard.Lock()
+		r.order.Lock()
 		batch, closed := r.queue, r.closed
 		r.queue = nil
-		r.guard.Unlock()
+		r.order.Unlock()
 		if len(batch) > 0 {
 			r.out <- batch
 		}
@@ -107,8 +89,8 @@ func (r *recorder) deliver() {
 
 // seal ends the journal. then runs before the reader learns of it.
 func (r *recorder) seal(then func()) {
-	r.guard.Lock()
-	defer r.guard.Unlock()
+	r.order.Lock()
+	defer r.order.Unlock()
 	r.closed = true
 	if r.journal != nil {
 		_ = r.journal.Close() // only the end of a transcript can be lost with it
@@ -117,16 +99,22 @@ func (r *recorder) seal(then func()) {
 	signal(r.queued)
 }
 
+func (r *recorder) setClock(t time.Time) {
+	r.order.Lock()
+	defer r.order.Unlock()
+	r.clock = t
+}
+
 func (r *recorder) flush(task string) {
-	r.guard.Lock()
-	defer r.guard.Unlock()
+	r.order.Lock()
+	defer r.order.Unlock()
 	_ = r.journal.Flush(task) // the next event reports a journal that cannot be written
 }
 
 // peek reads the state. What it returns must share nothing that later events change.
 func peek[T any](r *Run, read func(*event.State) T) T {
-	r.guard.Lock()
-	defer r.guard.Unlock()
+	r.order.Lock()
+	defer r.order.Unlock()
 	return read(r.journal.State())
 }
 

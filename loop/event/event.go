@@ -41,7 +41,7 @@ var bodies = func() map[string]reflect.Type {
 		RunStarted{}, PlanLoaded{}, LimitsChanged{}, ModelChanged{}, PauseRequested{}, Held{}, Released{},
 		Asked{}, Answered{}, Waiting{}, Checkpointed{}, RolledBack{}, Published{}, RunEnded{},
 		TaskStarted{}, IterationStarted{}, PhaseChanged{}, Used{}, Claimed{}, CheckFinished{}, Found{},
-		Reviewed{}, IterationEnded{}, TaskSplit{}, TaskEnded{}, Noted{},
+		Reviewed{}, IterationEnded{}, TaskSplit{}, TaskReopened{}, TaskEnded{}, Noted{},
 		Text{}, Reasoning{}, ToolStarted{}, ToolOutput{}, ToolFinished{}, CheckStarted{}, CheckOutput{}, Notice{}, Trace{},
 	} {
 		types[b.Type()] = reflect.TypeOf(b)

@@ -238,6 +238,14 @@ func (b TaskSplit) apply(s *State, e Event) {
 	s.on(e, (*Task).reopen)
 }
 
+// TaskReopened gives a failed task new budgets.
+type TaskReopened struct{}
+
+// Type implements Body.
+func (TaskReopened) Type() string { return "task_reopened" }
+
+func (TaskReopened) apply(s *State, e Event) { s.on(e, (*Task).reopen) }
+
 // TaskEnded gives a task its status: Pending when it was interrupted or is open again.
 type TaskEnded struct {
 	Status     Status `json:"status" scrub:"-"`

@@ -32,6 +32,9 @@ type Guard struct {
 	// Keep saves a commit that a repair would otherwise leave unreachable.
 	Keep func(commit string) error
 
+	// Granted are the places outside the workspace that the user lets the agent write to.
+	Granted []string
+
 	renamed map[string]string
 }
 
@@ -48,7 +51,7 @@ func (g *Guard) bounds(path string, p place) *Refusal {
 	switch {
 	case p == inGit:
 		return refuse(path + " is in the git directory, which is not yours to change.")
-	case p == outside:
+	case p == outside && !slices.Contains(g.Granted, path):
 		return &Refusal{Outside: path, Reason: fmt.Sprintf("%s is outside the workspace. Work inside %s, and put temporary files in %s.", path, g.Work.Root, os.TempDir())}
 	case p == inside && g.frozen(path):
 		return refuse(path + " decides how your work is judged, so it stays as it is. Change the code instead.")

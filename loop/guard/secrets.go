@@ -1,13 +1,17 @@
 package guard
 
 import (
+	"maps"
 	"net/url"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
+	"ralph/config/textfile"
+	"ralph/gitops"
 	"ralph/loop/event"
 )
 
@@ -114,5 +118,20 @@ func (s *Secrets) Split(text string) (safe, held string) {
 func (s *Secrets) AddEnvironment(names []string) {
 	for _, name := range names {
 		s.Add(strings.TrimSpace(os.Getenv(name)))
+	}
+}
+
+// AddFiles takes in the files of secrets at a work tree's root, tracked or not, and those among its loose files.
+func (s *Secrets) AddFiles(root string, loose map[string]gitops.Loose) {
+	paths := slices.Collect(maps.Keys(loose))
+	entries, _ := os.ReadDir(root) // git reports a root that cannot be read
+	for _, entry := range entries {
+		paths = append(paths, entry.Name())
+	}
+	for _, path := range paths {
+		if gitops.SecretFile(path) {
+			text, _ := textfile.Read(filepath.Join(root, path)) // what is not text holds no value to mask
+			s.AddFile(text.Body)
+		}
 	}
 }

@@ -1,0 +1,126 @@
+package loop
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"ralph/loop/event"
+	"ralph/loop/guard"
+)
+
+// enqueue lands the work of a parallel task: one at a time, on top of all that has landed, and only if the checks pass there.
+func (it *iteration) enqueue(ctx context.Context, w guard.Work) error {
+	if _, err := it.mark(w.Snapshot, it.task(it.id).Summary, it.checks); err != nil {
+		return err
+	}
+	if err := it.approval(ctx); err != nil {
+		return err
+	}
+	it.phase(event.PhaseQueued)
+	release, err := it.takeTurn(ctx)
+	if err != nil {
+		return err
+	}
+	defer release()
+	for try := 1; ; try++ {
+		if err := it.sync(true); err != nil {
+			return err
+		}
+		if w, err = it.catchUp(ctx, w); err != nil {
+			return err
+		}
+		var hooked string
+		if hooked, err = it.deliver(ctx, w.Tree); !errors.Is(err, errChanged) {
+			return err
+		} else if try > 1 {
+			return &objection{text: "The commit was not kept: " + err.Error() + "."}
+		}
+		if _, err := it.space.Restore(w.Tree, hooked); err != nil {
+			return err
+		}
+		if w, err = it.recheck(ctx); err != nil {
+			return err
+		}
+		if _, err := it.mark(w.Snapshot, it.task(it.id).Summary, it.checks); err != nil {
+			return err
+		}
+	}
+}
+
+func (it *iteration) approval(ctx context.Context) error {
+	if !it.settings.PauseBetweenTasks || !it.attended() {
+		return nil
+	}
+	it.phase(event.PhaseApproval)
+	select {
+	case text := <-it.decided:
+		if it.byUser = text != ""; it.byUser {
+			return &objection{text, true}
+		}
+		return nil
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	}
+}
+
+// catchUp moves the work onto what has landed since it began, and checks the two together.
+func (it *iteration) catchUp(ctx context.Context, w guard.Work) (guard.Work, error) {
+	now := it.current()
+	if now.Commit == it.base {
+		return w, nil
+	}
+	landed, err := it.edited(it.base, now.Commit)
+	if err != nil {
+		return w, err
+	}
+	// A crash from here on goes back to the checkpoint, and not to a half-merged worktree.
+	it.phase(event.PhaseLanding)
+	if it.conflicted, err = it.space.Replay(it.base, w.Tree, now.Commit, false); err != nil {
+		return w, err
+	}
+	if w.Snapshot, err = it.space.Snapshot(); err != nil {
+		return w, err
+	}
+	it.base, it.tip, it.last = now.Commit, now.Tip, ""
+	if _, err := it.mark(w.Snapshot, it.task(it.id).Summary, it.checks); err != nil {
+		return w, err
+	}
+	it.buildOn(now.Commit)
+	news := fmt.Sprintf("Other tasks have landed meanwhile, changing %s. Your work is now on top of theirs.", guard.List(landed))
+	if len(it.conflicted) > 0 {
+		it.warn(it.id, "It conflicts with what has landed, in "+guard.List(it.conflicted)+"; the agent is told.")
+		return w, &objection{text: news + " These files have conflict markers; resolve them, keeping what both sides meant:\n" + strings.Join(it.conflicted, "\n")}
+	}
+	w, err = it.recheck(ctx)
+	if o, ok := errors.AsType[*objection](err); ok {
+		o.text = news + " Together they fail.\n\n" + o.text
+	}
+	return w, err
+}
+
+// deliver commits the tree in the user's work tree, where their hooks are. If that fails the work tree
+// is as it was. After errChanged, hooked is what a hook made of the tree.
+func (a *attempt) deliver(ctx context.Context, tree string) (hooked string, failed error) {
+	before := a.current()
+	a.phase(event.PhaseLanding)
+	err := a.moving(func() error {
+		if err := a.restore(before.Commit, tree); err != nil {
+			return err
+		}
+		if failed = a.commit(ctx, tree, before); failed == nil && a.settings.AutoCommit {
+			return nil
+		} else if failed == nil {
+			return a.home.Settle(a.head(), before.Index)
+		}
+		now, err := a.home.Snapshot()
+		if err != nil {
+			return err
+		}
+		hooked = now.Tree
+		return a.goTo(now.Tree, before, a.head())
+	})
+	return hooked, cmp.Or(err, failed)
+}

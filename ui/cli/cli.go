@@ -1,0 +1,197 @@
+// Package cli is Ralph's commands and flags, and the line and JSON output of a run's events.
+// It chooses between those and the full screen, and turns errors into exit codes. It may import any part of Ralph.
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+	"golang.org/x/term"
+
+	"ralph/config"
+	"ralph/gitops"
+	"ralph/loop"
+	"ralph/loop/event"
+	"ralph/loop/planner"
+	"ralph/ui"
+)
+
+// Streams are the process's own.
+type Streams struct{ In, Out, Err *os.File }
+
+// app is what every command has.
+type app struct {
+	Streams
+	args  []string
+	hurry chan struct{} // closed at the second interrupt
+
+	repo *gitops.Repo
+	dir  string // the current folder, from the root
+}
+
+// exit ends the process with a code, when all that is to be said has been.
+type exit event.Exit
+
+func (e exit) Error() string { return fmt.Sprintf("exit %d", int(e)) }
+
+var errInterrupted = errors.New("interrupted")
+
+// Main runs a command line, and returns its exit code.
+func Main(args []string, streams Streams) int {
+	a := &app{Streams: streams, args: args, hurry: make(chan struct{})}
+	root := a.root()
+	root.SetArgs(args)
+	root.SetOut(a.Out)
+	root.SetErr(a.Err)
+	err := root.ExecuteContext(a.interruptible())
+	if a.repo != nil {
+		a.repo.Close()
+	}
+	if code, ok := errors.AsType[exit](err); ok || err == nil {
+		return int(code)
+	}
+	fmt.Fprintln(a.Err, "ralph:", event.Printable(err.Error()))
+	switch {
+	case errors.Is(err, errInterrupted), errors.Is(err, ui.ErrQuit):
+		return int(event.ExitInterrupted)
+	case errors.Is(err, planner.ErrTimeout):
+		return int(event.ExitLimit)
+	}
+	return int(event.ExitSetup)
+}
+
+// interruptible ends at the first signal. A closed pipe is left to show as a failed write.
+func (a *app) interruptible() context.Context {
+	ctx, cancel := context.WithCancelCause(context.Background())
+	signals := make(chan os.Signal, 2)
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
+	go func() {
+		<-signals
+		cancel(errInterrupted)
+		// A closed terminal sends its signal more than once.
+		for <-signals == syscall.SIGHUP {
+			continue
+		}
+		close(a.hurry)
+	}()
+	return ctx
+}
+
+// version is set by the release build. Other builds have the toolchain's account of the checkout.
+var version string
+
+func buildVersion() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		return cmp.Or(version, info.Main.Version)
+	}
+	return version
+}
+
+func (a *app) root() *cobra.Command {
+	root := a.runCommand()
+	root.Use, root.Short = "ralph [ITERATIONS]", "Work through a plan with GitHub Copilot, one verified task at a time"
+	root.Long = root.Short + ".\n\nWith no arguments Ralph resumes an unfinished run, offers the plans that it finds, or asks what you would like to accomplish."
+	root.Example = "  ralph\n  ralph 20          at most 20 iterations in all\n  ralph demo        try it with no account"
+	root.Version, root.SilenceErrors, root.SilenceUsage, root.DisableAutoGenTag = buildVersion(), true, true, true
+	root.SuggestionsMinimumDistance = 2
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w: see `%s --help`", err, cmd.CommandPath())
+	})
+	root.AddCommand(
+		a.runCommand(), a.planCommand(), a.specsCommand(), a.statusCommand(), a.rollbackCommand(), a.scriptCommand(),
+		a.initCommand(), a.configCommand(), a.modelsCommand(), a.doctorCommand(), a.cleanCommand(), a.demoCommand(), a.manCommand(),
+	)
+	root.InitDefaultCompletionCmd()
+	root.InitDefaultHelpCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "completion":
+			cmd.Example = "  source <(ralph completion bash)"
+		case "help":
+			cmd.Example = "  ralph help run"
+		}
+		if cmd.Flags().Lookup("verbose") == nil {
+			config.AddFlags(cmd.PersistentFlags(), "verbose")
+		}
+	}
+	return root
+}
+
+// enter finds the repository that the current folder is in.
+func (a *app) enter() error {
+	if a.repo != nil {
+		return nil
+	}
+	dir, err := os.Getwd()
+	if err == nil {
+		dir, err = filepath.EvalSymlinks(dir)
+	}
+	if err != nil {
+		return err
+	}
+	if a.repo, err = gitops.Open(dir); err != nil {
+		return err
+	}
+	if a.dir, _ = a.repo.Rel(dir); a.dir == "." {
+		a.dir = ""
+	}
+	return nil
+}
+
+// rootOrNone is the repository's root, or "" outside one.
+func (a *app) rootOrNone() string {
+	if a.enter() != nil {
+		return ""
+	}
+	return a.repo.Root
+}
+
+// settings are those in force in the repository, which there has to be.
+func (a *app) settings(flags *pflag.FlagSet) (config.Settings, error) {
+	if err := a.enter(); err != nil {
+		return config.Settings{}, err
+	}
+	return config.Load(a.repo.Root, flags)
+}
+
+func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
+
+// hasScreen reports whether the full screen can be shown. With piped input the keys come from the terminal itself.
+func (a *app) hasScreen() bool {
+	if !isTerminal(a.Out) || os.Getenv("TERM") == "dumb" {
+		return false
+	}
+	if isTerminal(a.In) || runtime.GOOS == "windows" {
+		return true
+	}
+	tty, err := os.Open("/dev/tty")
+	return err == nil && tty.Close() == nil
+}
+
+func (a *app) show(ctx context.Context, notify bool, drive func(context.Context, *ui.Screen) error) error {
+	o := ui.Options{Out: a.Out, Notify: notify}
+	if isTerminal(a.In) {
+		o.In = a.In
+	}
+	return ui.Show(ctx, o, drive)
+}
+
+// finished reports a plan that has nothing left to run, which is no fault.
+func finished(err error, out *os.File) error {
+	if f, ok := errors.AsType[*loop.Finished](err); ok {
+		fmt.Fprintln(out, "Nothing to do:", event.Printable(f.Message)+".")
+		return nil
+	}
+	return err
+}

@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/cobra/doc"
+
+	"ralph/loop/event"
+	"ralph/plan"
+)
+
+// A completion has nowhere to report an error, so it offers nothing then.
+
+func (a *app) completeRun(cmd *cobra.Command) {
+	for flag, complete := range map[string]cobra.CompletionFunc{
+		"file": a.completePlans, "skip-check": a.completeChecks,
+		"model": a.completeModels, "model-plan": a.completeModels, "model-review": a.completeModels, "model-escalation": a.completeModels,
+		"format": cobra.FixedCompletions([]string{"prd", "checklist", "headings", "specs", "prose", "github"}, cobra.ShellCompDirectiveNoFileComp),
+	} {
+		_ = cmd.RegisterFlagCompletionFunc(flag, complete)
+	}
+}
+
+func (a *app) completePlans(_ *cobra.Command, _ []string, typed string) (paths []string, _ cobra.ShellCompDirective) {
+	if a.enter() == nil {
+		found, _ := plan.Discover(a.repo.Root, a.repo.Abs(a.dir), "")
+		for _, f := range found {
+			if f.Err != nil {
+				continue
+			}
+			if path, err := filepath.Rel(a.repo.Abs(a.dir), f.Plan.Path); err == nil && strings.HasPrefix(path, typed) {
+				paths = append(paths, path)
+			}
+		}
+	}
+	return paths, cobra.ShellCompDirectiveDefault
+}
+
+func (a *app) completeModels(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
+	models, _ := a.models(cmd.Context())
+	return models, cobra.ShellCompDirectiveNoFileComp
+}
+
+func (a *app) completeChecks(*cobra.Command, []string, string) (names []string, _ cobra.ShellCompDirective) {
+	checks, _, _ := a.checks()
+	for _, c := range checks {
+		names = append(names, event.Printable(c.Name))
+	}
+	return slices.Compact(slices.Sorted(slices.Values(names))), cobra.ShellCompDirectiveNoFileComp
+}
+
+func (a *app) completeCheckpoints(*cobra.Command, []string, string) (commits []string, _ cobra.ShellCompDirective) {
+	_, s, _ := a.lastRun()
+	for _, c := range s.Checkpoints {
+		if !c.Folded {
+			commits = append(commits, cobra.CompletionWithDesc(c.Short(), c.Subject))
+		}
+	}
+	return commits, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+}
+
+func (a *app) manCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "man DIR", Short: "Write the manual pages into a folder", Example: "  ralph man ~/.local/share/man/man1", Args: cobra.ExactArgs(1), Hidden: true,
+		RunE: func(cmd *cobra.Command, args []string) error {
+			if err := os.MkdirAll(args[0], 0o755); err != nil {
+				return err
+			}
+			return doc.GenManTree(cmd.Root(), &doc.GenManHeader{Title: "RALPH", Section: "1", Source: "Ralph " + buildVersion()}, args[0])
+		},
+	}
+}

@@ -1,0 +1,102 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"ralph/config"
+	"ralph/loop/check"
+	"ralph/loop/copilot"
+	"ralph/loop/event"
+	"ralph/plan"
+)
+
+func (a *app) doctorCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "doctor", Short: "Check git, Copilot, the sign-in, the settings, the plan and the checks", Example: "  ralph doctor", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return a.doctor(cmd.Context()) },
+	}
+}
+
+func (a *app) doctor(ctx context.Context) (failed error) {
+	report := func(what, finding string, err error) bool {
+		if err != nil {
+			finding, failed = err.Error(), exit(event.ExitUnfinished)
+		}
+		fmt.Fprintf(a.Out, "%s %-9s%s\n", tick(err == nil), what, event.Printable(finding))
+		return err == nil
+	}
+	settings, settingsErr := config.Load(a.rootOrNone(), nil)
+	s := a.newSession(output{plain: true}, settings)
+	defer s.close()
+	s.copilot.start()
+	if err := a.enter(); err != nil {
+		report("git", "", err)
+	} else {
+		report("git", a.repo.Root, a.repo.Ready())
+	}
+	report("settings", "valid", settingsErr)
+	if runtime, err := s.runtime(ctx); err != nil {
+		report("Copilot", "", err)
+	} else {
+		report("Copilot", "version "+runtime.Version+"; Ralph is tested with "+copilot.Pinned, nil)
+		report("sign-in", "ready", runtime.Ready(ctx, settings.DefaultModel, settings.ReviewModel, settings.PlanModel, settings.EscalationModel))
+	}
+	if a.repo == nil || settingsErr != nil {
+		return failed
+	}
+	found, err := plan.Discover(a.repo.Root, a.repo.Abs(a.dir), settings.LocalPlanFile)
+	if len(found) == 0 {
+		report("plan", "none yet: `ralph plan GOAL` writes one", err)
+	}
+	for _, f := range found {
+		if f.Err != nil {
+			report("plan", "", f.Err)
+			continue
+		}
+		open := len(f.Plan.Tasks) - len(slices.DeleteFunc(slices.Clone(f.Plan.Tasks), plan.Task.Open))
+		report("plan", fmt.Sprintf("%s (%s), %d of %d tasks open", a.short(f.Plan.Path), f.Plan.Format, open, len(f.Plan.Tasks)), nil)
+	}
+	checks := check.Find(a.repo.Root, a.dir, &settings)
+	if len(checks) == 0 {
+		report("check", "none found, so only the reviewer verifies: name one with --check", nil)
+	}
+	for _, c := range checks {
+		var err error
+		if program := c.Missing(a.repo.Root); program != "" {
+			err = fmt.Errorf("%s needs %s, which was not found: install it, or pass --skip-check %[1]q", c.Name, program)
+		}
+		report("check", c.Command, err)
+	}
+	return failed
+}
+
+func (a *app) models(ctx context.Context) ([]string, error) {
+	s := a.newSession(output{plain: true}, config.Defaults())
+	defer s.close()
+	runtime, err := s.runtime(ctx)
+	if err == nil {
+		err = runtime.Ready(ctx, "")
+	}
+	if err != nil {
+		return nil, err
+	}
+	return runtime.Models(ctx)
+}
+
+func (a *app) modelsCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "models", Short: "List the models that Copilot offers you", Example: "  ralph models", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			models, err := a.models(cmd.Context())
+			if err == nil {
+				_, err = fmt.Fprintln(a.Out, event.Printable(strings.Join(models, "\n")))
+			}
+			return err
+		},
+	}
+}

@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+
+	"ralph/loop"
+	"ralph/loop/event"
+	"ralph/loop/journal"
+)
+
+func (s *session) dryRun(ctx context.Context, source journal.Source, named bool) (err error) {
+	if stored, ok := s.unfinished(); ok && !named {
+		source = stored.Source
+	} else if !named {
+		if source, err = s.discover(ctx); err != nil {
+			return finished(err, s.prose())
+		}
+	}
+	if p, err := s.load(source); err == nil {
+		if src, ok := s.specsOf(p); ok {
+			source = journal.Source{Paths: s.sourceOf(src).Paths}
+		}
+	}
+	s.options.Source = source
+	look, err := loop.DryRun(ctx, s.options)
+	if err != nil {
+		return err
+	}
+	if s.json {
+		return printJSON(s.Out, look)
+	}
+	_, err = fmt.Fprint(s.Out, event.Printable(outlookText(look, s.options.Settings.Parallel > 1)))
+	return err
+}
+
+func printJSON[T any](out io.Writer, value T) error { return json.NewEncoder(out).Encode(value) }
+
+func outlookText(look loop.Outlook, waves bool) string {
+	var b strings.Builder
+	field := func(name string, values ...string) {
+		for _, value := range values {
+			fmt.Fprintf(&b, "%-9s%s\n", name, value)
+			name = ""
+		}
+	}
+	if look.Resumes {
+		look.Branch += " (resumed)"
+	}
+	if len(look.Checks) == 0 {
+		look.Checks = []string{"none found; name one with --check"}
+	}
+	field("Format", look.Format)
+	field("Branch", look.Branch)
+	field("Checks", look.Checks...)
+	field("Settings", look.Commands...)
+	field("Context", look.Context...)
+	field("Limits", limitsText(look.Limits))
+	field("Note", look.Notices...)
+	b.WriteString("\n")
+	for i, t := range look.Tasks {
+		fmt.Fprintf(&b, "%s %*d ", glyph(t.Status), len(fmt.Sprint(len(look.Tasks))), i+1)
+		if waves && t.Wave > 0 {
+			fmt.Fprintf(&b, "[wave %d] ", t.Wave)
+		}
+		b.WriteString(t.Title)
+		if len(t.DependsOn) > 0 {
+			fmt.Fprintf(&b, " (after %s)", strings.Join(t.DependsOn, ", "))
+		}
+		b.WriteString("\n")
+	}
+	return b.String() + "\nThis was a dry run: nothing was changed.\n"
+}

@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"ralph/loop/event"
+)
+
+// report is `ralph status --json`. Scripts read it, so a field stays once it is here.
+type report struct {
+	Run         string             `json:"run"`
+	Branch      string             `json:"branch"`
+	Base        string             `json:"base"`
+	BaseBranch  string             `json:"baseBranch,omitempty"`
+	Plan        string             `json:"plan"`
+	Format      string             `json:"format"`
+	State       string             `json:"state"` // none, running, paused or ended
+	End         *event.RunEnded    `json:"end,omitempty"`
+	Tokens      event.Tokens       `json:"tokens"`
+	Tasks       []taskReport       `json:"tasks"`
+	Checks      []checkReport      `json:"checks"`
+	Checkpoints []checkpointReport `json:"checkpoints"`
+	Undone      []checkpointReport `json:"undone,omitempty"`
+	PullRequest string             `json:"pullRequest,omitempty"`
+	Files       []event.FileChange `json:"files,omitempty"`
+}
+
+type taskReport struct {
+	ID         string          `json:"id"`
+	Title      string          `json:"title"`
+	Status     event.Status    `json:"status"`
+	Reason     string          `json:"reason,omitempty"`
+	Unverified bool            `json:"unverified,omitempty"`
+	Iterations int             `json:"iterations"`
+	Tokens     event.Tokens    `json:"tokens,omitzero"`
+	Checks     []checkReport   `json:"checks,omitempty"`
+	Verdict    *event.Verdict  `json:"verdict,omitempty"`
+	Findings   []event.Finding `json:"findings,omitempty"`
+}
+
+type checkReport struct {
+	Name    string        `json:"name"`
+	Outcome event.Outcome `json:"outcome"`
+}
+
+type checkpointReport struct {
+	Commit  string               `json:"commit"`
+	Subject string               `json:"subject"`
+	Kind    event.CheckpointKind `json:"kind"`
+	Task    string               `json:"task,omitempty"`
+}
+
+func newReport(s *event.State) report {
+	r := report{
+		Run: s.Run.Run, Branch: s.Run.Branch, Base: s.Run.Base, BaseBranch: s.Run.BaseBranch, Plan: s.Run.Plan, Format: s.Run.Format,
+		State: "running", End: s.End, Tokens: s.Tokens, Checks: checkReports(s.Checks), PullRequest: s.Published.PullRequest,
+		Tasks: make([]taskReport, len(s.Tasks)), Checkpoints: make([]checkpointReport, 0, len(s.Checkpoints)),
+	}
+	switch {
+	case s.Run.Run == "":
+		r.State = "none"
+	case s.End != nil:
+		r.State = "ended"
+	case s.Hold != nil:
+		r.State = "paused"
+	}
+	for i := range s.Tasks {
+		t := &s.Tasks[i]
+		r.Tasks[i] = taskReport{ID: t.ID, Title: t.Title, Status: t.Status, Iterations: t.Iteration, Tokens: t.Tokens, Checks: checkReports(t.Checks), Verdict: t.Verdict, Findings: t.Findings}
+		if t.Ending.Status == t.Status && t.Status != event.Pending {
+			r.Tasks[i].Reason, r.Tasks[i].Unverified = t.Ending.Reason, t.Ending.Unverified
+		}
+	}
+	for i := range s.Checkpoints {
+		c, list := &s.Checkpoints[i], &r.Checkpoints
+		if c.Undone {
+			list = &r.Undone
+		}
+		*list = append(*list, checkpointReport{c.Commit, c.Subject, c.Kind, c.Task})
+	}
+	return r
+}
+
+func checkReports(results []event.CheckFinished) []checkReport {
+	reports := make([]checkReport, len(results))
+	for i, c := range results {
+		reports[i] = checkReport{c.Name, c.Outcome}
+	}
+	return reports
+}

@@ -1,0 +1,152 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"ralph/config"
+	"ralph/loop"
+	"ralph/loop/event"
+	"ralph/loop/journal"
+)
+
+// runFlags are the flags of a run that are no settings.
+type runFlags struct {
+	task, file, specs string
+	github            bool
+	issues            []int
+
+	dryRun, redo, force bool
+	output
+}
+
+// output are the flags of any command that may open the screen.
+type output struct{ plain, json, yes bool }
+
+func (o *output) add(fs *pflag.FlagSet) {
+	fs.BoolVar(&o.plain, "plain", false, "print lines instead of opening the screen")
+	fs.BoolVar(&o.json, "json", false, "print JSON instead of opening the screen")
+	fs.BoolVarP(&o.yes, "yes", "y", false, "answer confirmations with yes")
+}
+
+func (f *runFlags) add(fs *pflag.FlagSet) {
+	fs.StringVarP(&f.task, "task", "t", "", "run this `TEXT` as the one task")
+	fs.StringVarP(&f.file, "file", "f", "", "run this `PLAN`")
+	fs.StringVarP(&f.specs, "specs", "s", "", "run the specs in this `DIR`")
+	fs.BoolVarP(&f.github, "github", "g", false, "run the repository's open issues")
+	fs.IntSliceVar(&f.issues, "issue", nil, "run the issue with the number `N`")
+	fs.BoolVar(&f.dryRun, "dry-run", false, "show what would run, and change nothing")
+	fs.BoolVar(&f.redo, "redo", false, "run finished tasks again, on a new branch")
+	fs.BoolVar(&f.force, "force", false, "--yes, and for prose and specs also --redo")
+	f.output.add(fs)
+	config.AddFlags(fs)
+}
+
+func (a *app) runCommand() *cobra.Command {
+	f := &runFlags{}
+	cmd := &cobra.Command{
+		Use:   "run [ITERATIONS]",
+		Short: "Work through a plan; the same command again resumes",
+		Example: "  ralph run --file PLAN.md\n  ralph run --task \"Add a /health route\" --check \"go test ./...\"\n" +
+			"  ralph run --github --label ready --pr\n  ralph run --file prd.json --parallel 4 --plain --yes",
+		Args: cobra.ArbitraryArgs,
+		RunE: func(cmd *cobra.Command, args []string) error { return a.run(cmd, args, f) },
+	}
+	f.add(cmd.Flags())
+	cmd.MarkFlagsMutuallyExclusive("task", "file", "specs", "github")
+	cmd.MarkFlagsMutuallyExclusive("task", "file", "specs", "issue")
+	a.completeRun(cmd)
+	return cmd
+}
+
+func (a *app) run(cmd *cobra.Command, args []string, f *runFlags) error {
+	limit, err := iterationCap(cmd, args)
+	if err != nil {
+		return err
+	}
+	settings, err := a.settings(cmd.Flags())
+	if err != nil {
+		return err
+	}
+	if limit > config.MaxLimitedIterations && !settings.Unlimited {
+		return fmt.Errorf("%d iterations are more than %d: pass --unlimited to allow that", limit, config.MaxLimitedIterations)
+	}
+	f.yes = f.yes || f.force
+	s := a.newSession(f.output, settings)
+	defer s.close()
+	s.options.Iterations, s.options.Redo = limit, f.redo
+	source, named, err := s.namedSource(cmd.Context(), cmd.Flags(), f)
+	if err != nil {
+		return err
+	}
+	if f.dryRun {
+		return s.dryRun(cmd.Context(), source, named)
+	}
+	if len(a.args) == 0 && !named && s.usesScreen() && loop.Store(a.repo).Busy() {
+		return a.browse(cmd.Context(), false)
+	}
+	return s.present(cmd.Context(), func(ctx context.Context) (err error) {
+		if !named {
+			if source, err = s.findSource(ctx); err != nil {
+				return err
+			}
+		}
+		if s.options.Source, err = s.refine(ctx, source, f.force); err != nil {
+			return err
+		}
+		return s.work(ctx)
+	})
+}
+
+// iterationCap reads the one argument that a run takes.
+func iterationCap(cmd *cobra.Command, args []string) (int, error) {
+	if len(args) == 0 {
+		return 0, nil
+	}
+	n, err := strconv.Atoi(args[0])
+	switch similar := cmd.SuggestionsFor(args[0]); {
+	case err == nil && n > 0 && len(args) == 1:
+		return n, nil
+	case err == nil && len(args) == 1:
+		return 0, errors.New("the number of iterations has to be 1 or more")
+	case len(similar) > 0:
+		return 0, fmt.Errorf("there is no command %q: did you mean `ralph %s`?", args[0], similar[0])
+	}
+	return 0, fmt.Errorf("%q is not a command or a number of iterations: name a plan with --file, a task with --task, or see `ralph --help`", strings.Join(args, " "))
+}
+
+// asStored makes the options those that a run was last started with.
+func (s *session) asStored(stored journal.Run) (err error) {
+	fs := pflag.NewFlagSet("run", pflag.ContinueOnError)
+	fs.ParseErrorsAllowlist.UnknownFlags = true // a later release may have dropped one
+	(&runFlags{}).add(fs)
+	if err = fs.Parse(stored.Args); err == nil {
+		s.options.Settings, err = s.settings(fs)
+	}
+	s.options.Args, s.options.Dir = stored.Args, stored.Dir
+	return err
+}
+
+// work starts the run and stays with it to its end.
+func (s *session) work(ctx context.Context) error {
+	s.busy("Starting")
+	s.copilot.start()
+	run, err := loop.Start(ctx, s.options)
+	if err != nil {
+		return err
+	}
+	if err := s.attend(ctx, run, false); err != nil {
+		return err
+	}
+	s.final = new(loop.AtRest(run.State()))
+	if code := s.final.End.Exit; code != event.ExitDone {
+		return exit(code)
+	}
+	return nil
+}

@@ -1,0 +1,196 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"sync"
+	"time"
+
+	"ralph/config"
+	"ralph/loop"
+	"ralph/loop/copilot"
+	"ralph/loop/event"
+	"ralph/loop/proc"
+	"ralph/ui"
+)
+
+// session is one command's work with Copilot, on the screen or in lines.
+type session struct {
+	*app
+	output
+	options loop.Options
+	copilot copilotStarter
+
+	suggestedGoal string
+
+	screen  *ui.Screen // nil while lines are printed
+	printer printer
+	final   *event.State // of the run, once it is over
+	after   []string     // what is to be said once the screen has closed
+}
+
+func (a *app) newSession(o output, settings config.Settings) *session {
+	s := &session{app: a, output: o}
+	s.options = loop.Options{Repo: a.repo, Dir: a.dir, Settings: settings, Args: a.args, Yes: o.yes, Copilot: s.runtime}
+	s.printer = &lines{Streams: a.Streams, verbose: settings.Verbose}
+	if o.json {
+		s.printer = jsonLines{a.Out}
+	}
+	return s
+}
+
+func (s *session) usesScreen() bool { return !s.plain && !s.json && s.hasScreen() }
+
+// prose is where words for people go: never among JSON.
+func (s *session) prose() *os.File {
+	if s.json {
+		return s.Err
+	}
+	return s.Out
+}
+
+// present does the work, on the screen if there is one, and then says how it ended.
+func (s *session) present(ctx context.Context, work func(context.Context) error) (err error) {
+	if s.usesScreen() {
+		err = s.show(ctx, s.options.Settings.Notify, func(ctx context.Context, screen *ui.Screen) error {
+			s.screen, s.options.Confirm = screen, screen.Confirm
+			return work(ctx)
+		})
+	} else {
+		err = work(ctx)
+	}
+	for _, line := range s.after {
+		fmt.Fprintln(s.prose(), line)
+	}
+	if s.final != nil && !s.json {
+		fmt.Fprint(s.Out, summary(s.final))
+	}
+	return finished(err, s.prose())
+}
+
+// tell says something that is to stay in the terminal.
+func (s *session) tell(text string) {
+	if s.screen != nil {
+		s.after = append(s.after, event.Printable(text))
+	} else {
+		fmt.Fprintln(s.prose(), event.Printable(text))
+	}
+}
+
+func (s *session) busy(text string) {
+	if s.screen != nil {
+		s.screen.Busy(text)
+	}
+}
+
+// emit shows an event that belongs to no run.
+func (s *session) emit(body event.Body) {
+	e := event.Event{Time: time.Now(), Body: body}
+	if s.screen != nil {
+		s.screen.Emit(e)
+	} else {
+		_ = s.printer.print(&event.State{}, e) // the result is a file, whoever reads this
+	}
+}
+
+// attend shows a run until it is stopped.
+func (s *session) attend(ctx context.Context, run *loop.Run, timeline bool) error {
+	left := make(chan struct{})
+	defer close(left)
+	go func() {
+		select {
+		case <-s.hurry:
+			run.Send(event.Stop{Now: true})
+		case <-left:
+		}
+	}()
+	if s.screen != nil {
+		return s.screen.Supervise(ctx, run, ui.View{State: run.Initial(), Timeline: timeline, Dir: s.repo.Abs(s.dir), PlanFile: run.PlanFile()})
+	}
+	defer context.AfterFunc(ctx, func() { run.Send(event.Stop{}) })()
+	state := run.Initial()
+	for batch := range run.Events() {
+		for _, e := range batch {
+			state.Apply(e)
+			// With nobody left to read, the run stops as it would for an interrupt.
+			if _, ended := e.Body.(event.RunEnded); s.printer.print(&state, e) != nil || ended {
+				run.Send(event.Stop{})
+			}
+		}
+	}
+	return nil
+}
+
+// copilotStarter starts the runtime in the background, while the user or git is busy.
+type copilotStarter struct {
+	once    sync.Once
+	cancel  context.CancelFunc
+	started chan struct{}
+	runtime *copilot.Runtime
+	err     error
+}
+
+func (c *copilotStarter) start() {
+	c.once.Do(func() {
+		var ctx context.Context
+		ctx, c.cancel = context.WithCancel(context.Background())
+		c.started = make(chan struct{})
+		go func() {
+			defer close(c.started)
+			c.runtime, c.err = copilot.Start(ctx, proc.Tag)
+		}()
+	})
+}
+
+// runtime returns Copilot, and offers to install it where that would help.
+func (s *session) runtime(ctx context.Context) (*copilot.Runtime, error) {
+	c := &s.copilot
+	c.start()
+	select {
+	case <-c.started:
+	case <-ctx.Done():
+		return nil, context.Cause(ctx)
+	}
+	unusable, ok := errors.AsType[*copilot.Unusable](c.err)
+	if !ok {
+		return c.runtime, c.err
+	}
+	install := s.options.Scripted
+	if !install && s.screen != nil {
+		install, _ = s.screen.Confirm(ctx, "Install the Copilot CLI into your cache folder?", unusable.Error()) // leaving is a no
+	}
+	if !install {
+		return nil, c.err
+	}
+	notice := "Installing the Copilot CLI " + copilot.Pinned + " into your cache folder with npm"
+	s.busy(notice)
+	s.emit(event.Notice{Text: "No usable Copilot CLI was found. " + notice + "."})
+	if _, c.err = copilot.Install(ctx); c.err == nil {
+		c.runtime, c.err = copilot.Start(ctx, proc.Tag)
+	}
+	return c.runtime, c.err
+}
+
+// close sees that nothing which the session started outlives it.
+func (s *session) close() {
+	c := &s.copilot
+	if c.started == nil {
+		return
+	}
+	c.cancel()
+	<-c.started
+	closed := make(chan struct{})
+	go func() {
+		if c.runtime != nil {
+			c.runtime.Close()
+		}
+		close(closed)
+	}()
+	select {
+	case <-closed:
+	case <-s.hurry:
+	}
+	proc.Reap(proc.Tag)
+}

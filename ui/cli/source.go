@@ -1,0 +1,239 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"ralph/loop"
+	"ralph/loop/event"
+	"ralph/loop/journal"
+	"ralph/plan"
+	"ralph/ui"
+)
+
+// namedSource is the plan that the flags, the piped input or the settings name, if they do.
+func (s *session) namedSource(ctx context.Context, fs *pflag.FlagSet, f *runFlags) (source journal.Source, named bool, err error) {
+	settings := s.options.Settings
+	source.Format = settings.Format
+	switch {
+	case fs.Changed("task"):
+		source.Text, err = f.task, checkTask(f.task)
+	case fs.Changed("file") && f.file == "", fs.Changed("specs") && f.specs == "":
+		err = errors.New("the plan's name is empty: give a path")
+	case f.file != "" && f.file != "-":
+		source.Paths = []string{s.fromRoot(f.file)}
+	case f.specs != "":
+		source.Paths, source.Format = []string{s.fromRoot(f.specs)}, string(plan.Specs)
+	case f.github || len(f.issues) > 0 || settings.Format == string(plan.GitHub):
+		source = s.issues(f.issues)
+	default:
+		if source.Text, err = s.piped(ctx); source.Text == "" && err == nil {
+			if f.file == "-" {
+				return source, false, errors.New("standard input is empty: pipe a plan in, or name a file")
+			}
+			return s.issues(nil), settings.PlanSource == "github", nil
+		}
+	}
+	return source, true, err
+}
+
+func checkTask(text string) error {
+	if _, err := strconv.ParseFloat(text, 64); err == nil {
+		return fmt.Errorf("-t is --task, and %s is no task: for a time limit pass --timeout %[1]ss", text)
+	} else if strings.TrimSpace(text) == "" {
+		return errors.New("the task is empty: say what is to be done")
+	}
+	return nil
+}
+
+func (s *session) issues(numbers []int) journal.Source {
+	o := s.options.Settings
+	return journal.Source{GitHub: &journal.Issues{Repo: o.GithubRepo, Label: o.GithubLabel, Milestone: o.GithubMilestone, Assignee: o.GithubAssignee, Numbers: numbers}}
+}
+
+// piped is standard input, or "" if that is a terminal or holds nothing.
+func (a *app) piped(ctx context.Context) (string, error) {
+	if isTerminal(a.In) {
+		return "", nil
+	}
+	var text string
+	read := make(chan error, 1)
+	go func() {
+		var err error
+		text, err = plan.ReadText(a.In)
+		read <- err
+	}()
+	select {
+	case err := <-read:
+		if strings.TrimSpace(text) == "" {
+			return "", err
+		}
+		return text, err
+	case <-ctx.Done():
+		return "", context.Cause(ctx)
+	}
+}
+
+// fromRoot names a path as a run stores it.
+func (a *app) fromRoot(path string) string {
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(a.repo.Abs(a.dir), path)
+	}
+	if dir, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
+		path = filepath.Join(dir, filepath.Base(path))
+	}
+	if rel, ok := a.repo.Rel(path); ok {
+		return rel
+	}
+	return path
+}
+
+func (s *session) sourceOf(src plan.Source) journal.Source {
+	path := src.Path
+	if filepath.IsAbs(path) {
+		path = s.fromRoot(path)
+	}
+	return journal.Source{Paths: []string{filepath.ToSlash(path)}, Format: cmp.Or(s.options.Settings.Format, string(src.Format))}
+}
+
+// findSource is what runs when no plan is named: an unfinished run, a plan that is found, or one that is made now.
+func (s *session) findSource(ctx context.Context) (journal.Source, error) {
+	if stored, ok := s.unfinished(); ok {
+		if len(s.args) > 0 {
+			return stored.Source, nil
+		}
+		return stored.Source, s.asStored(stored)
+	}
+	s.copilot.start()
+	source, err := s.discover(ctx)
+	_, done := errors.AsType[*loop.Finished](err)
+	if s.screen == nil || !done && !errors.Is(err, errNoPlan) {
+		return source, err
+	}
+	src, err := s.makePlan(ctx, "", "")
+	return s.sourceOf(src), err
+}
+
+// unfinished finds the last run, if it is to go on from here.
+func (s *session) unfinished() (journal.Run, bool) {
+	stored, state, err := s.lastRun()
+	if err != nil || s.options.Redo || state.End != nil && state.End.Exit == event.ExitDone {
+		return stored, false
+	}
+	at, err := s.repo.Status()
+	tip := s.repo.Tip(stored.Branch)
+	return stored, err == nil && tip != "" && (at.Branch == stored.Branch ||
+		at.Branch == state.Run.BaseBranch && (tip == state.Run.Base || !s.repo.IsAncestor(tip, at.Head)))
+}
+
+var errNoPlan = errors.New("no plan was found: name one with --file, give a task with --task, or have one written with `ralph plan GOAL`")
+
+func (s *session) discover(ctx context.Context) (journal.Source, error) {
+	all, err := plan.Discover(s.repo.Root, s.repo.Abs(s.dir), s.options.Settings.LocalPlanFile)
+	if err != nil {
+		return journal.Source{}, err
+	}
+	open := slices.DeleteFunc(slices.Clone(all), func(f plan.Found) bool {
+		if f.Err != nil {
+			return false
+		}
+		_, split := s.specsOf(f.Plan)
+		return split || !s.options.Redo && !slices.ContainsFunc(f.Plan.Tasks, plan.Task.Open)
+	})
+	switch {
+	case len(all) == 0:
+		return journal.Source{}, errNoPlan
+	case len(open) == 0:
+		return journal.Source{}, &loop.Finished{Message: "every task of " + s.sourceOf(all[0].Source).Paths[0] + " is done: add tasks to it, or pass --redo to run them again"}
+	case len(open) == 1 && (s.screen == nil || len(s.args) > 0 || open[0].Err != nil):
+		return s.sourceOf(open[0].Source), open[0].Err
+	}
+	return s.pick(ctx, open)
+}
+
+func (s *session) pick(ctx context.Context, found []plan.Found) (journal.Source, error) {
+	var options []ui.Option
+	var list strings.Builder
+	for _, f := range found {
+		o := ui.Option{Title: s.sourceOf(f.Source).Paths[0]}
+		if f.Err != nil {
+			o.Problem = f.Err.Error()
+		} else {
+			o.Detail, o.Total = string(f.Plan.Format), len(f.Plan.Tasks)
+			o.Done = len(slices.DeleteFunc(slices.Clone(f.Plan.Tasks), plan.Task.Open))
+		}
+		options = append(options, o)
+		fmt.Fprintf(&list, "\n  %s  %s", o.Title, cmp.Or(o.Problem, fmt.Sprintf("%d of %d done", o.Done, o.Total)))
+	}
+	if s.screen == nil {
+		return journal.Source{}, errors.New("there are several unfinished plans: name one with --file" + list.String())
+	}
+	i, err := s.screen.Choose(ctx, "Which plan?", append(options, ui.Option{Title: "Something new", Detail: "describe a goal, and have a plan written"}))
+	if err != nil || i == len(found) {
+		return journal.Source{}, cmp.Or(err, errNoPlan)
+	}
+	return s.sourceOf(found[i].Source), nil
+}
+
+// specsOf finds the specs that a prose file was split into.
+func (s *session) specsOf(p *plan.Plan) (plan.Source, bool) {
+	if p.Format != plan.Prose || p.Path == "" || !s.options.Settings.SDD {
+		return plan.Source{}, false
+	}
+	text, err := readText(p.Path)
+	if err != nil {
+		return plan.Source{}, false
+	}
+	return plan.SpecsOf(s.repo.Root, text)
+}
+
+func readText(path string) (string, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", err
+	}
+	defer file.Close()
+	return plan.ReadText(file)
+}
+
+func (s *session) load(source journal.Source) (*plan.Plan, error) {
+	src := plan.Source{Root: s.repo.Root, Text: source.Text, Format: plan.Format(source.Format)}
+	if len(source.Paths) > 0 {
+		src.Path = source.Paths[0]
+	}
+	return plan.Load(src)
+}
+
+// refine splits a prose file into specs, which then are the plan.
+func (s *session) refine(ctx context.Context, source journal.Source, force bool) (journal.Source, error) {
+	s.copilot.start()
+	p, err := s.load(source)
+	if err != nil {
+		return source, nil //nolint:nilerr // the plan may be on the run's branch; if not, the run reports this
+	}
+	s.options.Redo = s.options.Redo || force && (p.Format == plan.Prose || p.Format == plan.Specs)
+	if src, ok := s.specsOf(p); ok {
+		return journal.Source{Paths: s.sourceOf(src).Paths}, nil
+	}
+	if p.Format != plan.Prose || p.Path == "" || !s.options.Settings.SDD || len(p.Tasks[0].Criteria) > 0 || p.Tasks[0].Done && !s.options.Redo {
+		return source, nil
+	}
+	// The specs of an earlier start may be on its branch.
+	if stored, _, err := s.lastRun(); err == nil && (stored.Source.Same(source) || slices.Equal(stored.Args, s.args) && stored.Source.Format == string(plan.Specs)) {
+		if info, err := os.Stat(p.Path); err == nil && info.ModTime().Before(stored.Touched) && s.repo.Tip(stored.Branch) != "" {
+			return stored.Source, nil
+		}
+	}
+	s.emit(event.Notice{Text: source.Paths[0] + " has no task markup, so it is read as prose and split into specs first (--no-sdd runs it as one task)."})
+	src, err := s.splitFile(ctx, p.Path)
+	return journal.Source{Paths: s.sourceOf(src).Paths}, err
+}

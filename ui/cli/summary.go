@@ -1,0 +1,99 @@
+package cli
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/muesli/termenv"
+
+	"ralph/loop/event"
+	"ralph/ui/look"
+)
+
+// glyph is the screen's own sign for a status.
+func glyph(s event.Status) string {
+	sign, _ := uncoloured().Status(s)
+	return sign
+}
+
+var uncoloured = sync.OnceValue(func() *look.Theme { return look.New(termenv.Ascii, true) })
+
+func statusWord(t *event.Task) string {
+	if t.Status == event.Done && t.Ending.Unverified {
+		return "done, unverified"
+	}
+	return string(t.Status)
+}
+
+func limitsText(l event.Limits) string {
+	parts := []string{fmt.Sprintf("%d iterations and %d tokens a task", l.Iterations, l.Tokens)}
+	for _, limit := range []struct {
+		length time.Duration
+		of     string
+	}{{l.IterationTimeout, "an iteration"}, {l.StallTimeout, "of silence"}, {l.CheckTimeout, "a check"}, {l.Timeout, "in all"}} {
+		if limit.length > 0 {
+			parts = append(parts, strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace(limit.length.String())+" "+limit.of)
+		}
+	}
+	if l.RunIterations > 0 {
+		parts = append(parts, fmt.Sprintf("%d iterations in all", l.RunIterations))
+	}
+	if l.RunTokens > 0 {
+		parts = append(parts, fmt.Sprintf("%d tokens in all", l.RunTokens))
+	}
+	return strings.Join(parts, ", ")
+}
+
+func totals(s *event.State) string {
+	return fmt.Sprintf("%d of %d tasks done on %s, in %s and %d tokens (%d more were cached).",
+		s.Count(event.Done), len(s.Tasks), s.Run.Branch, s.Worked.Round(time.Second), s.Tokens.Counted(), s.Tokens.Cached)
+}
+
+// summary is what stays in the terminal after a run: how it ended, what needs the user, and the next step.
+func summary(s *event.State) string {
+	var b strings.Builder
+	fmt.Fprintf(&b, "\n%s %s\n%s\n", tick(s.End.Exit == event.ExitDone), sentence(s.End.Reason), totals(s))
+	for i := range s.Tasks {
+		t := &s.Tasks[i]
+		if t.Status == event.Failed || t.Status == event.Blocked || t.Status == event.Done && t.Ending.Unverified {
+			fmt.Fprintf(&b, "  %s\n", with(fmt.Sprintf("%s task %d %s: %s", glyph(t.Status), t.Number, statusWord(t), t.Title), t.Ending.Reason))
+		}
+		if t.Status != event.Done {
+			continue
+		}
+		for _, criterion := range t.ForPerson() {
+			fmt.Fprintf(&b, "  ? task %d is for you to judge: %s\n", t.Number, criterion)
+		}
+		for _, f := range t.Findings {
+			if f.Kind == event.Suspect || f.Kind == event.LeftOut {
+				fmt.Fprintf(&b, "  ! task %d, %s: %s\n", t.Number, f.Kind, f.Text)
+			}
+		}
+	}
+	return event.Printable(b.String() + "Next: " + nextStep(s) + "\n")
+}
+
+func sentence(text string) string {
+	if text == "" {
+		return ""
+	}
+	return strings.ToUpper(text[:1]) + strings.TrimSuffix(text[1:], ".") + "."
+}
+
+func nextStep(s *event.State) string {
+	base := cmp.Or(s.Run.BaseBranch, s.Run.Base[:7])
+	switch {
+	case s.End.Exit != event.ExitDone:
+		return "`ralph` goes on from here, and `ralph rollback` goes back."
+	case s.Published.PullRequest != "":
+		return "review " + s.Published.PullRequest
+	case s.Run.NoCommit:
+		return "the work is in the work tree, uncommitted: look at it with `git status`."
+	case s.Run.BaseBranch == "":
+		return fmt.Sprintf("look at the work with `git log -p %s..`.", base)
+	}
+	return fmt.Sprintf("look at the work with `git log -p %s..`, and take it with `git switch %[1]s && git merge %s`.", base, s.Run.Branch)
+}
