@@ -72,10 +72,25 @@ func crowded(b *testing.B) (*desk, *cockpit) {
 	return d, c
 }
 
+// stream is n deltas of Markdown, a word each.
+func stream(n int, task string, at time.Time) []event.Event {
+	words, deltas := strings.SplitAfter("The **bucket** refills from a `Clock`, so no test has to sleep.\n\n", " "), make([]event.Event, n)
+	for i := range deltas {
+		deltas[i] = event.Event{Time: at, Task: task, Body: event.Text{Role: event.Executor, Delta: words[i%len(words)]}}
+	}
+	return deltas
+}
+
+func reportP99(b *testing.B, took []time.Duration) {
+	b.Helper()
+	slices.Sort(took)
+	b.ReportMetric(took[len(took)*99/100].Seconds()*1000, "p99-ms")
+}
+
 // BenchmarkKeyToFrame times a frame's worth of deltas, a key, what the key fetches, and the frames after both.
 func BenchmarkKeyToFrame(b *testing.B) {
 	d, c := crowded(b)
-	live, words := c.task, strings.SplitAfter("The **bucket** refills from a `Clock`, so no test has to sleep.\n\n", " ")
+	live := c.task
 	for _, scene := range []struct{ name, opening, keys string }{
 		{"following", "3", "G"},
 		{"scrolling", "3", "pgup pgup pgdown"},
@@ -89,20 +104,17 @@ func BenchmarkKeyToFrame(b *testing.B) {
 		b.Run(scene.name, func(b *testing.B) {
 			d.keys("esc", "esc")
 			d.keys(strings.Fields(scene.opening)...)
-			keys, deltas := strings.Fields(scene.keys), make([]event.Event, deltasInFrame)
+			keys := strings.Fields(scene.keys)
 			var took []time.Duration
 			for n := 0; b.Loop(); n++ {
-				for i := range deltas {
-					deltas[i] = event.Event{Time: d.at, Task: live, Body: event.Text{Role: event.Executor, Delta: words[(n*deltasInFrame+i)%len(words)]}}
-				}
+				deltas := stream(deltasInFrame, live, d.at)
 				start := time.Now()
 				d.do(func() { c.take(deltas) })
 				d.keys(keys[n%len(keys)])
 				d.View()
 				took = append(took, time.Since(start))
 			}
-			slices.Sort(took)
-			b.ReportMetric(took[len(took)*99/100].Seconds()*1000, "p99-ms")
+			reportP99(b, took)
 			var memory runtime.MemStats
 			runtime.GC()
 			runtime.ReadMemStats(&memory)

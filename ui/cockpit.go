@@ -128,7 +128,6 @@ func (c *cockpit) react(e event.Event) {
 // derive works out, once for a batch of events, what every frame needs.
 func (c *cockpit) derive() {
 	c.changed, c.cardOf.fresh, c.running, c.timeline = false, false, c.running[:0], c.timeline[:0]
-	c.scripted = c.scripted || c.state.Run.Scripted
 	for i := range c.state.Tasks {
 		if t := &c.state.Tasks[i]; t.Status == event.Running {
 			c.running = append(c.running, t)
@@ -148,6 +147,7 @@ func (c *cockpit) settle() tea.Cmd {
 	if c.changed {
 		c.derive()
 	}
+	c.scripted = c.scripted || c.state.Run.Scripted
 	c.follow()
 	c.raiseQuestion()
 	for id := range c.logs {

@@ -12,7 +12,12 @@ import (
 
 // background does slow work away from Update, and then hands what it gave back to Update.
 func background[T any](work func() (T, error), then func(T, error)) tea.Cmd {
-	return func() tea.Msg {
+	return func() (msg tea.Msg) {
+		defer func() {
+			if r := recover(); r != nil {
+				msg = crashOf(r)
+			}
+		}()
 		value, err := work()
 		return result(func() tea.Cmd {
 			then(value, err)

@@ -69,6 +69,7 @@ type model struct {
 	clock    func() time.Time
 	after    func(time.Duration, func(time.Time) tea.Msg) tea.Cmd
 	notify   func(text string, desktop bool)
+	pacer    pacer
 	backdrop *backdrop // nil if the terminal is not asked
 
 	due         time.Time // of the tick that is on its way
@@ -82,6 +83,7 @@ func newModel(t *look.Theme, quit func()) *model {
 	return &model{
 		stage: s, busy: b, scenes: []scene{b},
 		inbox: make(chan letter, 256), closed: make(chan struct{}), clock: time.Now, after: tea.Tick,
+		pacer: pacer{drawn: make(chan struct{}, 1)},
 	}
 }
 
@@ -118,6 +120,7 @@ func (m *model) listen(gather bool) tea.Cmd {
 }
 
 func (m *model) Init() tea.Cmd {
+	go m.pacer.pace(m.pacer.ticker(), m.closed)
 	if m.backdrop != nil {
 		return tea.Batch(m.backdrop.ask(), m.listen(false))
 	}
@@ -209,6 +212,7 @@ func (m *model) announce() tea.Cmd {
 }
 
 func (m *model) View() string {
+	defer m.pacer.drew()
 	m.zones = m.zones[:0]
 	if m.width < minWidth || m.height < minHeight {
 		return strings.Join(look.Fill(look.Hang("", m.t.Dim, "Ralph needs a larger window.", m.width), m.width, m.height), "\n")

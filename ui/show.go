@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io"
 	"runtime"
-	"runtime/debug"
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/lipgloss"
@@ -63,15 +62,17 @@ func Show(ctx context.Context, o Options, drive func(context.Context, *Screen) e
 	if o.In != nil {
 		input = tea.WithInput(o.In)
 	}
-	program := tea.NewProgram(m, input, tea.WithOutput(o.Out), tea.WithAltScreen(),
+	safe := &safety{model: m}
+	program := tea.NewProgram(safe, input, tea.WithOutput(o.Out), tea.WithAltScreen(),
 		tea.WithMouseCellMotion(), tea.WithReportFocus(), tea.WithoutSignalHandler())
+	m.pacer.program, safe.quit = program, program.Quit
 
 	driven := make(chan error, 1)
 	go func() {
 		defer program.Quit()
 		defer func() {
 			if r := recover(); r != nil {
-				driven <- fmt.Errorf("panic: %v\n\n%s", r, debug.Stack())
+				driven <- crashOf(r)
 			}
 		}()
 		if m.backdrop != nil {
@@ -87,7 +88,7 @@ func Show(ctx context.Context, o Options, drive func(context.Context, *Screen) e
 	_, err := program.Run()
 	fmt.Fprint(o.Out, popTitle)
 	close(m.closed)
-	if err == nil {
+	if err = errors.Join(err, safe.fault); err == nil {
 		return <-driven
 	}
 	err = fmt.Errorf("the screen failed (--plain runs without it): %w", err)

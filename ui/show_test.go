@@ -11,92 +11,19 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"reflect"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/creack/pty"
 	"github.com/muesli/termenv"
-	"golang.org/x/term"
 
 	"ralph/loop/event"
 	"ralph/ui/look"
 )
 
-// terminal is Show at work in a pseudo-terminal.
-type terminal struct {
-	*testing.T
-	keyboard, tty *os.File
-	modes         *term.State
-	output        chan string
-	unread        string
-	ended         chan error
-}
-
-const patience = 30 * time.Second
-
-func show(ctx context.Context, t *testing.T, drive func(context.Context, *Screen) error) *terminal {
-	t.Helper()
-	keyboard, tty, err := pty.Open()
-	must(t, err)
-	t.Cleanup(func() { must(t, errors.Join(tty.Close(), keyboard.Close())) })
-	must(t, pty.Setsize(tty, &pty.Winsize{Cols: 100, Rows: 30}))
-	modes, err := term.GetState(int(tty.Fd()))
-	must(t, err)
-	tt := &terminal{T: t, keyboard: keyboard, tty: tty, modes: modes, output: make(chan string, 1<<12), ended: make(chan error, 1)}
-	go func() {
-		for buffer := make([]byte, 1<<16); ; {
-			n, err := keyboard.Read(buffer)
-			if err != nil {
-				return
-			}
-			tt.output <- string(buffer[:n])
-		}
-	}()
-	go func() { tt.ended <- Show(ctx, Options{In: tty, Out: tty, Scripted: true}, drive) }()
-	return tt
-}
-
-func within[T any](t tester, from <-chan T, what string) (value T) {
-	t.Helper()
-	select {
-	case value = <-from:
-	case <-time.After(patience):
-		t.Fatalf("waited in vain for %s", what)
-	}
-	return value
-}
-
-func (t *terminal) shows(text string) {
-	t.Helper()
-	for !strings.Contains(t.unread, text) {
-		t.unread += within(t, t.output, text+" in "+t.unread)
-	}
-	_, t.unread, _ = strings.Cut(t.unread, text)
-}
-
-func (t *terminal) types(keys string) {
-	_, err := io.WriteString(t.keyboard, keys)
-	must(t, err)
-}
-
-// closes waits for Show to return, and checks that it left the terminal as it found it.
-func (t *terminal) closes() error {
-	t.Helper()
-	err := within(t, t.ended, "the screen to close")
-	t.shows("\x1b[?1049l")
-	t.shows(popTitle)
-	modes, stateErr := term.GetState(int(t.tty.Fd()))
-	must(t, stateErr)
-	if !reflect.DeepEqual(modes, t.modes) {
-		t.Fatal("the terminal is left in raw mode")
-	}
-	return err
-}
-
 // pausedRun is a run that passes on its commands, and ends its events when it is stopped.
-func pausedRun(t *testing.T) (*player, event.State, <-chan event.Command) {
+func pausedRun(t tester) (*player, event.State, <-chan event.Command) {
 	t.Helper()
 	d, commands := darkDesk(t), make(chan event.Command, 8)
 	d.held(View{})
@@ -206,7 +133,7 @@ func TestAPanicRestoresTheTerminalAndStopsTheRun(t *testing.T) {
 			tt := show(t.Context(), t, supervising(panicky{run}, View{State: state}))
 			tt.shows("paused")
 			provoke(tt, run)
-			if err := tt.closes(); err == nil || !strings.Contains(err.Error(), "--plain") {
+			if err := tt.closes(); err == nil || !strings.Contains(err.Error(), "--plain") || !strings.Contains(err.Error(), "goroutine") {
 				t.Fatalf("got %v", err)
 			}
 			same[event.Command](t, <-commands, event.Stop{})

@@ -1,0 +1,141 @@
+//go:build unix
+
+package ui
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"reflect"
+	"runtime/debug"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	"github.com/creack/pty"
+	"golang.org/x/term"
+
+	"ralph/loop/event"
+)
+
+// terminal is Show at work in a pseudo-terminal.
+type terminal struct {
+	testing.TB
+	keyboard, tty *os.File
+	modes         *term.State
+	output        chan string
+	unread        string
+	ended         chan error
+}
+
+const patience = 30 * time.Second
+
+func show(ctx context.Context, tb testing.TB, drive func(context.Context, *Screen) error) *terminal {
+	tb.Helper()
+	keyboard, tty, err := pty.Open()
+	must(tb, err)
+	tb.Cleanup(func() { must(tb, errors.Join(tty.Close(), keyboard.Close())) })
+	must(tb, pty.Setsize(tty, &pty.Winsize{Cols: 100, Rows: 30}))
+	modes, err := term.GetState(int(tty.Fd()))
+	must(tb, err)
+	tt := &terminal{TB: tb, keyboard: keyboard, tty: tty, modes: modes, output: make(chan string, 1<<12), ended: make(chan error, 1)}
+	go func() {
+		for buffer := make([]byte, 1<<16); ; {
+			n, err := keyboard.Read(buffer)
+			if err != nil {
+				return
+			}
+			tt.output <- string(buffer[:n])
+		}
+	}()
+	go func() { tt.ended <- Show(ctx, Options{In: tty, Out: tty, Scripted: true}, drive) }()
+	return tt
+}
+
+func within[T any](t tester, from <-chan T, what string) (value T) {
+	t.Helper()
+	select {
+	case value = <-from:
+	case <-time.After(patience):
+		t.Fatalf("waited in vain for %s", what)
+	}
+	return value
+}
+
+func (t *terminal) shows(text string) {
+	t.Helper()
+	for !strings.Contains(t.unread, text) {
+		t.unread += within(t, t.output, text+" in "+t.unread)
+	}
+	_, t.unread, _ = strings.Cut(t.unread, text)
+}
+
+func (t *terminal) types(keys string) {
+	_, err := io.WriteString(t.keyboard, keys)
+	must(t, err)
+}
+
+// closes waits for Show to return, and checks that it left the terminal as it found it.
+func (t *terminal) closes() error {
+	t.Helper()
+	err := within(t, t.ended, "the screen to close")
+	t.shows("\x1b[?1049l")
+	t.shows(popTitle)
+	modes, stateErr := term.GetState(int(t.tty.Fd()))
+	must(t, stateErr)
+	if !reflect.DeepEqual(modes, t.modes) {
+		t.Fatal("the terminal is left in raw mode")
+	}
+	return err
+}
+
+// BenchmarkKeyToTerminal times a key from the keyboard to the bytes of its frame, while 2,500 deltas a second arrive.
+func BenchmarkKeyToTerminal(b *testing.B) {
+	d, c := crowded(b)
+	stop := make(chan struct{})
+	d.run.onSend = func(event.Command) { close(stop) }
+	go func() {
+		defer close(d.run.events)
+		for now := range time.Tick(10 * time.Millisecond) {
+			select {
+			case <-stop:
+				return
+			case d.run.events <- stream(25, c.task, now):
+			}
+		}
+	}()
+	tt := show(b.Context(), b, supervising(d.run, View{State: d.state}))
+	tt.shows("running")
+	var took []time.Duration
+	for n := 0; b.Loop(); n++ {
+		time.Sleep(time.Duration(n%17) * time.Millisecond) // so that keys fall on every part of a frame
+		start := time.Now()
+		tt.types([]string{"a", "u"}[n%2])
+		tt.shows([]string{"Nothing waits", "no rollback"}[n%2])
+		took = append(took, time.Since(start))
+	}
+	reportP99(b, took)
+	b.ReportMetric(0, "ns/op") // it would count the sleep
+	tt.types("q")
+	must(b, tt.closes())
+}
+
+// BenchmarkPaused gives the share of a core that a paused screen takes, over ten milliseconds a round.
+func BenchmarkPaused(b *testing.B) {
+	run, state, _ := pausedRun(b)
+	tt := show(b.Context(), b, supervising(run, View{State: state}))
+	tt.shows("paused")
+	used := func() time.Duration {
+		var usage syscall.Rusage
+		must(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+		return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+	}
+	debug.FreeOSMemory() // or the tidying up after other benchmarks would count
+	before, span := used(), time.Duration(b.N)*10*time.Millisecond
+	time.Sleep(span)
+	b.ReportMetric(100*float64(used()-before)/float64(span), "%CPU")
+	tt.types("q")
+	must(b, tt.closes())
+}
