@@ -157,7 +157,7 @@ func (s *session) runtime(ctx context.Context) (*copilot.Runtime, error) {
 	if !ok {
 		return c.runtime, c.err
 	}
-	install := s.options.Scripted
+	install := s.options.Scripted || s.yes
 	if !install && s.screen != nil {
 		install, _ = s.screen.Confirm(ctx, "Install the Copilot CLI into your cache folder?", unusable.Error()) // leaving is a no
 	}
