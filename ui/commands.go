@@ -90,7 +90,7 @@ func (c *cockpit) reject() {
 	t := c.toReject()
 	id, detail := t.ID, "It is worked again with your note."
 	if t.Status == event.Done {
-		detail = "It is rolled back, with all that came after it, and worked again with your note."
+		detail = "Its commit is rolled back, with all that came after it, and it is worked again with your note."
 	}
 	c.dialog = &note{
 		t: c.t, title: "Reject task " + named(t), detail: detail, verb: "reject", leave: "cancel",
@@ -175,7 +175,20 @@ func (c *cockpit) whyNotUndo() string {
 	return when(len(c.state.Undoable) == 0, "There is no rollback to undo.")
 }
 
-func (c *cockpit) undo() { c.decide(event.Undo{}) }
+// justRolledBack reports whether no work has been done since the last rollback.
+func (c *cockpit) justRolledBack() bool {
+	return len(c.running) == 0 && c.state.Current <= c.state.Undoable[len(c.state.Undoable)-1]
+}
+
+func (c *cockpit) undoHint() string { return when(c.justRolledBack(), "undo") }
+
+func (c *cockpit) undo() {
+	if c.justRolledBack() {
+		c.decide(event.Undo{})
+		return
+	}
+	c.sendIfSure(event.Undo{}, "Undo the last rollback?", "The run has gone on since. That work is taken back too, and stays in its checkpoints.", "undo it")
+}
 
 func (c *cockpit) whyNotEdit() string {
 	return when(c.setup.PlanFile == "", "This plan is not one file; ! opens a shell.")

@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"path"
+
 	tea "github.com/charmbracelet/bubbletea"
 
 	"ralph/loop/event"
@@ -88,10 +90,24 @@ func (c *cockpit) fetchDiff() tea.Cmd {
 	if !needed {
 		return nil
 	}
+	planFile := c.state.Run.Plan
 	return c.diff.fetch(c.t, scope, func() ([]*pager.Block, error) {
 		text, err := c.run.Diff(c.ctx, scope)
-		return diff.Blocks(c.t, heading, diff.Parse(event.Printable(text))), err
+		return diff.Blocks(c.t, heading, codeFirst(diff.Parse(event.Printable(text)), planFile)), err
 	})
+}
+
+// codeFirst moves Ralph's own records behind the work, which is what there is to review.
+func codeFirst(files []diff.File, planFile string) []diff.File {
+	var work, records []diff.File
+	for _, f := range files {
+		if f.Path == planFile || path.Base(f.Path) == "PROGRESS.md" {
+			records = append(records, f)
+		} else {
+			work = append(work, f)
+		}
+	}
+	return append(work, records...)
 }
 
 func (c *cockpit) fetchProgress() tea.Cmd {

@@ -19,7 +19,7 @@ func runKeys() keyTable[*cockpit] {
 			{keys: "o", help: "Open the question that you put aside", hint: says("answer"), off: (*cockpit).whyNoQuestion, do: act((*cockpit).reopenQuestions)},
 			{keys: "i", help: "Steer: send a note into the running iteration", hint: says("steer"), off: (*cockpit).whyNotSteer, do: act((*cockpit).steer)},
 			{keys: "s", help: "Skip the selected or the next task, or unskip it", hint: (*cockpit).skipHint, off: (*cockpit).whyNotSkip, do: act((*cockpit).skip)},
-			{keys: "u", help: "Undo the last rollback", hint: says("undo"), off: (*cockpit).whyNotUndo, do: act((*cockpit).undo)},
+			{keys: "u", help: "Undo the last rollback", hint: (*cockpit).undoHint, off: (*cockpit).whyNotUndo, do: act((*cockpit).undo)},
 			{keys: "r", help: "Roll back to the selected checkpoint; y confirms", hint: (*cockpit).rollbackHint, off: (*cockpit).whyNotRollBack, do: act((*cockpit).rollBack)},
 			{keys: "c", help: "Cut the running iteration short", off: (*cockpit).whyNotSteer, do: act((*cockpit).endIteration)},
 			{keys: "+ =", help: "Allow one more iteration a task", hint: (*cockpit).moreHint, off: (*cockpit).whyNotAdjust, do: sends(event.AdjustIterations{By: 1})},

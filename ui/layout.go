@@ -21,7 +21,7 @@ func (c *cockpit) layout() layout {
 		*[]*image.Rectangle{&l.plan, &l.timeline, &l.main}[c.focus] = body
 		return l
 	}
-	side, height := clamp(c.width*3/10, 32, 56), body.Dy()
+	side, height := clamp(c.width*9/25, 32, 56), body.Dy()
 	l.main = image.Rect(side, 1, c.width, body.Max.Y)
 	switch {
 	case height >= 10:

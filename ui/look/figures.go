@@ -25,7 +25,7 @@ func Span(d time.Duration) string {
 	s := int(max(d, 0).Seconds())
 	switch {
 	case d > 0 && d < time.Second:
-		return fmt.Sprintf("%.1fs", d.Seconds())
+		return fmt.Sprintf("%.1fs", max(d.Seconds(), 0.1))
 	case s < 60:
 		return fmt.Sprintf("%ds", s)
 	case s < 600 && s%60 != 0:

@@ -24,7 +24,7 @@ func TestFiguresAreShort(t *testing.T) {
 	for n, want := range map[int64]string{0: "0", 950: "950", 41_234: "41.2k", 412_900: "412k", 999_999: "999k", 1_000_000: "1M"} {
 		same(t, Count(n), want)
 	}
-	for seconds, want := range map[float64]string{-3: "0s", 0.4: "0.4s", 12: "12s", 185: "3m 05s", 2530: "42m", 3600: "1h", 7800: "2h 10m"} {
+	for seconds, want := range map[float64]string{-3: "0s", 0.01: "0.1s", 0.4: "0.4s", 12: "12s", 185: "3m 05s", 2530: "42m", 3600: "1h", 7800: "2h 10m"} {
 		same(t, Span(time.Duration(seconds*float64(time.Second))), want)
 	}
 }
@@ -83,7 +83,7 @@ func TestMarkdownListsHangAndEntitiesStayText(t *testing.T) {
 }
 
 func TestMarkdownKeepsWhatLooksLikeATag(t *testing.T) {
-	same(t, bare(dark.Markdown("It returns a List<String>, or `Vec<T>`.", 60)), "It returns a List<String>, or Vec<T>.")
+	same(t, bare(dark.Markdown("It returns a List<String>, or `Vec<T>`.<!-- a marker -->", 60)), "It returns a List<String>, or Vec<T>.")
 	same(t, bare(dark.Markdown("<promise>\nCOMPLETE\n</promise>", 60)), "<promise>\nCOMPLETE\n</promise>")
 	same(t, bare(dark.Markdown("<!-- a marker -->\n<script>\nx\n</script>", 60)), "<script>\nx\n</script>")
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // literalTags escapes what Markdown takes for HTML. Glamour would drop it, and in what
-// a model writes it is far more often List<String>. A comment on its own lines stays hidden.
+// a model writes it is far more often List<String>. A comment stays hidden.
 func literalTags(markdown string) string {
 	if !strings.Contains(markdown, "<") {
 		return markdown
@@ -26,6 +26,9 @@ func literalTags(markdown string) string {
 	_ = ast.Walk(document, func(n ast.Node, _ bool) (ast.WalkStatus, error) { // the walker returns no error
 		switch n := n.(type) {
 		case *ast.RawHTML:
+			if n.Segments.Len() > 0 && strings.HasPrefix(markdown[n.Segments.At(0).Start:], "<!--") {
+				break
+			}
 			for i := range n.Segments.Len() {
 				escape(n.Segments.At(i))
 			}

@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"regexp"
 	"strings"
 
 	"ralph/loop/event"
@@ -120,16 +121,26 @@ func (c *call) draw(t *look.Theme, width int) []string {
 	case c.Open:
 		return append(lines, c.opened(t, output, bar, width)...)
 	case output != "" && (c.result == "" || c.failed):
-		all := strings.Split(output, "\n")
-		shown := all[max(len(all)-glimpse, 0):]
-		if c.failed && c.name == "check" {
-			shown = all[:len(shown)] // it has been trimmed to what matters, which comes first
-		}
-		for _, line := range shown {
+		for _, line := range c.glimpsed(output) {
 			lines = append(lines, look.Cut(bar+t.Dim.On(line), width))
 		}
 	}
 	return lines
+}
+
+// trouble is how test runners and compilers begin to say what went wrong.
+var trouble = regexp.MustCompile(`(?im)^.*(\bfail(ed|ure)?\b|error\b|\bpanic\b|not ok|[✖✗✕]|:\d+:\d+:)`)
+
+// glimpsed is the few lines of output that tell most: where a failure begins, or else the last.
+func (c *call) glimpsed(output string) []string {
+	if c.failed {
+		if at := trouble.FindStringIndex(output); at != nil {
+			lines := strings.SplitN(output[at[0]:], "\n", glimpse+1)
+			return lines[:min(len(lines), glimpse)]
+		}
+	}
+	lines := strings.Split(output, "\n")
+	return lines[max(len(lines)-glimpse, 0):]
 }
 
 func (c *call) opened(t *look.Theme, output, bar string, width int) (lines []string) {

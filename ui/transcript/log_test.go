@@ -76,6 +76,11 @@ func TestARunningOrFailedCallShowsAGlimpseAndAGoodOneNothing(t *testing.T) {
 	counts(t, l, map[string]int{"✗": 1, "no rule": 1})
 }
 
+func TestAFailedCheckShowsWhereItsTroubleBegins(t *testing.T) {
+	l := logOf(events(event.CheckFinished{Name: "test", Outcome: event.CheckFailed, Output: "> node --test\nok 1\nnot ok 2 - rounds\ngot 1\nwant 2\ntook 3"}))
+	counts(t, l, map[string]int{"node --test": 0, "not ok 2": 1, "want 2": 1, "took 3": 0})
+}
+
 func TestACallIsNotLeftRunningAfterItsIteration(t *testing.T) {
 	l := logOf(events(event.ToolStarted{Call: "1", Tool: "bash"}, event.IterationEnded{Outcome: "It timed out."}))
 	counts(t, l, map[string]int{"running": 0, "stopped": 1})

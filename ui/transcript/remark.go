@@ -59,9 +59,13 @@ func (l *Log) remark(body event.Body) {
 		}
 		l.say(ink, mark, ink, look.Join(": ", text, b.Reason))
 	case event.Checkpointed:
-		l.say(t.Dim, "●", t.Dim, "Checkpoint "+b.Checkpoint.Short())
+		name := "Checkpoint "
+		if b.Checkpoint.Kind == event.AtTask {
+			name = "Commit "
+		}
+		l.say(t.Dim, "●", t.Dim, name+b.Checkpoint.Short())
 	case event.RolledBack:
-		l.say(t.Warn, "↶", t.Warn, "Rolled back")
+		l.say(t.Warn, "↶", t.Warn, map[bool]string{false: "Rolled back", true: "Rollback undone"}[b.Undo])
 	case event.Asked:
 		l.say(t.Warn, "?", "", look.Join("\n", b.Question.Title, b.Question.Detail))
 	case event.Answered:
