@@ -29,8 +29,18 @@ func readChecklist(in input, md *markdown) (document, error) {
 		tasks, aside = aside, nil
 	}
 	if len(tasks) == 0 {
+		if items := md.stageItems(); len(items) > 0 {
+			return readStages(in, md, items), nil
+		}
 		return nil, fmt.Errorf(`%s %w: write each as "- [ ] title", or leave out --format`, in.name(), ErrNoPlan)
 	}
+	c := newChecklist(in, md, tasks)
+	c.noticeLeftOut(in, md, aside, "read as criteria and go to the agent as notes; move them under another heading to run them")
+	c.noticeUnclosed(in, md)
+	return c, nil
+}
+
+func newChecklist(in input, md *markdown, tasks []span) *checklist {
 	c := &checklist{in: in, md: md, tasks: tasks}
 	c.Format, c.entries = Checklist, make([]entry, len(tasks))
 	for i, s := range tasks {
@@ -40,9 +50,7 @@ func readChecklist(in input, md *markdown) (document, error) {
 		c.entries[i].alone = c.entries[i].alone && c.paced
 	}
 	md.surround(&c.reading, tasks)
-	c.noticeLeftOut(in, md, aside, "read as criteria and go to the agent as notes; move them under another heading to run them")
-	c.noticeUnclosed(in, md)
-	return c, nil
+	return c
 }
 
 func (c *checklist) readItem(e *entry, s span) {

@@ -38,9 +38,18 @@ func readHeadings(in input, md *markdown, sections []taskSection) (document, err
 	if slices.ContainsFunc(boxes, func(s span) bool { return strings.HasPrefix(md.lines[s.start].content(), "Task:") }) {
 		h.notice("%s can be read two ways: each section is one task here, and its boxes are steps; --format checklist makes each box a task.", in.name())
 	}
+	for i := range md.lines {
+		if l := &md.lines[i]; l.level == 0 && !l.literal && strings.Contains(l.text, "#") && brokenHeading.MatchString(l.text) {
+			h.notice("%s:%d is no heading, so it is not run as a task: start the line with # signs and a space.", in.name(), i+1)
+			break
+		}
+	}
 	h.noticeUnclosed(in, md)
 	return h, nil
 }
+
+// brokenHeading matches a task's heading that lacks its space, or was copied with a terminal's colours.
+var brokenHeading = regexp.MustCompile(`^(?:\x1b\[[\d;]*m)*#+ *` + strings.TrimPrefix(taskID.String(), "^"))
 
 // count returns how many of the section's boxes are ticked, and how many are open.
 func (h *headings) count(s *taskSection) (ticked, open int) {

@@ -183,7 +183,10 @@ func detectMarkdown(in input) (document, error) {
 		return readChecklist(in, md)
 	}
 	if in.Discovered && !strings.EqualFold(filepath.Base(in.Path), "tasks") {
-		return nil, fmt.Errorf("%s %w: name it with --file to run it as one task", in.name(), ErrNoPlan)
+		return nil, fmt.Errorf("%s %w: name it with --file to run it all the same", in.name(), ErrNoPlan)
+	}
+	if items := md.stageItems(); len(items) > 0 {
+		return readStages(in, md, items), nil
 	}
 	doc := readProse(in)
 	doc.notice("%s has no task list, so it is read as prose: the whole file is the task. For separate tasks, write each as \"- [ ] title\".", in.name())

@@ -48,9 +48,18 @@ var htmlClosers = map[ast.HTMLBlockType]string{
 
 var frontMatter = regexp.MustCompile(`^---\r?\n\w[\w-]*:.*\n(?:(?:[\w-]+:|[ \t]).*\n|- [^\[].*\n|\r?\n)*---\r?\n`)
 
+// noBreak comes with text that is pasted from a page, and keeps a heading from being one.
+const noBreak = "\u00a0"
+
+var headingLine = regexp.MustCompile(`(?m)^#.*`)
+
 func parseMarkdown(body string) *markdown {
 	if strings.Count(body, "\r") > strings.Count(body, "\r\n") {
 		body = strings.NewReplacer("\r\n", "\r\n", "\r", "\n").Replace(body)
+	}
+	if strings.Contains(body, noBreak) {
+		// Two spaces take as many bytes, so offsets still hold in the file.
+		body = headingLine.ReplaceAllStringFunc(body, func(line string) string { return strings.ReplaceAll(line, noBreak, "  ") })
 	}
 	md := &markdown{lines: make([]line, 0, strings.Count(body, "\n")+1)}
 	at := 0

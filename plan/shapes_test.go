@@ -27,7 +27,11 @@ var shapes = []struct {
 		Checklist, "T001=Model | T002=Route", "[ ] **T001 → [x] **T001"},
 	{"criteria beside a checklist", "a.md", "# Plan\n## Legend\n- [ ] open\n## Work\n- [ ] One\n## Definition of done\n- [ ] Tests pass\n", Checklist, "One", "[ ] One → [x] One"},
 	{"a title that looks like a task", "a.md", "# Task 5: Login\n- [ ] Form\n## UTF-8: support\n- [ ] Decode\n", Checklist, "Form | Decode", "[ ] Form → [x] Form"},
+	{"bullets under stages", "a.md", "# P\nWhy.\n## Stage 1 – Core\n- Parse: read it\n  - fast\n- Store\n## Phase 2\n1. Ship\n", Checklist, "Parse: read it | Store | Ship", ""},
+	{"bullets that describe a stage", "a.md", "# P\n## Stage 1\n- Goal: a\n## Stage 2\n- Goal: b\n", Prose, "task-dd54b2daf0f3=P", ""},
+	{"stages among other text", "a.md", "# P\n## Phase 1\nIt needs:\n- a\n## Phase 2\n- b\n", Prose, "task-e29da1b4e2d5=P", ""},
 
+	{"no-break spaces", "a.md", "###\u00a0Task\u00a01:\u00a0A\u00a0b\n**Status:**\u00a0done\n###\u00a0Task\u00a02:\u00a0C\u00a0(todo)\n", Headings, "+Task-1=A b | Task-2=C", "todo → done"},
 	{"state in PROGRESS.md", "a.md", "# P\n### Task-001: One\n- [ ] c\n### Task-018c: Two\n## Success Criteria\n- [ ] all\n", Headings, "Task-001=One | Task-018c=Two", ""},
 	{"steps under headings", "a.md", "## Task 1: One\n- [x] a\n## Task 2 - Two\n- [x] b\n- [ ] c\n", Headings, "+Task-1=One | Task-2=Two", "[ ] c → [x] c"},
 	{"status lines", "a.md", "### US-1: One\n**Status:** ✅ Complete\n---\n### US-2: Two\n- **Status**: In Progress\n### US-3: Three\nSize: S | Status: won't do\n",
@@ -107,5 +111,12 @@ func TestEveryShapeIsReadAndMarkedHoweverItWasSaved(t *testing.T) {
 				equal(t, load(t, src).Tasks, clean.Tasks)
 			}
 		})
+	}
+}
+
+func TestAHeadingThatMarkdownDoesNotSeeIsPointedOut(t *testing.T) {
+	for _, heading := range []string{"###Task 2: B", "\x1b[32m### Task 2: B\x1b[0m"} {
+		p := load(t, put(t, t.TempDir(), "a.md", "### Task 1: A\n"+heading+"\n### Task 3: C\n"))
+		contains(t, strings.Join(p.Notices, "\n"), "a.md:2 is no heading")
 	}
 }

@@ -34,11 +34,11 @@ type statusMark struct {
 }
 
 var (
-	taskID     = regexp.MustCompile(`^\[?((?i:(?:task|user story|story|us)[ _-]?#?|t-?)\d+(?:[.-]\d+)*[a-z]?)\b\]?`)
-	numberedID = regexp.MustCompile(`^(?:(?i:step|phase|stage|feature|milestone|part|item|bug|issue) #?\d+(?:\.\d+)*\b|\d+(?:\.\d+)*[.):]? )`)
+	taskID     = regexp.MustCompile(`^\[?((?i:(?:task|user +story|story|us)(?: *|[_-])#?|t-?)\d+(?:[.-]\d+)*[a-z]?)\b\]?`)
+	numberedID = regexp.MustCompile(`^(?:(?i:step|phase|stage|feature|milestone|part|item|bug|issue) +#?\d+(?:\.\d+)*\b|\d+(?:\.\d+)*[.):]? )`)
 	// These number requirements, decisions and standards, not work.
 	notTickets = keys{"fr", "nfr", "req", "ac", "sc", "adr", "rfc", "iso", "utf", "sha", "risk"}
-	statusLine = regexp.MustCompile("(?i)(?:^|[|·] *)[*_]*(?:status|passes)[*_]* *[:|][*_` ]*")
+	statusLine = regexp.MustCompile("(?i)(?:^|[|·] *)[*_]*(?:status|passes)[*_]* *[:|][*_` " + noBreak + "]*")
 )
 
 const titleSeparators = ":.)-–—| \t"
@@ -103,7 +103,7 @@ func (md *markdown) readHeading(i int) taskSection {
 	if from > wrapper {
 		title = strings.Trim(title, "*~ ")
 	}
-	s.id = strings.ReplaceAll(strings.ReplaceAll(s.id, "#", ""), " ", "-")
+	s.id = strings.Join(strings.Fields(strings.ReplaceAll(s.id, "#", "")), "-")
 	s.title = cmp.Or(title, s.id, "Untitled")
 	md.readStatusLine(&s)
 	return s
