@@ -2,6 +2,7 @@ package copilot
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"net/url"
 	"os"
@@ -23,7 +24,9 @@ var (
 // providerFromEnv maps COPILOT_PROVIDER_*, which the runtime ignores when the SDK drives it.
 func providerFromEnv() (*sdk.ProviderConfig, error) {
 	get := func(name string) string { return strings.TrimSpace(os.Getenv("COPILOT_PROVIDER_" + name)) }
-	if get("BASE_URL") == "" {
+	if offline, _ := strconv.ParseBool(os.Getenv("COPILOT_OFFLINE")); get("BASE_URL") == "" && offline {
+		return nil, errors.New("COPILOT_OFFLINE is set, and offline Copilot needs a model of your own: set COPILOT_PROVIDER_BASE_URL, or unset it")
+	} else if get("BASE_URL") == "" {
 		return nil, nil
 	}
 	if u, err := url.Parse(get("BASE_URL")); err != nil || u.Host == "" {

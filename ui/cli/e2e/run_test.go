@@ -3,6 +3,8 @@ package e2e
 import (
 	"encoding/json"
 	"fmt"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"strings"
 	"testing"
@@ -211,7 +213,13 @@ func TestBadSetUpIsExitTwoWithTheFixAndNoBranch(t *testing.T) {
 		"a missing check": {env(), runPlan("--check", "no-such-program test"), "--skip-check"},
 		"edits":           {put(files{"a": "edited"}), runPlan(), "--yes"},
 		"a merge":         {put(files{".git/MERGE_HEAD": "x"}), runPlan(), "git merge --abort"},
-		"signed out":      {env("COPILOT_PROVIDER_BASE_URL="), runPlan(), "copilot login"},
+		"signed out": {func(w *world) {
+			// Online, Copilot could call home. This keeps it on the loopback address.
+			proxy := httptest.NewServer(http.NotFoundHandler())
+			w.Cleanup(proxy.Close)
+			env("COPILOT_PROVIDER_BASE_URL=", "COPILOT_OFFLINE=", "HTTPS_PROXY="+proxy.URL, "https_proxy="+proxy.URL)(w)
+		}, runPlan(), "copilot login"},
+		"offline": {env("COPILOT_PROVIDER_BASE_URL="), runPlan(), "COPILOT_OFFLINE is set"},
 		"no Copilot": {func(w *world) {
 			git := w.exec("which", "git")
 			w.must(os.Symlink(git, w.path("../home/git")))
