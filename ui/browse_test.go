@@ -129,7 +129,7 @@ func TestAFoldedCheckpointIsHiddenAndAnUndoneOneDimmed(t *testing.T) {
 	d := darkDesk(t)
 	d.held(View{})
 	d.lacks("1 iter 1")
-	d.rollBackTo(3)
+	d.backToFirstTask()
 	if row := string(d.t.Dim) + "↶ e7f6c01 3 done ✓"; !strings.Contains(d.View(), row) {
 		t.Fatalf("no %q in\n%s", row, d.View())
 	}

@@ -16,7 +16,7 @@ func TestARollbackShowsWhatItUndoesAndCanBeTakenBack(t *testing.T) {
 	d.keys("y")
 	d.sent(event.Rollback{To: 3})
 
-	d.rollBackTo(3)
+	d.backToFirstTask()
 	d.sees("1/5 done", "↶ e7f6c01 3 done", "◉ d4735e3")
 	d.keys("u")
 	d.sent(event.Undo{})
@@ -30,7 +30,7 @@ func TestARollbackShowsWhatItUndoesAndCanBeTakenBack(t *testing.T) {
 func TestUndoAsksFirstOnceTheRunHasGoneOn(t *testing.T) {
 	d := darkDesk(t)
 	d.held(View{})
-	d.rollBackTo(3)
+	d.backToFirstTask()
 	d.sees("u undo")
 	d.work("2")
 	d.land("2", false)

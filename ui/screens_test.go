@@ -66,7 +66,7 @@ var screens = map[string]func(*desk){
 	"progress": after(running, "v", "/", "clock", "enter"),
 	"review":   after((*desk).held),
 	"rollback": after((*desk).held, "2", "jjj", "r"),
-	"undone":   after(func(d *desk, v View) { d.held(v); d.rollBackTo(3) }, "2"),
+	"undone":   after(func(d *desk, v View) { d.held(v); d.backToFirstTask() }, "2"),
 	"parallel": (*desk).sideBySide,
 	"ended": func(d *desk) {
 		d.midway(View{})

@@ -145,9 +145,9 @@ func (d *desk) held(v View) {
 	d.emit("", event.Held{Reason: "you paused it", Finished: "3", Next: "4"})
 }
 
-func (d *desk) rollBackTo(n int) {
+func (d *desk) backToFirstTask() {
 	d.checkpoint("", event.AtSave, "")
-	d.emit("", event.RolledBack{To: n, Saved: d.state.Current}, event.Held{Reason: "rolled back", Next: "2"})
+	d.emit("", event.RolledBack{To: 3, Saved: d.state.Current}, event.Held{Reason: "rolled back", Next: "2"})
 }
 
 func (d *desk) sideBySide() {
