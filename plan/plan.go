@@ -124,7 +124,7 @@ func (p *Plan) Files() []string {
 	case p.Path == "":
 		return nil
 	case p.Format == Specs:
-		files := []string{filepath.Join(p.Path, originFile)}
+		files := []string{filepath.Join(p.Path, OriginFile)}
 		for _, spec := range p.specFiles {
 			files = append(append(files, spec), doneFiles(spec)...)
 		}

@@ -23,8 +23,8 @@ import (
 // specs is a folder with a Markdown file for each task.
 type specs struct{ reading }
 
-// originFile lies among the specs that Ralph wrote.
-const originFile = ".origin.json"
+// OriginFile lies among the specs that Ralph wrote.
+const OriginFile = ".origin.json"
 
 // origin is what a folder of specs remembers of how it was made.
 type origin struct {
@@ -37,7 +37,7 @@ type origin struct {
 
 // readOrigin returns the zero origin for specs that a person wrote.
 func readOrigin(dir string) (o origin) {
-	if file, err := textfile.Read(filepath.Join(dir, originFile)); err == nil {
+	if file, err := textfile.Read(filepath.Join(dir, OriginFile)); err == nil {
 		_ = json.Unmarshal([]byte(file.Body), &o) // a broken one only means that the text is split anew
 	}
 	return o
@@ -150,4 +150,10 @@ func SpecsOf(root, text string) (Source, bool) {
 		}
 	}
 	return Source{}, false
+}
+
+// SplitFrom reports whether the contents of an OriginFile are those of specs split from exactly this text.
+func SplitFrom(contents, text string) bool {
+	var o origin
+	return json.Unmarshal([]byte(contents), &o) == nil && o.Digest == digest(text)
 }

@@ -98,7 +98,7 @@ func (d Draft) specFiles(root, text string) map[string]string {
 		o.Digest, o.FromTasks = digest(text), tidy(text) == tasksText(root)
 	}
 	remembered, _ := json.MarshalIndent(o, "", "  ") // strings and a bool always encode
-	files := map[string]string{originFile: string(remembered) + "\n"}
+	files := map[string]string{OriginFile: string(remembered) + "\n"}
 	for _, s := range d.UserStories {
 		files[s.ID+".md"] = s.spec()
 	}

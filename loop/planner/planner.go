@@ -156,7 +156,7 @@ func (s *session) ask(ctx context.Context, a asking) copilot.Result {
 
 // Pair puts each answer after its question.
 func Pair(questions []event.Inquiry, answers []string) (pairs []string) {
-	for i, answer := range answers {
+	for i, answer := range answers[:min(len(answers), len(questions))] {
 		pairs = append(pairs, questions[i].Question+" "+cmp.Or(answer, "(no answer: assume)"))
 	}
 	return pairs

@@ -21,7 +21,7 @@ func (a *app) completeRun(cmd *cobra.Command) {
 		"model": a.completeModels, "model-plan": a.completeModels, "model-review": a.completeModels, "model-escalation": a.completeModels,
 		"format": cobra.FixedCompletions([]string{"prd", "checklist", "headings", "specs", "prose", "github"}, cobra.ShellCompDirectiveNoFileComp),
 	} {
-		_ = cmd.RegisterFlagCompletionFunc(flag, complete)
+		_ = cmd.RegisterFlagCompletionFunc(flag, complete) // not every command has each flag
 	}
 }
 

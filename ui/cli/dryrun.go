@@ -20,15 +20,20 @@ func (s *session) dryRun(ctx context.Context, source journal.Source, named bool)
 			return finished(err, s.prose())
 		}
 	}
+	var splits bool
 	if p, err := s.load(source); err == nil {
-		if src, ok := s.specsOf(p); ok {
-			source = journal.Source{Paths: s.sourceOf(src).Paths}
+		known, ok := s.knownAs(source, p)
+		if splits = !ok; s.holds(known) {
+			source = known
 		}
 	}
 	s.options.Source = source
 	look, err := loop.DryRun(ctx, s.options)
 	if err != nil {
 		return err
+	}
+	if splits {
+		look.Notices = append(look.Notices, splitNotice(source))
 	}
 	if s.json {
 		return printJSON(s.Out, look)

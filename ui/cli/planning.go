@@ -35,6 +35,7 @@ func (a *app) planningCommand(cmd *cobra.Command, write func(ctx context.Context
 	fs.StringVarP(&task, "task", "t", "", "the `TEXT` to plan")
 	fs.StringVarP(&file, "file", "f", "", "the `FILE` that holds the text")
 	config.AddFlags(fs, "format", "planModel", "defaultModel", "reasoningEffort", "timeout", "stallTimeout", "maxTokens", "verbose")
+	a.completeRun(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		settings, err := a.settings(fs)
 		text := strings.Join(args, " ")
@@ -62,11 +63,7 @@ func (a *app) planCommand() *cobra.Command {
 		Use: "plan [GOAL]", Short: "Have a plan written for a goal, without running it",
 		Example: "  ralph plan \"Let users reset their password\"\n  ralph plan --yes --format checklist \"Add a JSON export\"",
 	}, func(ctx context.Context, s *session, goal string) error {
-		format := plan.Format(s.options.Settings.Format)
-		if format == plan.Prose || format == plan.GitHub {
-			return fmt.Errorf("a plan cannot be written as %s: choose prd, headings, checklist or specs", format)
-		}
-		src, err := s.makePlan(ctx, goal, format)
+		src, err := s.makePlan(ctx, goal, plan.Format(s.options.Settings.Format))
 		if err == nil {
 			s.tell("Run it with `ralph run --file " + s.sourceOf(src).Paths[0] + "`.")
 		}
@@ -95,14 +92,6 @@ func (a *app) specsCommand() *cobra.Command {
 	})
 }
 
-func (s *session) splitFile(ctx context.Context, path string) (plan.Source, error) {
-	text, err := readText(path)
-	if err != nil {
-		return plan.Source{}, err
-	}
-	return s.draft(ctx, planner.Brief{Goal: text, Split: true}, plan.Specs, nil)
-}
-
 // interview is kept on disk until its plan is written, so that an interrupted one loses no answer.
 type interview struct {
 	Goal      string          `json:"goal"`
@@ -129,6 +118,9 @@ func (s *session) interviewOn(ctx context.Context, i *interview) (answers []stri
 
 // makePlan goes from a goal, which it asks for if there is none, to a plan on disk.
 func (s *session) makePlan(ctx context.Context, goal string, format plan.Format) (src plan.Source, err error) {
+	if format == plan.Prose || format == plan.GitHub {
+		return src, fmt.Errorf("a plan cannot be written as %s: choose prd, headings, checklist or specs", format)
+	}
 	s.copilot.start()
 	i := &interview{file: loop.Store(s.repo).File("interview.json")}
 	if data, err := os.ReadFile(i.file); err == nil {

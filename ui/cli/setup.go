@@ -38,7 +38,9 @@ func (a *app) initCommand() *cobra.Command {
 }
 
 func (a *app) initialise(f initFlags) error {
-	if f.global {
+	if f.global && (!f.agents || f.actions || f.github || f.local) {
+		return errors.New("--global goes with --agents alone: for settings of your own, use `ralph config set --global`")
+	} else if f.global {
 		home, err := os.UserHomeDir()
 		if err != nil {
 			return err

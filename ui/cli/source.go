@@ -40,15 +40,19 @@ func (s *session) namedSource(ctx context.Context, fs *pflag.FlagSet, f *runFlag
 			if f.file == "-" {
 				return source, false, errors.New("standard input is empty: pipe a plan in, or name a file")
 			}
-			return s.issues(nil), settings.PlanSource == "github", nil
+			if settings.PlanSource == "github" {
+				return s.issues(nil), true, nil
+			}
+			source, named = s.finishedText(f.force)
+			return source, named, nil
 		}
 	}
 	return source, true, err
 }
 
 func checkTask(text string) error {
-	if _, err := strconv.ParseFloat(text, 64); err == nil {
-		return fmt.Errorf("-t is --task, and %s is no task: for a time limit pass --timeout %[1]ss", text)
+	if _, err := strconv.ParseUint(text, 10, 64); err == nil {
+		return fmt.Errorf("-t is --task, and %s is no task: for a time limit pass --timeout %[1]sm, or in a run --iteration-timeout %[1]ss", text)
 	} else if strings.TrimSpace(text) == "" {
 		return errors.New("the task is empty: say what is to be done")
 	}
@@ -119,7 +123,7 @@ func (s *session) findSource(ctx context.Context) (journal.Source, error) {
 	if s.screen == nil || !done && !errors.Is(err, errNoPlan) {
 		return source, err
 	}
-	src, err := s.makePlan(ctx, "", "")
+	src, err := s.makePlan(ctx, "", plan.Format(s.options.Settings.Format))
 	return s.sourceOf(src), err
 }
 
@@ -184,18 +188,6 @@ func (s *session) pick(ctx context.Context, found []plan.Found) (journal.Source,
 	return s.sourceOf(found[i].Source), nil
 }
 
-// specsOf finds the specs that a prose file was split into.
-func (s *session) specsOf(p *plan.Plan) (plan.Source, bool) {
-	if p.Format != plan.Prose || p.Path == "" || !s.options.Settings.SDD {
-		return plan.Source{}, false
-	}
-	text, err := readText(p.Path)
-	if err != nil {
-		return plan.Source{}, false
-	}
-	return plan.SpecsOf(s.repo.Root, text)
-}
-
 func readText(path string) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
@@ -211,29 +203,4 @@ func (s *session) load(source journal.Source) (*plan.Plan, error) {
 		src.Path = source.Paths[0]
 	}
 	return plan.Load(src)
-}
-
-// refine splits a prose file into specs, which then are the plan.
-func (s *session) refine(ctx context.Context, source journal.Source, force bool) (journal.Source, error) {
-	s.copilot.start()
-	p, err := s.load(source)
-	if err != nil {
-		return source, nil //nolint:nilerr // the plan may be on the run's branch; if not, the run reports this
-	}
-	s.options.Redo = s.options.Redo || force && (p.Format == plan.Prose || p.Format == plan.Specs)
-	if src, ok := s.specsOf(p); ok {
-		return journal.Source{Paths: s.sourceOf(src).Paths}, nil
-	}
-	if p.Format != plan.Prose || p.Path == "" || !s.options.Settings.SDD || len(p.Tasks[0].Criteria) > 0 || p.Tasks[0].Done && !s.options.Redo {
-		return source, nil
-	}
-	// The specs of an earlier start may be on its branch.
-	if stored, _, err := s.lastRun(); err == nil && (stored.Source.Same(source) || slices.Equal(stored.Args, s.args) && stored.Source.Format == string(plan.Specs)) {
-		if info, err := os.Stat(p.Path); err == nil && info.ModTime().Before(stored.Touched) && s.repo.Tip(stored.Branch) != "" {
-			return stored.Source, nil
-		}
-	}
-	s.emit(event.Notice{Text: source.Paths[0] + " has no task markup, so it is read as prose and split into specs first (--no-sdd runs it as one task)."})
-	src, err := s.splitFile(ctx, p.Path)
-	return journal.Source{Paths: s.sourceOf(src).Paths}, err
 }
