@@ -110,6 +110,15 @@ func (b *book) entry(t event.Task) plan.Task {
 	return plan.Task{ID: t.ID, Title: t.Title, Body: t.Body, Criteria: t.Criteria, Gates: t.Gates}
 }
 
+// wording is a task's title, and what the plan says beyond that.
+func (b *book) wording(t event.Task) (title, body string) {
+	e := b.entry(t)
+	if strings.TrimLeft(e.Body, "-*+0123456789.) ") == e.Title || e.Body == e.Title {
+		return e.Title, ""
+	}
+	return e.Title, e.Body
+}
+
 // mark records in the plan that a task is done, or is not, if the plan has a place for that.
 func (b *book) mark(id string, done bool) error {
 	if e := b.entries[id]; e != nil && b.keepsMarks() {

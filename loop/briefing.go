@@ -82,11 +82,8 @@ const failedNamed = 5
 // assignment is the part of the prompt that is this iteration's own.
 func (a *attempt) assignment() (string, error) {
 	t := a.task(a.id)
-	entry := a.book.Load().entry(t)
-	s := assignment{Title: entry.Title, Body: entry.Body, Optional: t.Optional, Review: a.settings.Review, Notes: t.Notes, Tries: t.Tries}
-	if s.Body == s.Title {
-		s.Body = ""
-	}
+	s := assignment{Optional: t.Optional, Review: a.settings.Review, Notes: t.Notes, Tries: t.Tries}
+	s.Title, s.Body = a.book.Load().wording(t)
 	s.Red = peek(a.Run, func(state *event.State) map[string]string {
 		for i := range state.Tasks {
 			if other := &state.Tasks[i]; other.Status == event.Failed {

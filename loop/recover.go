@@ -63,6 +63,7 @@ func (r *Run) recover() error {
 		}
 		r.emit(t.ID, event.TaskEnded{Status: event.Pending, Reason: "cut short by a crash"})
 	}
+	r.removeWorktrees()
 	return nil
 }
 

@@ -114,11 +114,8 @@ func (it *iteration) review(ctx context.Context, w guard.Work, e evidence) error
 
 func (v *review) dossier(ctx context.Context, changes []gitops.Change, e evidence) (_ string, err error) {
 	t := v.task(v.id)
-	entry := v.book.Load().entry(t)
-	d := dossier{evidence: e, Title: entry.Title, Body: entry.Body, Summary: t.Summary, Notes: t.Notes}
-	if d.Body == d.Title {
-		d.Body = ""
-	}
+	d := dossier{evidence: e, Summary: t.Summary, Notes: t.Notes}
+	d.Title, d.Body = v.book.Load().wording(t)
 	var paths []string
 	lines := 0
 	for _, c := range changes {

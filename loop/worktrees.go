@@ -130,6 +130,9 @@ func (a *attempt) leave() {
 	a.worktrees.free = append(a.worktrees.free, a.space.Root)
 }
 
+// keptSuffix names the file beside a worktree that keeps it from being removed.
+const keptSuffix = ".kept"
+
 func (r *Run) holdsUnsaved(w *gitops.Workspace, now gitops.Snapshot) bool {
 	var files []string
 	for _, x := range now.LeftOut {
@@ -139,14 +142,21 @@ func (r *Run) holdsUnsaved(w *gitops.Workspace, now gitops.Snapshot) bool {
 	}
 	if len(files) > 0 {
 		r.warn("", fmt.Sprintf("The worktree %s is kept, since no commit may hold its %s.", w.Root, guard.List(files)))
+		r.complain(os.WriteFile(w.Root+keptSuffix, nil, 0o600))
 	}
 	return len(files) > 0
 }
 
+// removeWorktrees removes all of the run's, also those that a crash left, unless they hold work that no checkpoint has.
 func (r *Run) removeWorktrees() {
-	for _, dir := range r.worktrees.free {
-		if err := r.repo.RemoveWorktree(dir); err != nil {
-			r.warn("", "A worktree could not be removed: "+err.Error())
+	parent, _ := worktreeDir(r.stored.ID) // without a cache folder there are none
+	entries, _ := os.ReadDir(parent)
+	unsaved := peek(r, running)
+	for _, entry := range entries {
+		dir := filepath.Join(parent, entry.Name())
+		if _, err := os.Stat(dir + keptSuffix); entry.IsDir() && err != nil &&
+			!slices.ContainsFunc(unsaved, func(t event.Task) bool { return filepath.Base(t.Worktree) == entry.Name() }) {
+			r.complain(r.repo.RemoveWorktree(dir))
 		}
 	}
 	r.worktrees.free, r.worktrees.setUp = nil, nil
@@ -161,10 +171,10 @@ func (r *Run) saveWorktree(c event.Checkpoint, tree, base, tip, parent string) (
 	return r.place(c, parent)
 }
 
-// recoverWorktree saves what a crash left in a task's worktree, and removes that.
+// recoverWorktree saves what a crash left in a task's worktree.
 func (r *Run) recoverWorktree(t event.Task, c event.Checkpoint) error {
 	if _, err := os.Stat(filepath.Join(t.Worktree, ".git")); err != nil || t.Phase == event.PhaseLanding {
-		return r.repo.RemoveWorktree(t.Worktree)
+		return nil //nolint:nilerr // its last checkpoint is all that there is
 	}
 	w, err := r.home.Worktree(t.Worktree, t.Base)
 	if err != nil {
@@ -179,10 +189,9 @@ func (r *Run) recoverWorktree(t event.Task, c event.Checkpoint) error {
 		i := slices.IndexFunc(s.Checkpoints, func(c event.Checkpoint) bool { return c.Commit == t.Base })
 		return s.Checkpoints[max(i, 0)].Tip
 	})
-	if _, err := r.saveWorktree(c, now.Tree, t.Base, tip, t.Base); err != nil || r.holdsUnsaved(w, now) {
-		return err
-	}
-	return r.repo.RemoveWorktree(t.Worktree)
+	r.holdsUnsaved(w, now)
+	_, err = r.saveWorktree(c, now.Tree, t.Base, tip, t.Base)
+	return err
 }
 
 // revertPlan takes back what the agent wrote into a worktree's copy of the plan, which would only conflict.

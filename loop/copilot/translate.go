@@ -19,7 +19,7 @@ func (s *session) observe(e sdk.SessionEvent) {
 	case *sdk.AssistantMessageDeltaData, *sdk.AssistantReasoningDeltaData, *sdk.AssistantMessageData, *sdk.AssistantUsageData,
 		*sdk.AssistantStreamingDeltaData, *sdk.AssistantTurnStartData, *sdk.AssistantIdleData, *sdk.ModelCallFailureData,
 		*sdk.ToolExecutionStartData, *sdk.ToolExecutionPartialResultData, *sdk.ToolExecutionCompleteData,
-		*sdk.SessionUsageInfoData, *sdk.SessionErrorData, *sdk.SessionIdleData:
+		*sdk.SessionUsageInfoData, *sdk.SessionErrorData, *sdk.SessionIdleData, *sdk.SessionCompactionStartData:
 		s.post(report{e.Data})
 	}
 }
@@ -51,6 +51,9 @@ func (s *session) translate(data sdk.SessionEventData) {
 		}
 	case *sdk.SessionErrorData:
 		t.fault = s.runtime.classify(d)
+	case *sdk.SessionCompactionStartData:
+		// The runtime would have the model sum the conversation up, and report no tokens for it. A fresh session costs less.
+		t.fault = &Fault{Kind: ContextFull, Message: "the model's context is full"}
 	case *sdk.AssistantIdleData:
 		t.yielded = t.begun
 	case *sdk.SessionIdleData:

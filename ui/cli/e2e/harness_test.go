@@ -13,6 +13,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"syscall"
 	"testing"
 	"time"
 
@@ -27,7 +28,7 @@ var (
 )
 
 // patience is how long anything is waited for. No test depends on being quick.
-const patience = 2 * time.Minute
+const patience = 40 * time.Second
 
 func TestMain(m *testing.M) {
 	dir, err := os.MkdirTemp("", "ralph-e2e-")
@@ -152,6 +153,7 @@ func (w *world) command(program string, args ...string) *exec.Cmd {
 	w.Cleanup(cancel)
 	cmd := exec.CommandContext(ctx, program, args...)
 	cmd.Dir, cmd.Env, cmd.WaitDelay = w.dir, w.env, time.Second
+	cmd.Cancel = func() error { return cmd.Process.Signal(syscall.SIGQUIT) } // a Ralph that hangs says where
 	return cmd
 }
 

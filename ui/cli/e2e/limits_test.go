@@ -11,7 +11,7 @@ import (
 )
 
 func costing(tokens int, r reply) reply {
-	r.Usage = &rehearsal.Usage{Input: tokens, Cached: 1_000_000}
+	r.Usage = &rehearsal.Usage{Input: tokens, Cached: 5000}
 	return r
 }
 
@@ -118,6 +118,14 @@ func TestAFullContextGoesOnInAFreshSession(t *testing.T) {
 	w.fail(1, rehearsal.Fault{Status: http.StatusBadRequest, Code: "context_length_exceeded", Message: "This model's maximum context length is exceeded"})
 	w.ralph(0, runPlan()...)
 	w.has(w.told(event.Executor), "The context was full", "already in the tree, in one.txt")
+
+	w.cast(event.Executor, func(r request) reply {
+		if strings.Contains(r.Prompt, "The context was full") {
+			return finish("Done.")
+		}
+		return costing(500_000, shell("touch large"))
+	})
+	w.ralph(0, "run", "--task", "Read a lot")
 }
 
 func TestLostSignInOrCreditsStopTheRunResumably(t *testing.T) {
