@@ -84,7 +84,7 @@ func (a *attempt) conclude(cause error) (err error) {
 func (w *worker) whyFailed(cause error) string {
 	reason := cause.Error()
 	if tries := w.task(w.id).Tries; len(tries) > 0 && !strings.Contains(tries[len(tries)-1], reason) {
-		reason += "; at last: " + clip(tries[len(tries)-1], 300)
+		reason += "; at last: " + strings.TrimSuffix(clip(tries[len(tries)-1], 300), ".")
 	}
 	if len(w.denied) > 0 {
 		reason += fmt.Sprintf("; it was not allowed to delete %s: if it should, pass --allow-delete=%s", guard.List(w.denied), w.denied[0])

@@ -21,7 +21,7 @@ type rollback struct {
 	err       error
 
 	listed           [3]int // what undone and restored were worked out for
-	undone, restored []event.Checkpoint
+	undone, restored []*event.Checkpoint
 }
 
 func (c *cockpit) whyNotRollBack() string {
@@ -83,9 +83,9 @@ func (r *rollback) draw(width, height int) sheet {
 		r.listed = now
 		slices.Reverse(r.undone)
 	}
-	checkpoints := func(heading string, list []event.Checkpoint) section {
+	checkpoints := func(heading string, list []*event.Checkpoint) section {
 		return section{heading + " " + look.Plural(len(list), "checkpoint"), len(list), func(i int) string {
-			return look.Spread("  "+t.Dim.On(list[i].Short())+" "+look.Join("  ", c.checkpointName(&list[i]), t.Dim.On(summary(&list[i]))), t.Lines(list[i].Added, list[i].Removed), width-2)
+			return look.Spread("  "+t.Dim.On(list[i].Short())+" "+look.Join("  ", c.checkpointName(list[i]), t.Dim.On(summary(list[i]))), t.Lines(list[i].Added, list[i].Removed), width-2)
 		}}
 	}
 	sections := []section{checkpoints("Takes back", r.undone), checkpoints("Brings back", r.restored)}

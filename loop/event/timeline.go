@@ -160,17 +160,18 @@ func (s *State) liveAt(n int) []bool {
 	for c := s.Checkpoint(n); c != nil; c = s.Checkpoint(c.Prev) {
 		live[c.N] = true
 	}
-	for _, c := range s.Checkpoints[:n] {
+	for i := range n {
+		c := &s.Checkpoints[i]
 		live[c.N] = live[c.N] || c.Worktree && live[c.Prev]
 	}
 	return live
 }
 
 // Undoing lists the checkpoints that a rollback to n takes back, and those that it brings back.
-func (s *State) Undoing(n int) (undone, restored []Checkpoint) {
+func (s *State) Undoing(n int) (undone, restored []*Checkpoint) {
 	live := s.liveAt(n)
-	for _, c := range s.Checkpoints {
-		switch {
+	for i := range s.Checkpoints {
+		switch c := &s.Checkpoints[i]; {
 		case c.Folded || c.Kind == AtSave:
 		case !c.Undone && !live[c.N]:
 			undone = append(undone, c)

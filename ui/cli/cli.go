@@ -179,14 +179,6 @@ func (a *app) hasScreen() bool {
 	return err == nil && tty.Close() == nil
 }
 
-func (a *app) show(ctx context.Context, notify bool, drive func(context.Context, *ui.Screen) error) error {
-	o := ui.Options{Out: a.Out, Notify: notify}
-	if isTerminal(a.In) {
-		o.In = a.In
-	}
-	return ui.Show(ctx, o, drive)
-}
-
 // finished reports a plan that has nothing left to run, which is no fault.
 func finished(err error, out *os.File) error {
 	if f, ok := errors.AsType[*loop.Finished](err); ok {

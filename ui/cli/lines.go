@@ -145,7 +145,7 @@ func (l *lines) detail(body event.Body) string {
 		}
 		return with(fmt.Sprintf("▸ %s  %s %s", call.Tool, call.Summary, tick(b.OK)), b.Output)
 	case event.Claimed:
-		return with("claim:", b.Summary)
+		return "claim: " + strings.ReplaceAll(b.Summary, "\n", "\n    ")
 	case event.CheckFinished:
 		took := b.Took.Round(10 * time.Millisecond).String()
 		if b.Reused {

@@ -54,7 +54,11 @@ func (s *session) prose() *os.File {
 // present does the work, on the screen if there is one, and then says how it ended.
 func (s *session) present(ctx context.Context, work func(context.Context) error) (err error) {
 	if s.usesScreen() {
-		err = s.show(ctx, s.options.Settings.Notify, func(ctx context.Context, screen *ui.Screen) error {
+		o := ui.Options{Out: s.Out, Notify: s.options.Settings.Notify, Scripted: s.options.Scripted}
+		if isTerminal(s.In) {
+			o.In = s.In
+		}
+		err = ui.Show(ctx, o, func(ctx context.Context, screen *ui.Screen) error {
 			s.screen, s.options.Confirm = screen, screen.Confirm
 			return work(ctx)
 		})

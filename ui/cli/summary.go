@@ -29,7 +29,7 @@ func statusWord(t *event.Task) string {
 }
 
 func limitsText(l event.Limits) string {
-	parts := []string{fmt.Sprintf("%d iterations and %d tokens a task", l.Iterations, l.Tokens)}
+	parts := []string{look.Plural(l.Iterations, "iteration") + " and " + look.Count(l.Tokens) + " tokens a task"}
 	for _, limit := range []struct {
 		length time.Duration
 		of     string
@@ -48,8 +48,11 @@ func limitsText(l event.Limits) string {
 }
 
 func totals(s *event.State) string {
-	return fmt.Sprintf("%d of %d tasks done on %s, in %s and %d tokens (%d more were cached).",
-		s.Count(event.Done), len(s.Tasks), s.Run.Branch, s.Worked.Round(time.Second), s.Tokens.Counted(), s.Tokens.Cached)
+	text := fmt.Sprintf("%d of %d tasks done on %s, in %s and %s tokens", s.Count(event.Done), len(s.Tasks), s.Run.Branch, look.Span(s.Worked), look.Count(s.Tokens.Counted()))
+	if s.Tokens.Cached > 0 {
+		text += " (and " + look.Count(s.Tokens.Cached) + " from the cache)"
+	}
+	return text + "."
 }
 
 // summary is what stays in the terminal after a run: how it ended, what needs the user, and the next step.

@@ -2,7 +2,10 @@ package pager
 
 import (
 	"regexp"
+	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/charmbracelet/x/ansi"
 )
@@ -49,9 +52,26 @@ func (p *Pager) Next(by int) (found bool) {
 	return false
 }
 
+// mentions is a search in any letter case that copies nothing, since it may go through megabytes at a key.
+func mentions(text, query string) bool {
+	first, _ := utf8.DecodeRuneInString(query)
+	for _, start := range slices.Compact([]rune{unicode.ToLower(first), unicode.ToUpper(first)}) {
+		for rest := text; ; rest = rest[1:] {
+			i := strings.IndexRune(rest, start)
+			if i < 0 {
+				break
+			}
+			if rest = rest[i:]; strings.EqualFold(rest[:min(len(query), len(rest))], query) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
 func (p *Pager) matches(i int) (lines []int) {
 	b := p.blocks[i]
-	if b.Text != "" && !strings.Contains(strings.ToLower(b.Text), strings.ToLower(p.query)) {
+	if b.Text != "" && !mentions(b.Text, p.query) {
 		return nil
 	}
 	for n, line := range p.lines(i) {

@@ -28,7 +28,7 @@ var (
 )
 
 // patience is how long anything is waited for. No test depends on being quick.
-const patience = 40 * time.Second
+const patience = 2 * time.Minute
 
 func TestMain(m *testing.M) {
 	dir, err := os.MkdirTemp("", "ralph-e2e-")

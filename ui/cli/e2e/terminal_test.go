@@ -68,7 +68,7 @@ func (t *terminal) shows(texts ...string) *terminal {
 	}
 }
 
-const enter = "\r"
+const enter, up = "\r", "\x1b[A"
 
 func (t *terminal) press(keys string) *terminal {
 	t.w.Helper()
