@@ -166,6 +166,10 @@ func detect(src Source) (document, error) {
 		}
 		return readHeadings(in, md, sections)
 	case Prose:
+		// A run pins the format that was detected, and still has to say why it is prose.
+		if doc, err := detectMarkdown(in); err == nil && in.Path != "" && !holdsData(in) && doc.contents().Format == Prose {
+			return doc, nil
+		}
 		return readProse(in), nil
 	case Specs:
 		return nil, fmt.Errorf("%s is not a folder of specs: name a folder, or leave out --format", src.name())

@@ -61,6 +61,9 @@ const (
 	// submissions is how often a faulty plan may be handed in.
 	submissions   = 3
 	mostQuestions = 5
+	// idleReplies is how often in a row the planner may answer without reading anything.
+	// Calls whose arguments cannot be read never reach a tool, so nothing else counts them.
+	idleReplies = 8
 )
 
 // session is one conversation with the planner.
@@ -70,9 +73,10 @@ type session struct {
 	mayAsk  bool
 	stop    context.CancelCauseFunc
 
-	faulty int
-	faults []string
-	draft  *plan.Draft
+	used         int64
+	idle, faulty int
+	faults       []string
+	draft        *plan.Draft
 }
 
 // Draft returns a plan that has passed validation.
@@ -91,7 +95,6 @@ func (p Planner) Draft(ctx context.Context, b Brief) (plan.Draft, error) {
 	for _, c := range check.Scripts(p.Root) {
 		rules.Scripts, s.scripts = append(rules.Scripts, c.Name), append(s.scripts, c.Name)
 	}
-	var used int64
 	chat := p.Runtime.Chat(copilot.Spec{
 		Role: event.Planner, Dir: p.Root, Model: cmp.Or(p.Settings.PlanModel, p.Settings.DefaultModel), Settings: p.Settings,
 		Instructions: plannerPrompt(rules), Timeout: cmp.Or(p.Settings.Timeout, p.Settings.IterationTimeout), Stall: p.Settings.StallTimeout,
@@ -99,14 +102,7 @@ func (p Planner) Draft(ctx context.Context, b Brief) (plan.Draft, error) {
 			copilot.NewTool("ask_questions", "Ask the user; each question has two to five options.", s.ask),
 			copilot.NewTool("submit_plan", "Hand in the plan.", s.submit).Final(),
 		},
-		Emit: func(body event.Body) {
-			p.Emit(body)
-			if u, ok := body.(event.Used); ok {
-				if used += u.Tokens.Counted(); used > p.Settings.MaxTokens {
-					s.stop(fmt.Errorf("the planner used up its %d tokens: narrow the goal, or raise --max-tokens", p.Settings.MaxTokens))
-				}
-			}
-		},
+		Emit: s.watch,
 	})
 	defer chat.Close()
 	for _, text := range []string{goalPrompt(request{b, s.mayAsk}), "Call submit_plan now."} {
@@ -116,6 +112,23 @@ func (p Planner) Draft(ctx context.Context, b Brief) (plan.Draft, error) {
 	}
 	return s.result(cmp.Or(context.Cause(ctx), err))
 }
+
+// watch passes the session's output on, and ends a session that gets nowhere.
+func (s *session) watch(body event.Body) {
+	s.Emit(body)
+	switch b := body.(type) {
+	case event.ToolStarted:
+		s.idle = 0
+	case event.Used:
+		if s.used += b.Tokens.Counted(); s.used > s.Settings.MaxTokens {
+			s.stop(fmt.Errorf("the planner used up its %d tokens: narrow the goal, or raise --max-tokens", s.Settings.MaxTokens))
+		} else if s.idle++; s.idle > idleReplies {
+			s.stop(errNoPlan)
+		}
+	}
+}
+
+var errNoPlan = errors.New("the planner handed in no plan that can be read: put the goal in other words, or try another --model-plan")
 
 // ErrTimeout says that planning ran past its limit.
 var ErrTimeout = errors.New("the planner ran out of time: narrow the goal, or raise --timeout")
@@ -132,7 +145,7 @@ func (s *session) result(err error) (plan.Draft, error) {
 	case len(s.faults) > 0:
 		return plan.Draft{}, s.unusable()
 	}
-	return plan.Draft{}, errors.New("the planner handed in no plan: put the goal in other words, or try another --model-plan")
+	return plan.Draft{}, errNoPlan
 }
 
 func (s *session) unusable() error {
