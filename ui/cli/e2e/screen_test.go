@@ -54,7 +54,7 @@ func TestAPersonSteersAnswersAndRollsBackInTheMiddleOfAnIteration(t *testing.T) 
 	w.write(files{"../go": ""})
 	w.await("the note", func() bool { return strings.Contains(w.told(event.Executor), "Mind the gap") })
 	w.has(w.told(event.Executor), "8080")
-	equal(t, w.read("old")+w.read("half"), absent)
+	w.await("the work", func() bool { return w.read("old")+w.read("half") == absent })
 
 	s.press("2Gr").shows("half").press("y").shows("olled back")
 	w.await("the rollback", func() bool { return w.read("old")+w.read("half") == "old"+absent })
