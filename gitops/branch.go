@@ -135,6 +135,19 @@ func (r *Repo) Push(ctx context.Context, branch, commit string) error {
 	if strings.HasPrefix(head, "ref: "+heads+branch+"\t") {
 		return fmt.Errorf("%s is the default branch of %s, which Ralph never pushes to: use another --branch", branch, remote)
 	}
-	_, err = r.do(ctx, call{args: []string{"push", "--quiet", "--no-follow-tags", remote, commit + ":" + heads + branch}, hooks: true})
+	_, err = r.do(ctx, call{
+		args:  []string{"push", "--quiet", "--no-follow-tags", remote, commit + ":" + heads + branch},
+		hooks: true, needs: r.pushTokens(remote),
+	})
 	return err
+}
+
+// pushTokens are the variables that a credential helper, such as gh's, may sign in with. The pre-push hook
+// inherits them, so they are given only where a helper serves the remote: there any hook could ask it anyway.
+func (r *Repo) pushTokens(remote string) []string {
+	url, _ := r.git("remote", "get-url", "--push", remote) // the push says what is wrong with the remote
+	if helper, _ := r.git("config", "--get-urlmatch", "credential.helper", url); helper == "" || !strings.HasPrefix(url, "http") {
+		return nil
+	}
+	return []string{"GH_TOKEN", "GITHUB_TOKEN", "GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"}
 }

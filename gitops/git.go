@@ -31,8 +31,9 @@ type call struct {
 	args   []string
 	config []string
 	stdin  string
-	index  string // another index file than the user's
-	hooks  bool   // it runs the user's hooks, which may run the agent's code
+	index  string   // another index file than the user's
+	hooks  bool     // it runs the user's hooks, which may run the agent's code
+	needs  []string // those of the hidden variables that it gets all the same
 	stdout io.Writer
 }
 
@@ -52,9 +53,14 @@ func (r *Repo) command(ctx context.Context, c call) *exec.Cmd {
 	cmd.Dir = r.Root
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
-		return slices.Contains(foreignVariables, name) || c.hooks && c.args[0] != "push" && slices.Contains(r.Hidden, name)
+		return slices.Contains(foreignVariables, name) || c.hooks && slices.Contains(r.Hidden, name) && !slices.Contains(c.needs, name)
 	})
-	cmd.Env = append(cmd.Env, "GIT_TERMINAL_PROMPT=0", "GCM_INTERACTIVE=never", "GIT_OPTIONAL_LOCKS=0")
+	// An empty GIT_ASKPASS also overrides core.askPass.
+	cmd.Env = append(cmd.Env, "GIT_TERMINAL_PROMPT=0", "GIT_ASKPASS=", "GCM_INTERACTIVE=never", "GIT_OPTIONAL_LOCKS=0")
+	// With these ssh asks neither a dialog nor a console. A signing key's dialog is the user's own choice.
+	if c.args[0] != "commit" && c.args[0] != "commit-tree" {
+		cmd.Env = append(cmd.Env, "SSH_ASKPASS=false", "SSH_ASKPASS_REQUIRE=force")
+	}
 	if c.index != "" {
 		cmd.Env = append(cmd.Env, "GIT_INDEX_FILE="+c.index)
 	}

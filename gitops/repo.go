@@ -18,7 +18,7 @@ type Repo struct {
 	CommonDir string // shared by all work trees
 
 	Trace  func(command string)
-	Hidden []string // variables that commit hooks do not get
+	Hidden []string // variables that hooks do not get
 
 	objects objects
 }
