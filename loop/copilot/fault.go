@@ -37,7 +37,8 @@ func (f *Fault) Error() string { return f.Message }
 
 var (
 	overflow = regexp.MustCompile(`(?i)context.(length|window|limit)|(prompt|input) is too long|too many tokens|max_prompt_tokens|token count.*exceeds`)
-	tryAgain = regexp.MustCompile(`(?i)(?:in|after|wait) (\d+) ?(s|m|h)(?:ec|in|our|\b)`)
+	tryAgain = regexp.MustCompile(`(?i)(?:in|after|wait) ((?:\d+(?:\.\d+)? ?(?:ms|s|m|h)(?:ec(?:ond)?s?|in(?:ute)?s?|ours?)? ?)+)\b`)
+	unitRest = regexp.MustCompile(`ec(ond)?s?|in(ute)?s?|ours?| `)
 )
 
 func (r *Runtime) classify(e *sdk.SessionErrorData) *Fault {
@@ -50,10 +51,13 @@ func (r *Runtime) classify(e *sdk.SessionErrorData) *Fault {
 	case e.ErrorType == "rate_limit" || status == http.StatusTooManyRequests:
 		f.Kind = RateLimited
 		if m := tryAgain.FindStringSubmatch(e.Message); m != nil {
-			f.Wait, _ = time.ParseDuration(m[1] + strings.ToLower(m[2])) // too large a number is no hint
+			f.Wait, _ = time.ParseDuration(unitRest.ReplaceAllString(strings.ToLower(m[1]), "")) // too large a number is no hint
 		}
 	case e.ErrorType == "authentication" || e.ErrorType == "authorization" || status == http.StatusUnauthorized || status == http.StatusForbidden:
-		f.Kind, f.Message = SignedOut, "Copilot's sign-in was refused (HTTP "+strconv.Itoa(status)+"); "+r.credential()
+		if status != 0 {
+			f.Message = "HTTP " + strconv.Itoa(status)
+		}
+		f.Kind, f.Message = SignedOut, "Copilot's sign-in was refused ("+f.Message+"); "+r.credential()
 	case e.ErrorType == "context_limit" || status == http.StatusRequestEntityTooLarge || overflow.MatchString(codes+" "+e.Message):
 		f.Kind = ContextFull
 	case status >= 400 && status < 500 && status != http.StatusRequestTimeout:

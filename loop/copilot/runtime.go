@@ -4,10 +4,14 @@
 package copilot
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"io"
+	"log"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
@@ -35,12 +39,15 @@ type Runtime struct {
 	client    *sdk.Client
 	spares    map[shape]*session
 	closing   sync.WaitGroup
+	undeleted []string  // sessions that a runtime left on disk as it died
 	notBefore time.Time // the end of the wait that all chats share
 }
 
 // Start finds the CLI and starts it, with env added to its environment and to its shells'.
 // The error is an *Unusable when installing the pinned version would help.
 func Start(ctx context.Context, env ...string) (*Runtime, error) {
+	// The SDK logs to the terminal what a dying runtime could not be told, which would garble the screen.
+	log.SetOutput(io.Discard)
 	provider, err := providerFromEnv()
 	if err != nil {
 		return nil, err
@@ -142,6 +149,28 @@ func (r *Runtime) Ready(ctx context.Context, models ...string) error {
 	return nil
 }
 
+// CanSandbox says what this machine lacks for --sandbox, if anything. Copilot would otherwise fail every command.
+func (r *Runtime) CanSandbox(ctx context.Context) error {
+	client, err := r.live(ctx)
+	if err != nil {
+		return err
+	}
+	host, err := client.RPC.Sandbox.GetHostSupport(ctx)
+	if err != nil {
+		return fmt.Errorf("ask Copilot whether --sandbox works here: %w", err)
+	}
+	supported, reason := host.Supported, host.Reason
+	for _, c := range host.Capabilities {
+		if !c.Supported && (c.Name == "shell" || c.Name == "network") {
+			supported, reason = false, c.Reason
+		}
+	}
+	if !supported {
+		return fmt.Errorf("--sandbox cannot work on this machine: %s; mend that, or run without --sandbox", strings.TrimSuffix(value(reason), "."))
+	}
+	return nil
+}
+
 // Models lists the models that this account may use. With a provider of one's own it is the configured one.
 func (r *Runtime) Models(ctx context.Context) ([]string, error) {
 	if r.provider != nil {
@@ -174,4 +203,12 @@ func (r *Runtime) Close() {
 		_ = r.client.Stop() // it kills the CLI if that will not go by itself
 		r.client = nil
 	}
+	// A terminal's Ctrl+C ends the runtime before it can delete them, and they hold the conversation unmasked.
+	home, _ := os.UserHomeDir() // without one Copilot stored nothing
+	for _, id := range r.undeleted {
+		if id != "" {
+			_ = os.RemoveAll(filepath.Join(cmp.Or(os.Getenv("COPILOT_HOME"), filepath.Join(home, ".copilot")), "session-state", id))
+		}
+	}
+	r.undeleted = nil
 }

@@ -83,7 +83,10 @@ func (r *Runtime) begin(spec Spec) *session {
 		defer close(s.made)
 		ctx, cancel := context.WithTimeout(context.Background(), 2*startTimeout)
 		defer cancel()
-		if s.client, s.err = r.live(ctx); s.err == nil {
+		if s.client, s.err = r.live(ctx); s.err == nil && spec.Settings.Sandbox {
+			s.err = r.CanSandbox(ctx)
+		}
+		if s.err == nil {
 			s.session, s.err = s.client.CreateSession(ctx, s.config(spec))
 		}
 	}()
@@ -135,13 +138,20 @@ func (s *session) abort() bool {
 func (s *session) close() {
 	close(s.closed)
 	s.runtime.closing.Go(func() {
-		if !s.abort() {
-			return
+		if !s.delete() && s.session != nil {
+			s.runtime.mu.Lock()
+			defer s.runtime.mu.Unlock()
+			s.runtime.undeleted = append(s.runtime.undeleted, s.session.SessionID)
 		}
-		ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
-		defer cancel()
-		// At worst a folder stays behind.
-		_ = s.session.Disconnect()
-		_ = s.client.DeleteSession(ctx, s.session.SessionID)
 	})
+}
+
+func (s *session) delete() bool {
+	if !s.abort() {
+		return false
+	}
+	ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
+	defer cancel()
+	_ = s.session.Disconnect() // the deletion tells whether the runtime is there
+	return s.client.DeleteSession(ctx, s.session.SessionID) == nil
 }

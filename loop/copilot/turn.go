@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"time"
+
+	sdk "github.com/github/copilot-sdk/go"
 )
 
 // turn is what is known of the model's work since the last Say.
@@ -55,8 +57,10 @@ func (s *session) converse(ctx context.Context) (said string, err error) {
 		select {
 		case m := <-s.inbox:
 			s.worked += time.Since(since)
-			t.silence = 0
-			s.handle(ctx, m)
+			if t.silence += time.Since(since); !t.fromServer(m) {
+				t.silence = 0
+				s.handle(ctx, m)
+			}
 		case <-ticker.C:
 			s.worked += time.Since(since)
 			t.silence += time.Since(since)
@@ -72,6 +76,14 @@ func (s *session) converse(ctx context.Context) (said string, err error) {
 		}
 	}
 	return t.said, context.Cause(ctx)
+}
+
+// fromServer reports whether a message is the output of a command that the model has left running,
+// which is no sign of life from the model.
+func (t *turn) fromServer(m message) bool {
+	r, _ := m.(report)
+	output, ok := r.data.(*sdk.ToolExecutionPartialResultData)
+	return ok && t.running[output.ToolCallID].IsZero()
 }
 
 func (s *session) handle(ctx context.Context, m message) {
