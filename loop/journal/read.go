@@ -10,6 +10,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"runtime/debug"
 	"slices"
 
 	"ralph/loop/event"
@@ -25,10 +26,18 @@ const (
 
 // fold is a state, and how many bytes of the events it stands for.
 type fold struct {
-	Version int
-	Offset  int64
-	State   event.State
+	Build  string
+	Offset int64
+	State  event.State
 }
+
+// build tells this Ralph from other releases, which may fold the same events into another state.
+var build = func() string {
+	if info, ok := debug.ReadBuildInfo(); ok {
+		return info.String()
+	}
+	return ""
+}()
 
 // State reads where the run stands. It is safe beside a live run.
 func (r Run) State() (event.State, error) {
@@ -40,11 +49,11 @@ func (r Run) fold() (f fold, err error) {
 	if file, err := os.Open(r.Path(foldFile)); err == nil {
 		defer file.Close()
 		err = gob.NewDecoder(bufio.NewReader(file)).Decode(&f)
-		if err != nil || f.Version != Version || f.Offset > size(r.Path(eventsFile)) {
+		if err != nil || f.Build != build || f.Offset > size(r.Path(eventsFile)) {
 			f = fold{}
 		}
 	}
-	f.Version = Version
+	f.Build = build
 	f.Offset, err = scan(r.Path(eventsFile), f.Offset, false, f.State.Apply)
 	return f, err
 }

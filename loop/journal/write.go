@@ -51,7 +51,22 @@ func (r Run) Open() (*Journal, error) {
 }
 
 func appendTo(path string) (*os.File, error) {
-	return os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_APPEND, 0o600)
+	return os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o600)
+}
+
+// openTranscript ends a line that a crash cut short, which would take the next one with it.
+func openTranscript(path string) (*os.File, error) {
+	file, err := appendTo(path)
+	if err != nil {
+		return nil, err
+	}
+	var last [1]byte
+	if n, _ := file.ReadAt(last[:], size(path)-1); n == 1 && last[0] != '\n' { // an empty file has no last byte
+		if _, err := file.WriteString("\n"); err != nil {
+			return nil, errors.Join(err, file.Close())
+		}
+	}
+	return file, nil
 }
 
 // State is the fold of all that was appended.
@@ -86,7 +101,7 @@ func (j *Journal) write(e event.Event) error {
 	}
 	t := j.open[e.Task]
 	if t == nil {
-		file, err := appendTo(j.run.transcriptPath(e.Task))
+		file, err := openTranscript(j.run.transcriptPath(e.Task))
 		if err != nil {
 			return err
 		}
