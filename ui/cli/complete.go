@@ -2,7 +2,6 @@ package cli
 
 import (
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -29,10 +28,7 @@ func (a *app) completePlans(_ *cobra.Command, _ []string, typed string) (paths [
 	if a.enter() == nil {
 		found, _ := plan.Discover(a.repo.Root, a.repo.Abs(a.dir), "")
 		for _, f := range found {
-			if f.Err != nil {
-				continue
-			}
-			if path, err := filepath.Rel(a.repo.Abs(a.dir), f.Plan.Path); err == nil && strings.HasPrefix(path, typed) {
+			if path := a.fromHere(f.Source); f.Err == nil && strings.HasPrefix(path, typed) {
 				paths = append(paths, path)
 			}
 		}

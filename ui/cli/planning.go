@@ -44,7 +44,9 @@ func (a *app) planningCommand(cmd *cobra.Command, write func(ctx context.Context
 		case fs.Changed("task"):
 			text, err = strings.TrimSpace(text+"\n\n"+task), checkTask(task)
 		case file != "":
-			text, err = readText(file)
+			var body string
+			body, err = readText(file)
+			text = strings.TrimSpace(text + "\n\n" + body)
 		case text == "":
 			text, err = a.piped(cmd.Context())
 		}
@@ -65,7 +67,7 @@ func (a *app) planCommand() *cobra.Command {
 	}, func(ctx context.Context, s *session, goal string) error {
 		src, err := s.makePlan(ctx, goal, plan.Format(s.options.Settings.Format))
 		if err == nil {
-			s.tell("Run it with `ralph run --file " + s.sourceOf(src).Paths[0] + "`.")
+			s.tell("Run it with `ralph run --file " + s.fromHere(src) + "`.")
 		}
 		return err
 	})
@@ -87,7 +89,7 @@ func (a *app) specsCommand() *cobra.Command {
 		} else if src, err = s.draft(ctx, planner.Brief{Goal: text, Split: true}, plan.Specs, nil); err != nil {
 			return err
 		}
-		s.tell("Run the specs with `ralph run --specs " + s.sourceOf(src).Paths[0] + "`.")
+		s.tell("Run the specs with `ralph run --specs " + s.fromHere(src) + "`.")
 		return nil
 	})
 }
@@ -205,6 +207,6 @@ func (s *session) write(d plan.Draft, format plan.Format, text string) (plan.Sou
 			s.tell(with(fmt.Sprintf("%d. %s", n+1, story.Title), story.Notes))
 		}
 	}
-	s.tell("The plan is in " + s.sourceOf(src).Paths[0] + ".")
+	s.tell("The plan is in " + s.fromHere(src) + ".")
 	return src, nil
 }

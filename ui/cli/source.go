@@ -101,6 +101,14 @@ func (a *app) fromRoot(path string) string {
 	return path
 }
 
+// fromHere names a plan as the user would type it in the current folder.
+func (a *app) fromHere(src plan.Source) string {
+	if rel, err := filepath.Rel(a.repo.Abs(a.dir), src.Path); err == nil {
+		return filepath.ToSlash(rel)
+	}
+	return src.Path
+}
+
 func (s *session) sourceOf(src plan.Source) journal.Source {
 	path := src.Path
 	if filepath.IsAbs(path) {
@@ -119,8 +127,9 @@ func (s *session) findSource(ctx context.Context) (journal.Source, error) {
 	}
 	s.copilot.start()
 	source, err := s.discover(ctx)
+	// Whoever types `run` again wants to hear that the plan is done, and not to be asked for another.
 	_, done := errors.AsType[*loop.Finished](err)
-	if s.screen == nil || !done && !errors.Is(err, errNoPlan) {
+	if s.screen == nil || !errors.Is(err, errNoPlan) && (!done || slices.Contains(s.args, "run")) {
 		return source, err
 	}
 	src, err := s.makePlan(ctx, "", plan.Format(s.options.Settings.Format))
@@ -157,7 +166,7 @@ func (s *session) discover(ctx context.Context) (journal.Source, error) {
 	case len(all) == 0:
 		return journal.Source{}, errNoPlan
 	case len(open) == 0:
-		return journal.Source{}, &loop.Finished{Message: "every task of " + s.sourceOf(all[0].Source).Paths[0] + " is done: add tasks to it, or pass --redo to run them again"}
+		return journal.Source{}, &loop.Finished{Message: "every task of " + s.fromHere(all[0].Source) + " is done: add tasks to it, or pass --redo to run them again"}
 	case len(open) == 1 && (s.screen == nil || len(s.args) > 0 || open[0].Err != nil):
 		return s.sourceOf(open[0].Source), open[0].Err
 	}
@@ -168,7 +177,7 @@ func (s *session) pick(ctx context.Context, found []plan.Found) (journal.Source,
 	var options []ui.Option
 	var list strings.Builder
 	for _, f := range found {
-		o := ui.Option{Title: s.sourceOf(f.Source).Paths[0]}
+		o := ui.Option{Title: s.fromHere(f.Source)}
 		if f.Err != nil {
 			o.Problem = f.Err.Error()
 		} else {

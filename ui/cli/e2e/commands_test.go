@@ -58,6 +58,8 @@ func TestStatusCompletionAndCleanKnowTheRun(t *testing.T) {
 	w.has(w.ralph(2, "clean"), "--yes")
 	w.ralph(0, "rollback", "--iterations", "1")
 	equal(t, w.statuses(), "done pending")
+	w.ralph(0, "rollback")
+	equal(t, w.statuses(), "pending pending")
 	w.has(w.ralph(0, "clean", "--yes"), "no old run")
 	w.open("clean", "--all").shows("rolled back", "[y/N]").press("y" + enter).closes(0)
 	equal(t, w.git("for-each-ref", "--format=%(refname)"), "refs/heads/main\nrefs/heads/ralph/plan")

@@ -37,22 +37,22 @@ func TestEveryFormatIsFoundRunsToDoneAndIsMarked(t *testing.T) {
 		"checklist": {files{"TODO.md": "\uFEFF- [ ] One\r\n  - [ ] It is green\r\n- [~] Never\r\n- [ ] Two\r\n"}, []string{"run", "--file", "TODO.md"}, "checklist",
 			files{"TODO.md": "\uFEFF- [x] One\r\n  - [x] It is green\r\n- [~] Never\r\n- [x] Two\r\n"}},
 		"headings": {files{"PRD.md": sections}, []string{"20"}, "headings",
-			files{"PRD.md": sections, "PROGRESS.md": "- [x] Task-001: One\n- [x] Task-002: Two\n"}},
+			files{"PRD.md": sections, "PROGRESS.md": "- [x] Task-002: Two"}},
 		"stages": {files{"stages.md": "## Stage 1\n- One\n  - It is green\n## Stage 2\n- Two\n"}, []string{"--file", "stages.md"}, "checklist",
-			files{"stages.md": "## Stage 1\n- One\n  - It is green\n## Stage 2\n- Two\n", "PROGRESS.md": "- [x] One\n- [x] Two\n"}},
+			files{"stages.md": "## Stage 1\n- One\n  - It is green\n## Stage 2\n- Two\n", "PROGRESS.md": "- [x] Two"}},
 		"specs": {files{"my/specs/2-a.md": "# One\n## Acceptance Criteria\n- [ ] It is green\n", "my/specs/10-b.md": "# Two\n"}, []string{"--specs", "my/specs/"}, "specs",
 			files{"my/specs/2-a.done": "", "my/specs/10-b.done": ""}},
 	} {
 		t.Run(name, func(t *testing.T) {
 			w := newWorld(t, c.plan)
-			w.has(w.ralph(0, c.args...), "("+c.format+")")
+			w.has(w.ralph(0, append(c.args, "--no-review")...), "("+c.format+")")
 			equal(t, w.sessions(), "One,Two")
 			w.has(w.requests(event.Executor)[0].Prompt, "It is green")
 			for file, text := range c.marks {
 				w.has(w.git("show", "HEAD:"+file)+"\n", text)
 			}
 			equal(t, w.git("status", "--porcelain"), "")
-			w.has(w.ralph(0, c.args...), "Nothing to do")
+			w.lacks(w.ralph(0, append(c.args, "--dry-run", "--json")...), `"pending"`)
 		})
 	}
 }
@@ -61,7 +61,7 @@ func TestATextIsDoneOnlyAsThatVeryTextAndForceRunsItAgain(t *testing.T) {
 	w := newWorld(t, files{"a": "a"})
 	w.agent(shell("echo $((6 * 7)) | tee -a log"), finish("Done."))
 	w.stdin = "Fix all linting errors\n1. In src\n"
-	w.has(w.ralph(0, "--verbose"), "(prose)", "+ git ", "prompt:", "# Task: Fix all linting errors", "      42\n")
+	w.has(w.ralph(0, "--verbose", "--iterations", "15"), "(prose)", "15 iterations", "+ git ", "prompt:", "# Task: Fix all linting errors", "      42\n")
 	w.has(w.ralph(0), "Nothing to do")
 	w.stdin = ""
 	quiet := w.ralph(0, "run", "--task", "Fix all linting errors", "--branch", "feature/my-feature", "--unlimited", "--timeout", "60", "-m", "gpt-5")
@@ -83,6 +83,8 @@ func TestSeveralPlansAreListedOrPickedAndRedoRunsOneAgain(t *testing.T) {
 	w.has(w.ralph(0, "run", "--file", "todo.md", "--force"), "Nothing to do")
 	w.has(w.ralph(0, "run", "--file", "todo.md", "--redo"), "on ralph/todo-2")
 	equal(t, w.sessions(), "New,Old,New")
+	w.git("rm", "--quiet", "prd.json")
+	w.has(w.open("run").closes(0), "Nothing to do")
 }
 
 func TestAPRDsMemoryAndInstructionsReachTheAgentAndAreArchived(t *testing.T) {

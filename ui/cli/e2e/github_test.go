@@ -76,6 +76,11 @@ func TestThePushStrategySaysWhenWorkLeavesTheMachine(t *testing.T) {
 			equal(t, strings.Count(w.ralph(0, runPlan("--no-review")...), "Pushed ralph/plan at "), pushes)
 			equal(t, hub.Tip("ralph/plan") == w.git("rev-parse", "HEAD"), pushes > 0)
 			equal(t, len(hub.Requests()), 0)
+			if strategy == "manual" {
+				w.ralph(0, runPlan("--pr", "--no-review")...)
+				w.has(hub.Pulls()[0].Body, "Two")
+				equal(t, hub.Tip("ralph/plan")+w.sessions(), w.git("rev-parse", "HEAD")+"One,Two")
+			}
 		})
 	}
 }

@@ -88,13 +88,15 @@ func TestAPlansFaultsGoBackToThePlannerWhoCanNeitherAskNorWrite(t *testing.T) {
 }
 
 func TestAPlanIsWrittenInTheFormatThatWasAskedFor(t *testing.T) {
-	w := newWorld(t, files{"prd.md": "mine"})
+	w := newWorld(t, files{"prd.md": "mine", "web/goal.txt": "Sell lamps"})
+	w.dir = w.path("web")
 	w.planner(submit("One", "Two"))
-	for format, path := range map[string]string{"headings": "PRD-2.md", "specs": ".ralph/specs"} {
-		w.has(w.ralph(0, "plan", "--format", format, "Sell lamps"), "--file "+path)
+	for format, path := range map[string]string{"headings": "../PRD-2.md", "specs": "../.ralph/specs"} {
+		w.has(w.ralph(0, "plan", "--format", format, "--file", "goal.txt", "Be brief"), "--file "+path)
 		look := decode[report](w, "run", "--file", path, "--dry-run", "--json")
 		equal(t, look.Format+" "+look.Tasks[0].Title+" "+look.Tasks[1].Title, format+" One Two")
 	}
+	w.has(w.told(event.Planner), "Be brief\n\nSell lamps")
 	w.has(w.read("PROGRESS.md"), "## Completed")
 	w.has(w.ralph(2, "plan", "--format", "prose", "Sell lamps"), "cannot be written as prose")
 	equal(t, w.read("prd.md"), "mine")
@@ -102,7 +104,7 @@ func TestAPlanIsWrittenInTheFormatThatWasAskedFor(t *testing.T) {
 
 func TestAPlannerThatFailsLeavesAClearErrorAndNoFile(t *testing.T) {
 	t.Parallel()
-	nonsense, huge := reply{Calls: []rehearsal.Call{{Name: "submit_plan", Arguments: `{"userStories": "soon"}`}}}, submit(numbered(500)...)
+	nonsense, huge := reply{Calls: []rehearsal.Call{{Name: "submit_plan", Arguments: "soon"}}}, submit(numbered(500)...)
 	for name, c := range map[string]struct {
 		always reply
 		limit  string
@@ -110,7 +112,6 @@ func TestAPlannerThatFailsLeavesAClearErrorAndNoFile(t *testing.T) {
 		says   string
 	}{
 		"nonsense":    {nonsense, "1", 2, "no plan that can be read"},
-		"no JSON":     {reply{Calls: []rehearsal.Call{{Name: "submit_plan", Arguments: "soon"}}}, "1", 2, "no plan that can be read"},
 		"nothing":     {say("What a fine goal."), "1", 2, "handed in no plan"},
 		"500 stories": {huge, "1", 2, "500 stories, and the limit is 50"},
 		"silence":     {hang, "1s", 3, "--timeout"},

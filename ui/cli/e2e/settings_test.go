@@ -27,7 +27,7 @@ func TestEachSettingComesFromTheNearestPlaceAndListSaysWhich(t *testing.T) {
 		return w.ralph(0, append([]string{"run", "--task", "One", "--dry-run"}, flags...)...)
 	}
 	w.ralph(0, "config", "set", "--global", "maxTokens", "2k")
-	w.has(limits(), "3 iterations and 2000 tokens", "ghcralph/one")
+	w.has(limits(), "3 iterations and 2k tokens", "ghcralph/one")
 	w.ralph(0, "config", "set", "maxIterations", "4")
 	equal(t, w.ralph(0, "config", "get", "maxIterations")+w.ralph(0, "config", "path"), "4\n"+w.path(".ralph/config.json")+"\n")
 	w.has(w.settingsList(), "maxIterations .ralph/config.json 4\n", "branchPrefix .ghcralph/config.json ghcralph/\n", "/.config/ralph/config.json 2000\n", "review default true\n")
@@ -123,5 +123,33 @@ func TestARepositorysCommandsAreShownFirstAndThenItsServerAndHooksRun(t *testing
 		var e struct{ Type, Task string }
 		w.must(json.Unmarshal([]byte(w.read("../"+hook)), &e))
 		equal(t, e.Type+" "+e.Task, want)
+	}
+}
+
+func TestTheOtherToolsFlagsAndSettingsMeanWhatTheyDid(t *testing.T) {
+	w := newWorld(t, files{"tasks/add-validation.md": "Validate the form", ".ralph/refactor-task.md": "Refactor it", "tasks.md": "Do much", "PLAN.md": checklist("One")})
+	for line, want := range map[string]string{
+		"run --file tasks/add-validation.md":       "Validate the form",
+		"run --file PLAN.md --pause-between-tasks": "checklist",
+		"--file .ralph/refactor-task.md --verbose": "Refactor it",
+		"--sdd-model gpt-5 --file tasks.md":        "split into specs",
+		"--model gpt-4.1 --iterations 20":          "20 iterations and",
+		"--allow-delete 20":                        "20 iterations in all",
+	} {
+		w.has(w.ralph(0, append(strings.Fields(line), "--dry-run")...), want)
+	}
+	theirs := map[string]string{
+		"planSource": `"github"`, "maxIterations": "15", "maxTokens": "50000", "defaultModel": `"gpt-4.1"`, "autoCommit": "false", "branchPrefix": `"ghcralph/"`,
+		"maxRetriesPerTask": "3", "autoPush": "true", "pushStrategy": `"manual"`, "progressVerbosity": `"minimal"`, "githubRepo": `"owner/repo"`,
+		"githubLabel": `"ralph-ready"`, "githubMilestone": `"v1.0"`, "githubAssignee": `"octocat"`, "localPlanFile": `"PLAN.md"`,
+	}
+	var members []string
+	for key, value := range theirs {
+		members = append(members, `"`+key+`": `+value)
+	}
+	w.write(files{".ghcralph/config.json": "{" + strings.Join(members, ",") + "}"})
+	list := w.settingsList()
+	for key, value := range theirs {
+		w.has(list, key+" .ghcralph/config.json "+strings.Trim(value, `"`)+"\n")
 	}
 }
