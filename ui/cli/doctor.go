@@ -23,12 +23,11 @@ func (a *app) doctorCommand() *cobra.Command {
 }
 
 func (a *app) doctor(ctx context.Context) (failed error) {
-	report := func(what, finding string, err error) bool {
+	report := func(what, finding string, err error) {
 		if err != nil {
 			finding, failed = err.Error(), exit(event.ExitUnfinished)
 		}
 		fmt.Fprintf(a.Out, "%s %-9s%s\n", tick(err == nil), what, event.Printable(finding))
-		return err == nil
 	}
 	settings, settingsErr := config.Load(a.rootOrNone(), nil)
 	s := a.newSession(output{plain: true}, settings)
