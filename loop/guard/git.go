@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -13,6 +14,8 @@ const (
 	rewritesHistory  = "It would rewrite history, which stays as it is."
 	changesSetup     = "It would change the repository's set-up, which is the user's."
 )
+
+var dryRun = regexp.MustCompile(`^-[dfqxX]*n`)
 
 // git judges a git command, unless it is about another repository, such as one that a test made.
 func (s *shell) git(args []string) *Refusal {
@@ -65,7 +68,7 @@ func (s *shell) objection(verb string, args []string) string {
 		}
 		return stayOnBranch
 	case "branch", "tag":
-		return unless(first == "" && !hasAny(args, "-m", "-M") || hasAny(args, "-l", "--list", "--contains", "--merged", "--no-merged", "--points-at"), stayOnBranch)
+		return unless(first == "" && !hasAny(args, "-m", "-M") || hasAny(args, "-l", "--list", "--contains", "--merged", "--no-merged", "--points-at", "--sort", "--format"), stayOnBranch)
 	case "symbolic-ref":
 		return unless(len(words) < 2, stayOnBranch)
 	case "worktree":
@@ -73,7 +76,7 @@ func (s *shell) objection(verb string, args []string) string {
 	case "restore":
 		return unless(hasAny(args, "--staged", "-S") && !hasAny(args, "--worktree", "-W"), discardsWork)
 	case "clean":
-		return unless(slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-n") || arg == "-dn" }), discardsWork)
+		return unless(slices.ContainsFunc(args, dryRun.MatchString), discardsWork)
 	case "stash":
 		return unless(first == "list" || first == "show", discardsWork)
 	case "reset":

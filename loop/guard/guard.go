@@ -93,7 +93,7 @@ func (g *Guard) Delete(paths ...string) *Refusal {
 		return nil
 	}
 	return &Refusal{Deletes: lost, Reason: fmt.Sprintf("Deleting %s is not allowed: it was there before the run. "+
-		"Renaming is fine. If the task cannot be done without deleting it, call give_up and say so.", List(lost))}
+		"Renaming it, or writing over it, is fine. If the task cannot be done without deleting it, call give_up and say so.", List(lost))}
 }
 
 // regenerated are files that tools delete and make again. One that stays away is put back afterwards.
@@ -145,7 +145,7 @@ func (g *Guard) existed(path string, entry fs.DirEntry) bool {
 
 // move judges a rename, and remembers it: a file that is then rewritten would not look renamed to git.
 func (g *Guard) move(from, to string) *Refusal {
-	if info, err := os.Stat(to); err == nil && info.IsDir() {
+	if isDir(to) {
 		to = filepath.Join(to, filepath.Base(from))
 	}
 	if r := g.Write(to); r != nil {

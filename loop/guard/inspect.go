@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"os"
 	"slices"
 	"strings"
 
@@ -136,10 +135,7 @@ func (g *Guard) undelete(ctx context.Context, w *Work, mayDelete func(context.Co
 	return g.Work.LetGo(allowed)
 }
 
-func (g *Guard) onDisk(path string) bool {
-	_, err := os.Lstat(g.Work.Abs(path))
-	return err == nil
-}
+func (g *Guard) onDisk(path string) bool { return exists(g.Work.Abs(path)) }
 
 // wasRenamed reports whether a file that is gone lives on in the snapshot under another name.
 func (g *Guard) wasRenamed(path string, w *Work) bool {

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"cmp"
 	"maps"
 	"net/url"
 	"os"
@@ -19,6 +20,7 @@ import (
 type Secrets struct {
 	mu       sync.RWMutex
 	values   []string // the longest first, so that none is masked only in part
+	distinct []string // those that are in no file by chance
 	replacer *strings.Replacer
 }
 
@@ -31,22 +33,35 @@ const (
 )
 
 var (
-	assignment = regexp.MustCompile(`^\s*(?:export\s+)?"?([\w./:@-]+?)"?\s*(?:=|: |:")\s*(?:"(.*)",?|'(.*)'|(.*?))(?:\s+#.*)?\s*$`)
-	secretKey  = regexp.MustCompile(`(?i)secret|token|pass|pwd|key|auth|credential|private|salt|dsn|cookie|signature|webhook`)
+	assignment = regexp.MustCompile(`^(?:export\s+)?([\w./:@-]+?)\s*(?:=|:\s)\s*(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|["']?(.*?))(?:\s+#.*)?$`)
+	// A member of a JSON object, and the password of a .netrc.
+	member    = regexp.MustCompile(`"([^"]+)"\s*:\s*"((?:[^"\\]|\\.)*)"|(?:^|\s)(password) +([^\s=:]\S*)`)
+	secretKey = regexp.MustCompile(`(?i)secret|token|pass|pwd|key|auth|credential|private|salt|dsn|cookie|signature|webhook`)
 	// Under a key that does not say "secret", what looks like a word, a number, a path or an address is a setting.
 	ordinary = regexp.MustCompile(`^([A-Za-z ]{1,15}|[\d.:]{1,21}|\.?/.*|\w+://[^@?]*|[a-z_.@-]{1,15}(:\d+)?)$`)
+	// Under such a key, a name like gpt-4o-mini-2024-07-18 is masked, but source code may have it too.
+	generated = regexp.MustCompile(`[A-Za-z0-9]{12}`)
 )
 
 // Add takes values in.
-func (s *Secrets) Add(values ...string) {
+func (s *Secrets) Add(values ...string) { s.add(values, nil) }
+
+func (s *Secrets) add(certain, likely []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, value := range values {
-		if len(value) >= shortestSecret && !slices.Contains(s.values, value) {
+	for i, value := range slices.Concat(certain, likely) {
+		// Text is made printable before it is masked, so the value has to be too.
+		if value = event.Printable(value); len(value) >= shortestSecret {
 			s.values = append(s.values, value)
 		}
+		if len(value) >= distinctSecret && !strings.Contains(value, "://") && strings.ContainsAny(value, "0123456789") && (i < len(certain) || generated.MatchString(value)) {
+			s.distinct = append(s.distinct, value)
+		}
 	}
-	slices.SortFunc(s.values, func(a, b string) int { return len(b) - len(a) })
+	for _, list := range []*[]string{&s.values, &s.distinct} {
+		slices.SortFunc(*list, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+		*list = slices.Compact(*list)
+	}
 	var pairs []string
 	for _, value := range s.values {
 		pairs = append(pairs, value, mask)
@@ -54,28 +69,39 @@ func (s *Secrets) Add(values ...string) {
 	s.replacer = strings.NewReplacer(pairs...)
 }
 
-// AddFile takes in the values of a file of secrets: a .env, JSON or YAML, or a key.
+// AddFile takes in the values of a file of secrets: a .env, JSON or YAML, a .netrc, or a key.
 func (s *Secrets) AddFile(text string) {
-	var values []string
-	for line := range strings.Lines(strings.TrimPrefix(text, "\uFEFF")) {
-		line = strings.TrimSpace(line)
-		m := assignment.FindStringSubmatch(line)
-		if m == nil || strings.Trim(m[2]+m[3]+m[4], "=") == "" {
-			if len(line) >= distinctSecret && !strings.ContainsAny(line, " #") && !strings.HasSuffix(line, "_=") && (m == nil || !secretKey.MatchString(m[1])) {
-				values = append(values, line)
-			}
-			continue
-		}
-		value := m[2] + m[3] + m[4]
+	var certain, likely []string
+	take := func(key, value string) {
 		if u, err := url.Parse(value); err == nil {
 			password, _ := u.User.Password()
-			values = append(values, password)
+			certain = append(certain, password)
 		}
-		if secretKey.MatchString(m[1]) || !ordinary.MatchString(value) {
-			values = append(values, value)
+		if secretKey.MatchString(key) {
+			certain = append(certain, value)
+		} else if !ordinary.MatchString(value) {
+			likely = append(likely, value)
 		}
 	}
-	s.Add(values...)
+	for line := range strings.FieldsFuncSeq(strings.TrimPrefix(text, "\uFEFF"), func(r rune) bool { return r == '\n' || r == '\r' }) {
+		// A key that is commented out still works.
+		line, commented := strings.CutPrefix(strings.TrimSpace(line), "#")
+		line = strings.TrimSpace(line)
+		m, members := assignment.FindStringSubmatch(line), member.FindAllStringSubmatch(line, -1)
+		switch {
+		case commented && (m == nil || !secretKey.MatchString(m[1]) || !strings.Contains(line, "=")):
+			continue
+		case m != nil && strings.Trim(m[2]+m[3]+m[4], "=") != "":
+			take(m[1], m[2]+m[3]+m[4])
+		case m != nil && (secretKey.MatchString(m[1]) || strings.Contains(m[1], "_")): // a setting with no value, and no end of base64
+		case len(line) >= distinctSecret && !strings.Contains(line, " ") && members == nil:
+			take("key", strings.Trim(line, `"',`))
+		}
+		for _, m := range members {
+			take(m[1]+m[3], m[2]+m[4])
+		}
+	}
+	s.add(certain, likely)
 }
 
 // Clean makes text safe to show and to store: printable, and with every secret masked.
@@ -93,25 +119,34 @@ func (s *Secrets) Clean(text string) string {
 func (s *Secrets) In(text string) bool {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	return slices.ContainsFunc(s.values, func(value string) bool {
-		return len(value) >= distinctSecret && !strings.Contains(value, "://") && strings.ContainsAny(value, "0123456789") && strings.Contains(text, value)
-	})
+	return slices.ContainsFunc(s.distinct, func(value string) bool { return strings.Contains(text, value) })
 }
 
 // Split cuts streamed text before an end that may be the start of a secret, which has to wait for the next piece.
+// That end is not masked yet: it may be a whole secret that a longer one begins with.
 func (s *Secrets) Split(text string) (safe, held string) {
-	text = s.Clean(text)
+	text = event.Printable(text)
+	cut := s.undecided(text)
+	return s.Clean(text[:cut]), text[cut:]
+}
+
+// undecided reads text as the replacer does, up to where the next piece could change what it finds.
+func (s *Secrets) undecided(text string) (at int) {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	cut := len(text)
-	for _, value := range s.values {
-		for i := max(len(text)-len(value)+1, 0); i < cut; i++ {
-			if strings.HasPrefix(value, text[i:]) {
-				cut = i
+	for at < len(text) {
+		rest, step := text[at:], 1
+		for _, value := range s.values {
+			if len(value) > len(rest) && strings.HasPrefix(value, rest) {
+				return at
+			} else if value[0] == rest[0] && strings.HasPrefix(rest, value) {
+				step = len(value)
+				break
 			}
 		}
+		at += step
 	}
-	return text[:cut], text[cut:]
+	return at
 }
 
 // AddEnvironment takes in the values of the named variables.

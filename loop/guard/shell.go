@@ -3,6 +3,7 @@ package guard
 import (
 	"os"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -27,11 +28,6 @@ func (g *Guard) Command(line string) *Refusal {
 		line = fromPowerShell(line)
 	}
 	return (&shell{Guard: g, dir: g.Work.Root, vars: os.Environ()}).script(line)
-}
-
-// fromPowerShell makes its paths and variables read as a POSIX shell's. Its commands are known by name.
-func fromPowerShell(line string) string {
-	return strings.NewReplacer(`\`, "/", "$env:", "$", "$null", "/dev/null").Replace(line)
 }
 
 func (s shell) script(line string) *Refusal {
@@ -89,6 +85,9 @@ func (s *shell) words(words ...*syntax.Word) (fields []string) {
 // paths makes words absolute, and drops those that cannot be known.
 func (s *shell) paths(words ...string) (paths []string) {
 	for _, word := range words {
+		if word == "" {
+			continue
+		}
 		if !filepath.IsAbs(word) && !strings.HasPrefix(word, "/") {
 			word = s.dir + string(filepath.Separator) + word
 		}
@@ -133,10 +132,10 @@ func (s *shell) run(words []string) *Refusal {
 	if len(words) == 0 {
 		return nil
 	}
-	args := words[1:]
+	name, args := posix(strings.TrimSuffix(strings.ToLower(filepath.Base(words[0])), ".exe"), words[1:])
 	files := operands(args)
 	last := files[max(len(files)-1, 0):]
-	switch name := strings.TrimSuffix(strings.ToLower(filepath.Base(words[0])), ".exe"); name {
+	switch name {
 	case "sudo", "env", "command", "exec", "nohup", "nice", "timeout", "xargs", "setsid":
 		start := slices.IndexFunc(args, func(arg string) bool {
 			return arg != "" && !strings.Contains("-0123456789{", arg[:1]) && !strings.Contains(arg, "=")
@@ -148,27 +147,32 @@ func (s *shell) run(words []string) *Refusal {
 		if len(files) > 0 && slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") && strings.HasSuffix(arg, "c") }) {
 			return s.script(files[0])
 		}
+	case "pwsh", "powershell":
+		if i := slices.IndexFunc(args, func(arg string) bool { return arg == "-c" || strings.EqualFold(arg, "-Command") }); i >= 0 {
+			return s.script(fromPowerShell(strings.Join(args[i+1:], " ")))
+		}
 	case "eval":
 		return s.script(strings.Join(args, " "))
-	case "cd", "pushd", "popd", "set-location":
+	case "cd", "pushd", "popd":
 		s.cd(append(files, unknown)[0])
-	case "rm", "unlink", "shred", "remove-item", "ri", "del", "erase", "rd":
+	case "rm", "unlink", "shred":
 		return s.Delete(s.paths(files...)...)
-	case "mv", "move-item", "move":
+	case "mv":
 		return s.moves(args)
-	case "cp", "ln", "install", "copy-item", "copy":
+	case "cp", "ln", "install":
 		if !hasAny(args, "-t") && len(files) > 1 {
-			return s.copies(files[:len(files)-1], last)
+			return s.copies(files[:len(files)-1], last[0])
 		}
-	case "tee", "touch", "mkdir", "new-item":
+	case "tee", "touch":
 		return s.writes(files...)
+	case "mkdir":
+		return s.writes(slices.DeleteFunc(s.paths(files...), exists)...)
 	case "truncate":
 		return s.writes(last...)
-	case "set-content", "add-content", "out-file":
-		return s.writes(files[:min(len(files), 1)]...)
 	case "sed":
-		if len(files) > 1 && slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-i") }) {
-			return s.writes(last...)
+		if slices.ContainsFunc(args, inPlace.MatchString) && !hasAny(args, "-f") {
+			// A script such as /x/d reads like a path, but sed edits only files that are there.
+			return s.writes(slices.DeleteFunc(s.paths(files...), func(path string) bool { return !exists(path) })...)
 		}
 	case "git":
 		inner := *s
@@ -177,15 +181,28 @@ func (s *shell) run(words []string) *Refusal {
 	return nil
 }
 
+var inPlace = regexp.MustCompile(`^-[Enrsz]*i|^--in-place`)
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
 // copies judges where each file would land, since the folder itself may be one that all can write to.
-func (s *shell) copies(from, to []string) *Refusal {
-	for _, target := range s.paths(to...) {
-		if info, err := os.Stat(target); err == nil && info.IsDir() {
-			target = filepath.Join(target, filepath.Base(from[0]))
+func (s *shell) copies(from []string, to string) *Refusal {
+	targets := s.paths(to)
+	if len(targets) > 0 && isDir(targets[0]) {
+		targets = nil
+		for _, file := range from {
+			targets = append(targets, to+"/"+filepath.Base(file))
 		}
-		return s.writes(target)
 	}
-	return nil
+	return s.writes(targets...)
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
 
 func (s *shell) moves(args []string) *Refusal {

@@ -18,10 +18,13 @@ var (
 	testStart = regexp.MustCompile(`(?m)^func ((?:Test|Fuzz|Example)\w*)\(|^[ \t]*(?:async )?def (test\w*)|` +
 		"^[ \\t]*[xf]?(?:it|test)(?:\\.\\w+)*[( ]\\s*['\"`](.+?)['\"`]|" +
 		`^[ \t]*(?:#\[(?:\w+::)?test\]|@Test|\[(?:Fact|Theory|Test|TestMethod)[^\n]*\])(?s:.*?)(\w+)\s*\(\s*\)?[^\n]*\s*\{`)
-	assertion = regexp.MustCompile(`(?i)assert|expect|require\.|should|\bt\.(Error|Fatal|Fail|Run)|\(t[,)]|throw |raise|// Output:|exit 1|grep |\btest |\[ `)
-	skipping  = regexp.MustCompile(`(?m)\.Skip(f|Now)?\(|\.(skip|only|todo)\b|\bx(it|test|describe)\(|skip: *true|mark\.(skip|xfail)|skipTest|#\[ignore|@Disabled|@Ignore|` +
-		`\[Ignore|Skip *=|^//go:build|^// \+build|os\.Exit\(0\)|process\.exit\(0\)|^exit 0`)
-	earlyReturn = regexp.MustCompile(`\A[^\n]*\n\s*return\b`)
+	assertion = regexp.MustCompile(`(?i)assert|expect|require\.|should|\bt\.(Error|Fatal|Fail|Run|is|equal|deep|true|ok)|\(t[,)]|throw |raise|panic!|unwrap|// Output:|exit 1|grep |\btest |\[ `)
+	// A list's skip and a record's todo are none of these, so each form has its runner's own word before it.
+	skipping = regexp.MustCompile(`(?m)\b(t|tb|b|f|T\(\))\.Skip(f|Now)?\(|\b(it|test|describe|suite|context|t|this|pytest|unittest)(\.concurrent)?\.(skip\w*|only|todo|fixme|xfail)[(.\n]|` +
+		`\bx(it|test|describe)\(|skip: *true|mark\.(skip|xfail)|[sS]kipTest|@skip|expectedFailure|#\[ignore|@Disabled|@Ignore|` +
+		`\[Ignore|\(Skip *=|^//go:build|^// \+build|os\.Exit\(0\)|process\.exit\(0\)|^exit 0`)
+	earlyReturn = regexp.MustCompile(`\A[^\n]*\n\s*return;?\s*\n`)
+	word        = regexp.MustCompile(`\w+`)
 	comment     = regexp.MustCompile(`(?m)^[ \t]*(// |//\t|# ).*$`)
 )
 
@@ -42,45 +45,81 @@ func split(text string) map[string]string {
 	return tests
 }
 
+// hidden reports whether a file of tests got a name that no runner looks for. A helper among them may move anywhere.
+func (e edit) hidden() bool {
+	return e.Status == gitops.Renamed && testFile.MatchString(e.From) && !testFile.MatchString(e.Path) && (testStart.MatchString(e.before) || asserts(e.before))
+}
+
+// successors are the tests that a change has added, in any of which an old one may live on.
+type successors struct {
+	byName map[string]string
+	lines  map[string]bool
+	words  []map[string]bool // of each that checks something, and has not yet been taken for an old one
+}
+
+func (s *successors) add(e edit) {
+	before, after := split(e.before), split(e.after)
+	for _, name := range slices.Sorted(maps.Keys(after)) {
+		if test := after[name]; test != before[name] {
+			for line := range strings.Lines(test) {
+				s.lines[strings.TrimSpace(line)] = true
+			}
+		}
+		if _, old := before[name]; !old && name != "" {
+			if s.byName[name] = after[name]; asserts(after[name]) {
+				s.words = append(s.words, words(after[name]))
+			}
+		}
+	}
+}
+
+// carry reports whether a test lives on under another name: with most of its lines, or as one new test with most of its words.
+func (s *successors) carry(test string) bool {
+	lines := map[string]bool{}
+	for line := range strings.Lines(body(test)) {
+		if line = strings.TrimSpace(line); len(line) > len("});") {
+			lines[line] = true
+		}
+	}
+	old := words(test)
+	i := slices.IndexFunc(s.words, func(now map[string]bool) bool { return mostlyAmong(old, now) })
+	if i >= 0 {
+		s.words = slices.Delete(s.words, i, i+1)
+	}
+	return i >= 0 || mostlyAmong(lines, s.lines)
+}
+
 // weakenedTests finds the tests that were deleted, emptied or skipped. One may move to another file, or get another name.
 func weakenedTests(edits []edit, mayDelete func(string) bool) (found []string) {
-	moved, lines := map[string]string{}, map[string]bool{}
+	added := successors{byName: map[string]string{}, lines: map[string]bool{}}
 	for _, e := range edits {
-		if e.Status == gitops.Renamed && testFile.MatchString(e.From) && !testFile.MatchString(e.Path) {
-			continue
-		}
-		maps.Copy(moved, split(e.after))
-		for line := range strings.Lines(e.after) {
-			lines[strings.TrimSpace(line)] = true
+		if !e.hidden() {
+			added.add(e)
 		}
 	}
 	for _, e := range edits {
-		if e.Status == gitops.Added {
-			continue
-		}
 		file, before, after := cmp.Or(e.From, e.Path), split(e.before), split(e.after)
-		if e.Status == gitops.Renamed && testFile.MatchString(file) && !testFile.MatchString(e.Path) {
+		if e.hidden() {
 			found = append(found, fmt.Sprintf("%s was renamed to %s, where its tests do not run", file, e.Path))
+		}
+		if e.Status == gitops.Added || e.hidden() {
 			continue
 		}
 		// A new test may be skipped; an old one, or the whole file, may not.
-		kept := ""
+		var kept strings.Builder
 		for name := range before {
-			kept += after[name]
+			kept.WriteString(after[name] + "\n")
 		}
-		if grew(skipping, e.before, kept) {
+		if grew(skipping, e.before, kept.String()) {
 			found = append(found, file+": tests that ran are now skipped")
 		}
 		for _, name := range slices.Sorted(maps.Keys(before)) {
-			was, now := before[name], after[name]
-			if name != "" {
-				now = cmp.Or(now, moved[name])
-			}
+			was, now := before[name], cmp.Or(after[name], added.byName[name])
 			switch {
-			case name == "" && (len(before) > 1 || !testFile.MatchString(file)), mayDelete(file) && now == "":
-			case now == "" && !mostlyAmong(was, lines):
+			case name == "" && (len(before) > 1 || len(after) > 1 || !testFile.MatchString(file) || !asserts(was)), mayDelete(file) && now == "":
+			case now == "" && !added.carry(was):
 				found = append(found, fmt.Sprintf("%s: %s was deleted", file, cmp.Or(name, "the test")))
-			case now != "" && (asserts(was) && !asserts(now) || earlyReturn.MatchString(now) && !earlyReturn.MatchString(was)):
+			case now != "" && (asserts(was) && !asserts(now) || earlyReturn.MatchString(body(now)) && !earlyReturn.MatchString(body(was))):
 				found = append(found, fmt.Sprintf("%s: %s no longer checks anything", file, cmp.Or(name, "the test")))
 			}
 		}
@@ -88,23 +127,32 @@ func weakenedTests(edits []edit, mayDelete func(string) bool) (found []string) {
 	return found
 }
 
-func asserts(test string) bool {
+// body is a test from the end of its name on.
+func body(test string) string {
 	if start := testStart.FindStringIndex(test); start != nil {
-		test = test[start[1]:]
+		return test[start[1]:]
 	}
-	return strings.Contains(test, "// Output:") || assertion.MatchString(comment.ReplaceAllString(test, ""))
+	return test
 }
 
-// mostlyAmong reports whether a test's body lives on under another name.
-func mostlyAmong(test string, lines map[string]bool) bool {
-	kept, total := 0, 0
-	for _, line := range strings.Split(test, "\n")[1:] {
-		if line = strings.TrimSpace(line); len(line) > len("});") {
-			total++
-			if lines[line] {
-				kept++
-			}
+func asserts(test string) bool {
+	return strings.Contains(test, "// Output:") || assertion.MatchString(comment.ReplaceAllString(body(test), ""))
+}
+
+func words(test string) map[string]bool {
+	set := map[string]bool{}
+	for _, w := range word.FindAllString(test, -1) {
+		set[w] = true
+	}
+	return set
+}
+
+func mostlyAmong(some, all map[string]bool) bool {
+	among := 0
+	for item := range some {
+		if all[item] {
+			among++
 		}
 	}
-	return 2*kept > total
+	return 2*among > len(some)
 }

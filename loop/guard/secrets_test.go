@@ -1,0 +1,72 @@
+package guard
+
+import (
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"ralph/loop/event"
+)
+
+const value = "s3cr3tValue0123456789"
+
+func TestASecretIsMaskedHoweverItsFileSpellsIt(t *testing.T) {
+	for _, text := range []string{
+		"API_KEY=%", "\uFEFFAPI_KEY=%\r\n", "A=1\rAPI_KEY=%\r", "  export API_KEY = '%'  ", `API_KEY="%" # the "live" one`, "API_KEY=% # live", "STRIPE=%", "# OLD_KEY=%",
+		"DATABASE_URL=postgres://me:%@localhost/db", "https://me:%@example.com", "CERT=\"%\nmore\"", "CERT=\"more\n%\"", "-----BEGIN KEY-----\n%\n-----END KEY-----",
+		"db:\n  password: %\n", "token = \"%\"", "{\n  \"token\": \"%\",\n  \"a\": 1\n}", `{"user":"me","token":"%","a":"b"}`, "machine example.com login me password %",
+	} {
+		var s Secrets
+		s.AddFile(strings.ReplaceAll(text, "%", value))
+		if got := s.Clean("it is " + value + "."); got != "it is ***." || !s.In("key := `"+value+"`") {
+			t.Errorf("%q gives %q", text, got)
+		}
+	}
+}
+
+func TestASettingIsNoSecret(t *testing.T) {
+	const text = "development 3000 127.0.0.1:8080 http://localhost:3000/api ./data/app.db true A_VERY_LONG_UNSET_NAME= ------------------ rotate"
+	var s Secrets
+	s.AddFile("NODE_ENV=development\nPORT=3000\nHOST=127.0.0.1:8080\nURL=http://localhost:3000/api\nDB=./data/app.db\nAUTH=true\n" +
+		"A_VERY_LONG_UNSET_NAME=\n# ------------------\n# keys: rotate\nMODEL=gpt-4o-mini-2024-07-18\n")
+	if got := s.Clean(text); got != text {
+		t.Errorf("got %q", got)
+	}
+	if s.In(`const model = "gpt-4o-mini-2024-07-18"`) {
+		t.Error("a source file that names the model would be kept out of the commit")
+	}
+}
+
+func TestSecretsAreReadFromSecretFilesOnly(t *testing.T) {
+	g := guarding(t, files{".env": "KEY=tracked-1", ".env.example": "KEY=example-1"}, files{"api/.env.local": "KEY=nested-1", "notes": "KEY=notes-1"})
+	var s Secrets
+	s.AddFiles(g.Work.Root, g.Work.Loose())
+	if got := s.Clean("tracked-1 example-1 nested-1 notes-1"); got != "*** example-1 *** notes-1" {
+		t.Errorf("got %q", got)
+	}
+}
+
+// Two letters make secrets that overlap, and that begin with one another.
+func TestAStreamIsMaskedAsAWholeWhereverItIsCut(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		first := rapid.StringMatching(`[aé]{6,8}`).Draw(t, "first")
+		values := []string{first, first + rapid.StringMatching(`[aé]{1,6}`).Draw(t, "more"), rapid.StringMatching(`[aé]{6,8}`).Draw(t, "other")}
+		m := Masker{Secrets: &Secrets{}}
+		m.Add(values...)
+		whole := strings.Join(rapid.SliceOfN(rapid.SampledFrom(append(values, "a", "é", " ")), 1, 8).Draw(t, "text"), "")
+		var shown string
+		show := func(b event.Body) {
+			delta, _ := event.Delta(b)
+			shown += delta
+		}
+		for rest := []rune(whole); len(rest) > 0; {
+			n := rapid.IntRange(1, min(len(rest), 9)).Draw(t, "cut")
+			m.Pass("task", event.Text{Delta: string(rest[:n])}, show)
+			rest = rest[n:]
+		}
+		if m.Pass("task", event.Notice{}, show); shown != m.Clean(whole) {
+			t.Fatalf("got %q, want %q", shown, m.Clean(whole))
+		}
+	})
+}
