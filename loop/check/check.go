@@ -24,6 +24,8 @@ type Check struct {
 	config.Check
 	Dir    string // where it runs, from the work tree's root
 	Script bool   // it is one of .ralph/scripts
+
+	venv bool // it runs in the project's virtual environment, whenever there is one
 }
 
 // Find returns the configured checks, or else the project's scripts and what its files call for,
@@ -95,22 +97,31 @@ func (c Check) commands() (commands [][]string) {
 	return commands
 }
 
-var shellWords = strings.Fields(". : [ cd command echo eval exec exit export false printf read set source test trap true type ulimit umask unset")
+// builtIn are the words that the system's shell needs no program for.
+func builtIn() []string {
+	if runtime.GOOS == "windows" {
+		return strings.Fields("call cd chdir cls copy del dir echo erase exit for if md mkdir mklink move popd pushd rd rem ren rename rmdir set setlocal start type ver")
+	}
+	return strings.Fields(". : [ cd command echo eval exec exit export false printf read set source test trap true type ulimit umask unset")
+}
 
 // Missing names the program that the check starts with, if that is not installed.
 func (c Check) Missing(root string) string {
 	commands := c.commands()
-	// cmd.exe has too many words of its own to tell; its exit code does.
-	if runtime.GOOS == "windows" || len(commands) == 0 || strings.Contains(c.Command, "PATH=") || strings.Contains(c.Command, "||") {
+	if len(commands) == 0 || c.virtualEnv(root) != "" || strings.Contains(c.Command, "PATH=") || strings.Contains(c.Command, "||") {
 		return ""
 	}
 	program := commands[0][0]
-	if program == "" || program[0] == '~' || slices.Contains(shellWords, program) {
+	if program == "" || strings.ContainsAny(program, "~%@*") || slices.Contains(builtIn(), strings.ToLower(program)) {
 		return ""
 	}
 	_, err := exec.LookPath(program)
-	if strings.Contains(program, "/") && !filepath.IsAbs(program) {
-		_, err = os.Stat(filepath.Join(root, c.Dir, program))
+	switch local := filepath.Join(root, c.Dir, program); {
+	case filepath.IsAbs(program):
+	case runtime.GOOS == "windows" && err != nil: // cmd.exe looks in its folder too, and adds the extension
+		_, err = exec.LookPath(local)
+	case strings.Contains(program, "/"):
+		_, err = os.Stat(local)
 	}
 	if err != nil {
 		return program
@@ -120,7 +131,9 @@ func (c Check) Missing(root string) string {
 
 var (
 	interpreter = regexp.MustCompile(`^(sh|bash|zsh|pwsh|python3?|node|ruby|perl)$`)
-	checkScript = regexp.MustCompile(`(?i)(^|/)\.?ci/|(check|verify|lint|validate|ci|gate)[^/]*$|test[^/]*\.(sh|bash|ps1)$`)
+	// A test grows with the code, so it is judged as a test and not frozen as a script.
+	testModule  = regexp.MustCompile(`[._](test|spec)\.([cm]?[jt]s|py|rb)$|(^|/)test_[^/]*\.py$`)
+	checkScript = regexp.MustCompile(`(?i)(^|/)\.?ci/|(check|verify|lint|validate)[^/]*$|(^|[/_.-])(ci|gate)([_.-][^/]*)?$|test[^/]*\.(sh|bash|ps1)$`)
 )
 
 // Files lists the project's own check scripts that the command runs, from the root.
@@ -132,7 +145,7 @@ func (c Check) Files() (files []string) {
 		} else if !strings.Contains(file, "/") {
 			continue
 		}
-		if filepath.IsLocal(file) && checkScript.MatchString(file) {
+		if filepath.IsLocal(file) && checkScript.MatchString(file) && !testModule.MatchString(file) {
 			files = append(files, path.Join(c.Dir, file))
 		}
 	}

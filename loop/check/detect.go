@@ -7,11 +7,11 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"strings"
 
 	"ralph/config"
+	"ralph/config/textfile"
 	"ralph/loop/proc"
 )
 
@@ -45,20 +45,13 @@ func Scripts(root string) (checks []Check) {
 	return checks
 }
 
-func python() string {
-	if runtime.GOOS == "windows" {
-		return "python"
-	}
-	return "python3"
-}
-
 // Detect returns the checks of the nearest project at or above dir.
 func Detect(root, dir string) (checks []Check) {
 	for dir = path.Clean(dir); ; dir = path.Dir(dir) {
 		p := project{os.DirFS(filepath.Join(root, dir))}
 		for _, find := range []func() []string{p.golang, p.node, p.make, p.python, p.rust, p.dotnet} {
 			for _, command := range find() {
-				checks = append(checks, Check{Check: config.Check{Name: command, Command: command}, Dir: dir})
+				checks = append(checks, Check{Check: config.Check{Name: command, Command: command}, Dir: dir, venv: strings.HasPrefix(command, python())})
 			}
 		}
 		if len(checks) > 0 || dir == "." {
@@ -96,8 +89,13 @@ func (p project) has(globs ...string) bool {
 
 // text is a file's content, or "" if the project has none.
 func (p project) text(name string) string {
-	data, _ := fs.ReadFile(p, name)
-	return string(data)
+	file, err := p.Open(name)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	text, _ := textfile.Decode(file) // what is not text calls for no check
+	return text.Body
 }
 
 func (p project) golang() []string {
@@ -126,7 +124,7 @@ func ReadManifest(text string) (m Manifest) {
 func (p project) node() (commands []string) {
 	manifest, manager := ReadManifest(p.text("package.json")), "npm"
 	for _, other := range []string{"pnpm", "yarn", "bun"} {
-		if strings.HasPrefix(manifest.PackageManager, other+"@") || p.has(other+".lock*", other+"-lock.yaml") {
+		if strings.HasPrefix(manifest.PackageManager, other+"@") || manifest.PackageManager == "" && p.has(other+".lock*", other+"-lock.yaml") {
 			manager = other
 		}
 	}
@@ -140,46 +138,6 @@ func (p project) node() (commands []string) {
 		}
 	}
 	return commands
-}
-
-// Recipe is a Makefile's rule for the target, with its commands, or "".
-func Recipe(makefile, target string) string {
-	rule := regexp.MustCompile(`(?m)^` + regexp.QuoteMeta(target) + ` *:([^=\n].*)?\n?(\t.*\n?)*`)
-	return strings.TrimSpace(rule.FindString(strings.ReplaceAll(makefile, "\r", "")))
-}
-
-func (p project) make() (commands []string) {
-	makefile := p.text("GNUmakefile") + p.text("makefile") + p.text("Makefile")
-	for _, target := range []string{"lint", "check", "test"} {
-		if Recipe(makefile, target) != "" {
-			commands = append(commands, "make "+target)
-		}
-	}
-	return commands
-}
-
-func (p project) python() []string {
-	// With no test, pytest fails.
-	if !p.has("test_*.py", "*_test.py", "*/test_*.py", "*/*_test.py", "*/*/test_*.py") {
-		return nil
-	}
-	runner := python() + " -m"
-	switch {
-	case p.has("uv.lock"):
-		runner = "uv run"
-	case p.has("poetry.lock"):
-		runner = "poetry run"
-	case p.has(".venv/bin/python"):
-		runner = ".venv/bin/python -m"
-	case p.has(".venv/Scripts/python.exe"):
-		runner = `.venv\Scripts\python.exe -m`
-	}
-	switch {
-	case p.has("pyproject.toml", "pytest.ini", "conftest.py", "setup.cfg", "setup.py", "tox.ini"), strings.Contains(p.text("requirements.txt")+p.text("requirements-dev.txt"), "pytest"):
-		return []string{runner + " pytest -q"}
-	default:
-		return nil
-	}
 }
 
 func (p project) rust() []string {

@@ -3,6 +3,7 @@ package check
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -32,6 +33,8 @@ type digest struct {
 	keptSize   int
 	tailBytes  int
 	following  int
+
+	afterPass, inBlock bool // in TAP
 }
 
 type line struct {
@@ -44,12 +47,37 @@ var (
 		[]byte("FAIL"), []byte("ailed"), []byte("ailure"), []byte("rror"), []byte("ERROR"), []byte("panic"), []byte("not ok"),
 		[]byte("Traceback"), []byte("xception"), []byte("ssert"), []byte("✗"), []byte("✕"), []byte("✖"),
 	}
-	// How test runners begin a line about something that went well.
-	successes = [][]byte{[]byte("ok "), []byte("=== RUN"), []byte("--- PASS"), []byte("PASS"), []byte("✓"), []byte("✔"), []byte("?  ")}
+	// How test runners begin and end a line about something that went well.
+	quietStarts = bytes.Split([]byte("ok  |=== RUN|=== PAUSE|=== CONT|=== NAME|--- PASS|--- SKIP|PASS |✓|✔|?  |# Subtest:|duration_ms:|[STARTED]|[COMPLETED]"), []byte("|"))
+	quietEnds   = [][]byte{[]byte(" ... ok"), []byte(" PASSED")}
+	tapPass     = regexp.MustCompile(`^ok \d`)
+	pytestPass  = regexp.MustCompile(`^\S+( \.+|::.* PASSED) +\[ *\d+%\]$`)
+	// A frame of Node's own says nothing about the project.
+	nodeFrame = regexp.MustCompile(`(^|\(|at |async )node:[\w/]+:\d+:\d+\)?( \{)?$`)
 )
+
+// quiet reports whether a line says nothing about a failure.
+func (d *digest) quiet(line []byte) bool {
+	afterPass := d.afterPass
+	d.afterPass = bytes.HasPrefix(line, []byte("ok ")) && tapPass.Match(line)
+	// TAP follows a result with a block of details, between --- and three dots.
+	if d.inBlock || afterPass && string(line) == "---" {
+		d.inBlock = string(line) != "..." && !bytes.HasPrefix(line, []byte("not ok"))
+		return d.inBlock || string(line) == "..."
+	}
+	return len(line) == 0 || d.afterPass || string(line) == "PASS" ||
+		slices.ContainsFunc(quietStarts, func(s []byte) bool { return bytes.HasPrefix(line, s) }) ||
+		slices.ContainsFunc(quietEnds, func(s []byte) bool { return bytes.HasSuffix(line, s) }) ||
+		bytes.HasSuffix(line, []byte("%]")) && pytestPass.Match(line) ||
+		bytes.Contains(line, []byte("node:")) && nodeFrame.Match(line)
+}
 
 func (d *digest) Write(p []byte) (int, error) {
 	for piece := range bytes.Lines(p) {
+		// A progress bar writes its line over and over, and only the last counts.
+		if i := bytes.LastIndexByte(bytes.TrimRight(piece, "\r\n"), '\r'); i >= 0 {
+			d.partial, piece = d.partial[:0], piece[i+1:]
+		}
 		d.partial = append(d.partial, piece[:min(len(piece), max(lineSize+1-len(d.partial), 0))]...)
 		if piece[len(piece)-1] == '\n' {
 			d.endLine()
@@ -66,8 +94,10 @@ func (d *digest) endLine() {
 	text := bytes.TrimRight(d.partial, " \r\n")
 	cut := len(d.partial) > lineSize
 	d.partial = d.partial[:0]
-	bare := bytes.TrimLeft(text, " \t")
-	if len(bare) == 0 || slices.ContainsFunc(successes, func(s []byte) bool { return bytes.HasPrefix(bare, s) }) {
+	if bytes.IndexByte(text, '\x1b') >= 0 {
+		text = []byte(event.Printable(string(text)))
+	}
+	if d.quiet(bytes.TrimLeft(text, " \t")) {
 		return
 	}
 	if text = bytes.Clone(text); cut {

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -85,6 +86,9 @@ func (r *Runner) Stream(ctx context.Context, c Check, root string, out io.Writer
 	cmd := proc.Shell(ctx, c.Command)
 	// CI keeps test runners from watching for changes or asking questions.
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = filepath.Join(root, c.Dir), slices.Concat(r.Env, []string{"CI=true"}), out, out
+	if bin := c.virtualEnv(root); bin != "" {
+		cmd.Env = append(cmd.Env, "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"), "VIRTUAL_ENV="+filepath.Dir(bin))
+	}
 	err := proc.Run(cmd)
 	if err != nil && ctx.Err() != nil {
 		return context.Cause(ctx)

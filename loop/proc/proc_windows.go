@@ -4,6 +4,7 @@ import (
 	"context"
 	"os/exec"
 	"strconv"
+	"strings"
 	"sync"
 	"syscall"
 	"unsafe"
@@ -11,7 +12,7 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-// NotFound is cmd.exe's exit code for a program that does not exist.
+// NotFound is a batch file's exit code for a program that does not exist. A bare command line gives 1.
 const NotFound = 9009
 
 func shell(ctx context.Context, line string) *exec.Cmd {
@@ -28,7 +29,12 @@ func shell(ctx context.Context, line string) *exec.Cmd {
 func endGroup(*exec.Cmd) {}
 
 // Quote makes a path one word of a command line.
-func Quote(text string) string { return `"` + text + `"` }
+func Quote(text string) string {
+	if strings.ContainsAny(text, " \t&|<>^()%!,;=") {
+		return `"` + text + `"`
+	}
+	return text
+}
 
 // Contain puts Ralph into a job that Windows ends, with every process in it, when Ralph exits or is killed.
 func Contain() error { return contain() }
