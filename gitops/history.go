@@ -62,29 +62,43 @@ func (r *Repo) tree(treeish string) (*object.Tree, error) {
 	return object.DecodeTree(&r.objects, encoded)
 }
 
+// entry finds a path in a tree, or a commit's, or else returns nil.
+// go-git's own FindEntry refuses names that git takes, such as one with a tab.
+func (r *Repo) entry(treeish, path string) (*object.TreeEntry, error) {
+	tree, err := r.tree(treeish)
+	for err == nil {
+		name, rest, deeper := strings.Cut(path, "/")
+		i := slices.IndexFunc(tree.Entries, func(e object.TreeEntry) bool { return e.Name == name })
+		if i < 0 || deeper && tree.Entries[i].Mode != filemode.Dir {
+			break
+		} else if !deeper {
+			return &tree.Entries[i], nil
+		}
+		path = rest
+		tree, err = object.GetTree(&r.objects, tree.Entries[i].Hash)
+	}
+	return nil, err
+}
+
 // Has reports whether a tree, or a commit's, has a file or folder at the path.
 func (r *Repo) Has(treeish, path string) bool {
-	tree, err := r.tree(treeish)
-	if err != nil {
-		return false
-	}
-	_, err = tree.FindEntry(path)
-	return err == nil
+	entry, _ := r.entry(treeish, path) // a tree that cannot be read has nothing
+	return entry != nil
 }
 
 // File is a file's content in a tree, or a commit's; "" where there is none.
 func (r *Repo) File(treeish, path string) (string, error) {
-	tree, err := r.tree(treeish)
-	if err != nil {
+	entry, err := r.entry(treeish, path)
+	if entry == nil || !entry.Mode.IsFile() {
 		return "", err
 	}
-	file, err := tree.File(path)
-	if errors.Is(err, object.ErrFileNotFound) || errors.Is(err, plumbing.ErrObjectNotFound) {
+	blob, err := object.GetBlob(&r.objects, entry.Hash)
+	if errors.Is(err, plumbing.ErrObjectNotFound) {
 		return "", nil
 	} else if err != nil {
 		return "", err
 	}
-	return file.Contents()
+	return object.NewFile(path, entry.Mode, blob).Contents()
 }
 
 // Differing lists the paths at which two trees, or commits, differ.

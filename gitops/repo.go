@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"time"
 )
@@ -123,12 +124,23 @@ func (r *Repo) Ignored(paths []string) ([]string, error) {
 	if len(paths) == 0 {
 		return nil, nil
 	}
-	// check-ignore takes its paths literally, and refuses to be told so.
-	out, err := r.run(call{args: []string{"check-ignore", "-z", "--stdin"}, stdin: joinNUL(paths), hooks: true})
+	// check-ignore refuses to be told that paths are literal. With ./ it takes no leading colon for magic,
+	// and without the index it takes no name for a glob.
+	out, err := r.run(call{args: []string{"check-ignore", "--no-index", "-z", "--stdin"}, stdin: "./" + strings.Join(paths, "\x00./") + "\x00", hooks: true})
 	if saidNo(err) {
 		return nil, nil
+	} else if err != nil {
+		return nil, err
 	}
-	return splitNUL(out), err
+	listed, err := r.git("ls-files", "-z")
+	tracked := splitNUL(listed)
+	var ignored []string
+	for _, path := range splitNUL(out) {
+		if _, ok := slices.BinarySearch(tracked, path[len("./"):]); !ok {
+			ignored = append(ignored, path[len("./"):])
+		}
+	}
+	return ignored, err
 }
 
 func exists(path string) bool {

@@ -1,0 +1,106 @@
+package gitops
+
+import (
+	"maps"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+	"testing"
+)
+
+// oddNames are those that this system's disks can hold.
+func oddNames() []string {
+	names := []string{"with space", " leading", "-rf", "--all", "[a-z]", "ü 日本", "HEAD", "'$(x)'", "# branch.head x", "!bang", "a b/c d/e", "@{1}"}
+	if runtime.GOOS != "windows" {
+		names = append(names, "new\nline", "tab\there", "*", ":colon", ":(exclude)x", ":!x", `back\slash`, `..\up`, `"quoted"`, "trailing ", "\x1b[2J", "dir\n/file")
+	}
+	if runtime.GOOS == "linux" {
+		names = append(names, "latin\xe9")
+	}
+	return names
+}
+
+func named(prefix string) files {
+	texts := files{}
+	for _, name := range oddNames() {
+		texts[name] = prefix + name + "\n"
+	}
+	return texts
+}
+
+func (w *Workspace) expect(t *testing.T, texts files) {
+	t.Helper()
+	for name, text := range texts {
+		if got := w.text(name); got != text {
+			t.Errorf("%q holds %q, want %q", name, got, text)
+		}
+	}
+}
+
+func TestOddNamesAreSavedComparedAndRestored(t *testing.T) {
+	w := workspace(t, named("old "))
+	base, names := w.Tip("main"), slices.Sorted(slices.Values(oddNames()))
+	write(t, w.Root, named("new "))
+	now, err := w.Snapshot()
+	must(t, err)
+	if paths, err := w.Differing(base, now.Tree); !slices.Equal(paths, names) {
+		t.Errorf("these differ: %q (%v)", paths, err)
+	}
+	changes, err := w.Changes(base, now.Tree)
+	must(t, err)
+	for i, name := range names {
+		if c := changes[i]; c.Path != name || c.Status != Modified || c.Added == 0 {
+			t.Errorf("%q: got %+v", name, c)
+		}
+		if text, err := w.File(now.Tree, name); text != "new "+name+"\n" || !w.Has(base, name) {
+			t.Errorf("%q is read as %q (%v)", name, text, err)
+		}
+		if diff, err := w.Diff(t.Context(), base, now.Tree, name); strings.Count(diff, "diff --git") != 1 {
+			t.Errorf("%q has the diff %q (%v)", name, diff, err)
+		}
+	}
+	must(t, w.Checkout(base, names))
+	w.expect(t, named("old "))
+	_, err = w.Restore(base, now.Tree)
+	must(t, err)
+	w.expect(t, named("new "))
+}
+
+func TestOddNamesOfTheUsersStayOutOfSnapshotsAndComeBack(t *testing.T) {
+	w := workspace(t, files{"a": "a"})
+	write(t, w.Root, named("mine "))
+	_, err := w.KeepLoose("", true)
+	must(t, err)
+	w = NewWorkspace(w.Repo, w.Branch, w.Vault)
+	must(t, w.Recall())
+	now, err := w.Snapshot()
+	must(t, err)
+	if paths, err := w.Differing(now.Head, now.Tree); len(paths) > 0 || err != nil {
+		t.Errorf("the snapshot took in %q (%v)", paths, err)
+	}
+	for _, name := range oddNames() {
+		must(t, os.Remove(w.Abs(name)))
+		must(t, w.PutBack(name))
+	}
+	w.expect(t, named("mine "))
+	write(t, w.Root, files{".gitignore": "*"})
+	if ignored, err := w.Ignored(append(oddNames(), "a")); !slices.Equal(ignored, oddNames()) {
+		t.Errorf("these are ignored: %q (%v)", ignored, err)
+	}
+}
+
+func TestASnapshotLeavesOutSecretsDependenciesAndLargeFiles(t *testing.T) {
+	w := workspace(t, files{"a": "a"})
+	taken := files{".env.example": "A=", "src/secrets.ts": "x", "keyboard.go": "x", "docs/venv.md": "x", ".npmrc": "_authToken=${TOKEN}"}
+	write(t, w.Root, taken)
+	write(t, w.Root, files{
+		"api/.env.local": "A=1", "id_ed25519": "x", "cert.pem": "-----BEGIN RSA PRIVATE" + " KEY-----", "web/node_modules/a/b": "x", ".venv/a": "x",
+		"large": strings.Repeat("x", largeFile+1),
+	})
+	now, err := w.Snapshot()
+	must(t, err)
+	if paths, err := w.Differing(now.Head, now.Tree); !slices.Equal(paths, slices.Sorted(maps.Keys(taken))) || len(now.LeftOut) != 6 {
+		t.Errorf("it took in %q and left out %q (%v)", paths, now.LeftOut, err)
+	}
+}
