@@ -98,6 +98,8 @@ func (n *reading) list() {
 		spec.ID = ids[entry]
 		if known := n.state.Task(spec.ID); known != nil {
 			spec = n.merge(spec, known)
+		} else if n.suspect {
+			n.changes = append(n.changes, fmt.Sprintf("the task %q was added to the plan", spec.Title))
 		}
 		// Each step waits for the one before it, and the task itself for the last.
 		for _, step := range n.state.Steps[spec.ID] {

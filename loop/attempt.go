@@ -49,16 +49,20 @@ func (w *worker) begin(ctx context.Context, number int) (*attempt, error) {
 	} else if err := a.enterWorktree(ctx); err != nil {
 		return nil, err
 	}
-	start := w.checkpoint(1)
-	a.guard = &guard.Guard{
-		Work: a.space, Home: w.repo.Root, Start: start.Commit, Since: start.Time,
-		Frozen: a.frozen(), MayDelete: w.mayDelete, Keep: w.keep,
-	}
+	a.watch(a.base)
 	a.buildOn(a.base)
 	if w.atHome {
 		return a, nil
 	}
 	return a, a.setUp(ctx)
+}
+
+func (a *attempt) watch(base string) {
+	start := a.checkpoint(1)
+	a.guard = &guard.Guard{
+		Work: a.space, Home: a.repo.Root, Start: start.Commit, Since: start.Time, Base: base,
+		Frozen: a.frozen(), MayDelete: a.mayDelete, Keep: a.keep,
+	}
 }
 
 // buildOn announces the commit that the attempt's work is measured from.

@@ -15,7 +15,7 @@ import (
 // auditPlan reads the plan during or after an iteration at a task. The text stays as it is found,
 // but marks are Ralph's alone: the task's own is a claim, and any is taken back.
 func (r *Run) auditPlan(task string, changes []gitops.Change) (claimed, wrote bool, err error) {
-	if r.stored.Source.GitHub != nil {
+	if r.options.Source.GitHub != nil {
 		return false, false, nil
 	}
 	b, err := r.read()
@@ -58,9 +58,11 @@ func (r *Run) followPlan(changes []gitops.Change) bool {
 		} else if c.From != old {
 			continue
 		}
-		r.stored.Source.Paths = append(r.stored.Source.Paths, place)
+		r.options.Source.Paths = append(r.options.Source.Paths, place)
 		r.say("", "The plan has moved to "+place+".")
-		return r.stored.Save() == nil
+		stored := r.stored
+		stored.Source = r.options.Source
+		return stored.Save() == nil
 	}
 	return false
 }

@@ -16,7 +16,7 @@ import (
 
 // begin puts the work tree on the run's branch and the timeline up to date. Each step can be repeated after a crash.
 func (r *Run) begin(at gitops.Status, p *plan.Plan) error {
-	if r.stored.Source.GitHub != nil {
+	if r.options.Source.GitHub != nil {
 		r.issues = p
 	}
 	before := r.State()
@@ -36,11 +36,8 @@ func (r *Run) begin(at gitops.Status, p *plan.Plan) error {
 	if len(before.Checkpoints) == 0 {
 		err = r.lay(started.Base)
 	}
-	if err == nil && before.Count(event.Running) == 0 {
-		// After a crash, a loose file that is gone or changed may be the agent's doing.
+	if err == nil {
 		err = r.sync(true)
-	} else if err == nil {
-		err = r.reread()
 	}
 	if err = cmp.Or(err, r.watchTrunks()); err != nil {
 		r.emit("", event.RunEnded{Exit: event.ExitSetup, Reason: err.Error()})
@@ -112,7 +109,7 @@ func (r *Run) lay(base string) error {
 // archive puts the last run's PRD and progress.txt away when the file names another branch now.
 func (r *Run) archive(b *book) error {
 	runs, err := r.store.Runs()
-	i := slices.IndexFunc(runs, func(run journal.Run) bool { return run.ID != r.stored.ID && run.Source.Same(r.stored.Source) })
+	i := slices.IndexFunc(runs, func(run journal.Run) bool { return run.ID != r.stored.ID && run.Source.Same(r.options.Source) })
 	if i < 0 || b.Format != plan.PRD || runs[i].Named == "" || runs[i].Named == b.Branch {
 		return err
 	}

@@ -56,10 +56,10 @@ var errUnfetched = errors.New("the issues have not been read")
 // read reads the plan again. Issues are fetched only when the run starts.
 func (r *Run) read() (b *book, err error) {
 	b = &book{Plan: r.issues, src: plan.Source{Root: r.repo.Root}}
-	if r.stored.Source.GitHub != nil && r.issues == nil {
+	if r.options.Source.GitHub != nil && r.issues == nil {
 		return nil, errUnfetched
 	} else if r.issues == nil {
-		if b.src, b.Plan, err = load(r.repo.Root, r.stored.Source); err != nil {
+		if b.src, b.Plan, err = load(r.repo.Root, r.options.Source); err != nil {
 			return nil, err
 		}
 	}

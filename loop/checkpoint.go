@@ -31,6 +31,11 @@ func (r *Run) message(subject string, t event.Task, total int) string {
 	return strings.TrimSpace(text) + r.trailers(t.ID, t.Iteration)
 }
 
+// ownMessage is the message of a commit on the branch that is no task's.
+func (r *Run) ownMessage(subject, title string) string {
+	return r.message(subject, event.Task{TaskSpec: event.TaskSpec{Title: title}}, 0)
+}
+
 const titleLength = 70
 
 // closing is what makes GitHub close an issue when a commit is merged. A word in between keeps a title from doing so.

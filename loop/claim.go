@@ -22,9 +22,6 @@ type objection struct {
 
 func (o *objection) Error() string { return o.text }
 
-// errChanged says that a hook changed the verified work.
-var errChanged = errors.New("a git hook changes the files at every commit")
-
 // evidence is what the reviewer is told of a claim.
 type evidence struct {
 	Checks   []event.CheckFinished

@@ -155,9 +155,7 @@ func (it *iteration) explain(err error) (free bool, _ error) {
 
 // wrapUp puts the workspace right and makes the checkpoint. It cannot be interrupted.
 func (it *iteration) wrapUp(from string) error {
-	ended, cancel := context.WithCancel(context.Background())
-	cancel() // nobody is asked now
-	w, err := it.inspect(ended)
+	w, err := it.inspect(unasked())
 	if w.Tree == "" {
 		return err
 	}

@@ -16,34 +16,17 @@ import (
 	"ralph/plan"
 )
 
-// land makes verified work the task's one commit. If a hook changes the files, they are checked again.
+// land makes verified work the task's one commit.
 func (it *iteration) land(ctx context.Context, w guard.Work) error {
+	verified, err := it.mark(w.Snapshot, it.task(it.id).Summary, it.checks)
+	if err != nil {
+		return err
+	}
+	it.saved = false // should the commit be refused, the agent goes on
 	if !it.atHome {
 		return it.enqueue(ctx, w)
 	}
-	for try := 1; ; try++ {
-		verified, err := it.mark(w.Snapshot, it.task(it.id).Summary, it.checks)
-		if err != nil {
-			return err
-		}
-		it.saved = false
-		if err = it.commit(ctx, w.Tree, verified); !errors.Is(err, errChanged) {
-			return err
-		} else if try > 1 {
-			return &objection{text: "The commit was not kept: " + err.Error() + "."}
-		}
-		if w, err = it.recheck(ctx); err != nil {
-			return err
-		}
-	}
-}
-
-func (it *iteration) recheck(ctx context.Context) (guard.Work, error) {
-	w, err := it.inspect(ctx)
-	if err == nil {
-		w, _, err = it.verify(ctx, w)
-	}
-	return w, err
+	return it.commit(ctx, w.Tree, verified)
 }
 
 func (r *Run) taskMessage(t event.Task, total int) string {
@@ -52,53 +35,68 @@ func (r *Run) taskMessage(t event.Task, total int) string {
 
 // commit marks the plan and commits the tree, which the user's work tree holds, with it.
 // If that fails, the plan's files are as they were at the checkpoint, and the branch has not moved.
-func (a *attempt) commit(ctx context.Context, tree string, before event.Checkpoint) error {
-	a.phase(event.PhaseLanding)
-	head := a.head()
-	commit, err := a.writeCommit(ctx, tree)
+func (it *iteration) commit(ctx context.Context, tree string, before event.Checkpoint) error {
+	it.phase(event.PhaseLanding)
+	head := it.head()
+	commit, err := it.writeCommit(ctx, tree)
 	if err == nil {
-		if a.settings.AutoCommit {
+		if it.settings.AutoCommit {
 			head = commit.ID
 		}
-		return a.landed(a.id, commit, head)
+		return it.landed(it.id, commit, head)
 	}
-	if undo := errors.Join(a.restorePlan(before), a.home.Settle(head, "")); undo != nil {
+	if undo := errors.Join(it.restorePlan(before), it.home.Settle(head, "")); undo != nil {
 		return undo
 	}
 	if refusal, ok := errors.AsType[*gitops.Refusal](err); ok {
-		a.emit(a.id, event.CheckFinished{Name: "git hook", Outcome: event.CheckFailed, Output: check.Trim(refusal.Output)})
+		it.emit(it.id, event.CheckFinished{Name: "git hook", Outcome: event.CheckFailed, Output: check.Trim(refusal.Output)})
 		return &objection{text: "A git hook refused the commit:\n" + check.Trim(refusal.Output)}
 	}
 	return err
 }
 
-func (a *attempt) writeCommit(ctx context.Context, tree string) (commit gitops.Commit, err error) {
-	b, message := a.book.Load(), a.taskMessage(a.task(a.id), a.total())
-	if err := b.mark(a.id, true); err != nil {
+func (it *iteration) writeCommit(ctx context.Context, tree string) (commit gitops.Commit, err error) {
+	b, message := it.book.Load(), it.taskMessage(it.task(it.id), it.total())
+	if err := b.mark(it.id, true); err != nil {
 		return commit, err
 	}
-	if err := a.record(a.entry(true, "")); err != nil {
+	if err := it.record(it.entry(true, "")); err != nil {
 		return commit, err
 	}
-	if !a.settings.AutoCommit {
-		now, err := a.home.Snapshot()
+	if !it.settings.AutoCommit {
+		now, err := it.home.Snapshot()
 		if err == nil {
-			commit.ID, err = a.repo.CommitTree(now.Tree, message, a.current().Tip)
+			commit.ID, err = it.repo.CommitTree(now.Tree, message, it.current().Tip)
 		}
 		commit.Message = message
 		return commit, err
 	}
-	if err := a.repo.Commit(ctx, tree, slices.Collect(maps.Keys(b.inside)), message); err != nil {
+	if err := it.repo.Commit(ctx, tree, slices.Collect(maps.Keys(b.inside)), message); err != nil {
 		return commit, err
 	}
-	if commit, err = a.repo.Read("HEAD"); err != nil {
+	if commit, err = it.repo.Read("HEAD"); err != nil {
 		return commit, err
 	}
-	paths, err := a.repo.Differing(tree, commit.Tree)
-	if err == nil && slices.ContainsFunc(paths, func(path string) bool { return !b.inside[path] }) {
-		err = cmp.Or(a.keep(commit.ID), errChanged)
+	return commit, it.afterHooks(ctx, tree, commit)
+}
+
+// afterHooks checks a commit again if a hook has changed the files in it.
+func (it *iteration) afterHooks(ctx context.Context, verified string, commit gitops.Commit) error {
+	paths, err := it.repo.Differing(verified, commit.Tree)
+	inside := it.book.Load().inside
+	if paths = slices.DeleteFunc(paths, func(path string) bool { return inside[path] }); err != nil || len(paths) == 0 {
+		return err
 	}
-	return commit, err
+	before, err := it.home.Snapshot()
+	if err != nil {
+		return err
+	}
+	_, err = it.runChecks(ctx, it.home, commit.Tree)
+	if o, ok := errors.AsType[*objection](err); ok {
+		o.text = "A git hook changed " + guard.List(paths) + " in the commit, which is therefore not kept.\n\n" + o.text
+	}
+	_, disowned := it.home.Disown(before)
+	return cmp.Or(err, disowned)
 }
 
 // landed puts a task's commit on the timeline, and the task is done.

@@ -188,6 +188,9 @@ func (r *Run) Transcript(task string) ([]event.Event, error) {
 
 // PlanFile is the file for the user to edit, or "" if the plan is in no one file.
 func (r *Run) PlanFile() string {
+	if b := r.book.Load(); b != nil {
+		return b.Path
+	}
 	if _, p, err := load(r.repo.Root, r.stored.Source); err == nil {
 		return p.Path
 	}

@@ -58,6 +58,7 @@ func (r *Run) pause() {
 	if s := r.State(); r.ended || s.Hold != nil {
 		r.approve("")
 	} else {
+		r.hold = nil // one that waited for the running tasks to end
 		r.emit("", event.PauseRequested{On: !s.Pausing})
 	}
 }

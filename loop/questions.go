@@ -64,6 +64,13 @@ func (r *Run) ask(ctx context.Context, q event.Question) (choice int, text strin
 	return a.Choice, a.Text
 }
 
+// unasked is a context in which every question gets its safe answer at once.
+func unasked() context.Context {
+	ctx, cancel := context.WithCancel(context.Background())
+	cancel()
+	return ctx
+}
+
 // confirm asks for a yes, where no is safe.
 func (r *Run) confirm(ctx context.Context, task, title, detail string) bool {
 	choice, _ := r.ask(ctx, event.Question{About: task, Title: title, Detail: detail, Choices: []string{"Yes", "No"}, Safe: 1})

@@ -13,9 +13,6 @@ import (
 
 // enqueue lands the work of a parallel task: one at a time, on top of all that has landed, and only if the checks pass there.
 func (it *iteration) enqueue(ctx context.Context, w guard.Work) error {
-	if _, err := it.mark(w.Snapshot, it.task(it.id).Summary, it.checks); err != nil {
-		return err
-	}
 	if err := it.approval(ctx); err != nil {
 		return err
 	}
@@ -25,26 +22,15 @@ func (it *iteration) enqueue(ctx context.Context, w guard.Work) error {
 		return err
 	}
 	defer release()
-	for try := 1; ; try++ {
+	// The checks may take long, and the user's work tree is theirs to edit meanwhile.
+	for {
 		if err := it.sync(true); err != nil {
 			return err
 		}
+		if it.current().Commit == it.base {
+			return it.deliver(ctx, w.Tree)
+		}
 		if w, err = it.catchUp(ctx, w); err != nil {
-			return err
-		}
-		var hooked string
-		if hooked, err = it.deliver(ctx, w.Tree); !errors.Is(err, errChanged) {
-			return err
-		} else if try > 1 {
-			return &objection{text: "The commit was not kept: " + err.Error() + "."}
-		}
-		if _, err := it.space.Restore(w.Tree, hooked); err != nil {
-			return err
-		}
-		if w, err = it.recheck(ctx); err != nil {
-			return err
-		}
-		if _, err := it.mark(w.Snapshot, it.task(it.id).Summary, it.checks); err != nil {
 			return err
 		}
 	}
@@ -69,9 +55,6 @@ func (it *iteration) approval(ctx context.Context) error {
 // catchUp moves the work onto what has landed since it began, and checks the two together.
 func (it *iteration) catchUp(ctx context.Context, w guard.Work) (guard.Work, error) {
 	now := it.current()
-	if now.Commit == it.base {
-		return w, nil
-	}
 	landed, err := it.edited(it.base, now.Commit)
 	if err != nil {
 		return w, err
@@ -88,39 +71,45 @@ func (it *iteration) catchUp(ctx context.Context, w guard.Work) (guard.Work, err
 	if _, err := it.mark(w.Snapshot, it.task(it.id).Summary, it.checks); err != nil {
 		return w, err
 	}
+	it.saved = false
 	it.buildOn(now.Commit)
 	news := fmt.Sprintf("Other tasks have landed meanwhile, changing %s. Your work is now on top of theirs.", guard.List(landed))
 	if len(it.conflicted) > 0 {
 		it.warn(it.id, "It conflicts with what has landed, in "+guard.List(it.conflicted)+"; the agent is told.")
 		return w, &objection{text: news + " These files have conflict markers; resolve them, keeping what both sides meant:\n" + strings.Join(it.conflicted, "\n")}
 	}
-	w, err = it.recheck(ctx)
+	if w, err = it.inspect(ctx); err == nil {
+		w, _, err = it.verify(ctx, w)
+	}
 	if o, ok := errors.AsType[*objection](err); ok {
 		o.text = news + " Together they fail.\n\n" + o.text
 	}
 	return w, err
 }
 
-// deliver commits the tree in the user's work tree, where their hooks are. If that fails the work tree
-// is as it was. After errChanged, hooked is what a hook made of the tree.
-func (a *attempt) deliver(ctx context.Context, tree string) (hooked string, failed error) {
-	before := a.current()
-	a.phase(event.PhaseLanding)
-	err := a.moving(func() error {
-		if err := a.restore(before.Commit, tree); err != nil {
+// deliver commits the tree in the user's work tree, where their hooks are. If that fails the work tree is as it was.
+func (it *iteration) deliver(ctx context.Context, tree string) error {
+	var failed error
+	before := it.current()
+	it.phase(event.PhaseLanding)
+	err := it.moving(func() error {
+		if err := it.restore(before.Commit, tree); err != nil {
 			return err
 		}
-		if failed = a.commit(ctx, tree, before); failed == nil && a.settings.AutoCommit {
+		if failed = it.commit(ctx, tree, before); failed == nil && it.settings.AutoCommit {
 			return nil
 		} else if failed == nil {
-			return a.home.Settle(a.head(), before.Index)
+			return it.home.Settle(it.head(), before.Index)
 		}
-		now, err := a.home.Snapshot()
+		now, err := it.home.Snapshot()
 		if err != nil {
 			return err
 		}
-		hooked = now.Tree
-		return a.goTo(now.Tree, before, a.head())
+		// The user may have edited a file while a hook ran.
+		if _, err := it.keepTree(now.Tree, "a commit that was refused", before.Commit); err != nil {
+			return err
+		}
+		return it.goTo(now.Tree, before, it.head())
 	})
-	return hooked, cmp.Or(err, failed)
+	return cmp.Or(err, failed)
 }

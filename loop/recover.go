@@ -120,14 +120,26 @@ func (r *Run) recoverWork(t event.Task) error {
 	if t.Worktree != "" {
 		return r.recoverWorktree(t, c)
 	}
-	if _, _, err := r.auditPlan(t.ID, nil); err != nil {
-		return err
-	}
 	now, err := r.home.Snapshot()
 	if err != nil {
 		return err
 	}
-	return r.absorb(now, c)
+	// A commit that has appeared is taken for the user's, and is never folded into a task.
+	a := &attempt{worker: &worker{Run: r, id: t.ID, atHome: true}, space: r.home}
+	if a.watch(t.Base); now.Head != r.head() && r.settings.AutoCommit {
+		a.guard.Base = now.Head
+	}
+	a.guard.Head = now.Head
+	it := &iteration{attempt: a}
+	it.doneFiles = it.findDoneFiles()
+	w, err := it.inspect(unasked())
+	if err == nil {
+		err = r.absorbCommits(w.Snapshot)
+	}
+	if err != nil {
+		return err
+	}
+	return r.absorb(w.Snapshot, c)
 }
 
 // recall finds the plan's files before the plan itself can be trusted, or even read.
@@ -138,7 +150,7 @@ func (r *Run) recall() error {
 	b, err := r.read()
 	if err != nil {
 		b = &book{Plan: &plan.Plan{}}
-		for _, path := range r.stored.Source.Paths {
+		for _, path := range r.options.Source.Paths {
 			b.Path = r.repo.Abs(path)
 		}
 		err = r.locate(b)

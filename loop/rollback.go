@@ -99,7 +99,7 @@ func (r *Run) headFor(target event.Checkpoint, head string) (string, error) {
 	}
 	r.say("", "Some of this work was pushed, so a new commit takes it back and the history stays as it is.")
 	title := "roll back to " + target.Short()
-	return r.repo.CommitForBranch(target.Head, r.message(r.subject(title), event.Task{TaskSpec: event.TaskSpec{Title: title}}, 0), head)
+	return r.repo.CommitForBranch(target.Head, r.ownMessage(r.subject(title), title), head)
 }
 
 // setAside takes a task's unfinished work out of the user's work tree. It stays on the timeline, and edits to the plan stay in place.
@@ -142,7 +142,7 @@ func (r *Run) takeOut(tree string, base event.Checkpoint, differing []string) er
 	b := r.book.Load()
 	for _, path := range differing {
 		// A plan that the task had moved goes back with the rest.
-		if b.inside[path] && (len(r.stored.Source.Paths) < 2 || r.repo.Has(base.Commit, path)) {
+		if b.inside[path] && (len(r.options.Source.Paths) < 2 || r.repo.Has(base.Commit, path)) {
 			planned = append(planned, path)
 		}
 	}

@@ -59,7 +59,7 @@ func (r *Run) open(ctx context.Context) error {
 	} else if p != nil && e.isOver(p) && r.outside.publisher == nil {
 		return &Finished{"every task of this plan is done, on the branch " + e.Branch + ": add tasks to it, or pass --redo to run them again"}
 	}
-	r.stored = e.Run
+	r.stored, r.options.Source = e.Run, e.Source
 	if err := r.preflight(ctx, at, &e.state, p, r.options.Confirm); err != nil {
 		return err
 	}
@@ -113,7 +113,7 @@ func (r *Run) restart(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	p, _ := fetch(ctx, r.outside.options, r.stored.Source) // begin reports it, once on the run's branch
+	p, _ := fetch(ctx, r.outside.options, r.options.Source) // begin reports it, once on the run's branch
 	s := r.State()
 	confirm := func(ctx context.Context, title, detail string) (bool, error) {
 		return r.confirm(ctx, "", title, detail), nil

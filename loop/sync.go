@@ -47,25 +47,29 @@ func (r *Run) sync(adoptNew bool) error {
 		return err
 	}
 	task, _ := r.leftover()
+	work := r.current().Commit
+	// One that is marked done has been finished by the user.
+	if task == "" || r.task(task).Status == event.Done {
+		task, work = "", ""
+	}
+	if err := r.absorbCommits(now); err != nil {
+		return err
+	}
+	if err := r.commitEdits(&now, work); err != nil {
+		return err
+	}
 	return r.absorb(now, event.Checkpoint{Kind: event.AtEdits, Task: task, Subject: r.subject("your edits")})
 }
 
-// absorb brings the timeline up to the work tree. Changes that belong to no task are committed,
-// so that no task's commit holds work of the user's.
-func (r *Run) absorb(now gitops.Snapshot, c event.Checkpoint) error {
+func (r *Run) absorbCommits(now gitops.Snapshot) (err error) {
 	if now.Head != r.head() && r.settings.AutoCommit {
-		commits := event.Checkpoint{Kind: event.AtEdits, Commit: now.Head, Head: now.Head, Tip: now.Head, Subject: r.subject("your commits")}
-		if _, err := r.place(commits, r.current().Commit); err != nil {
-			return err
-		}
+		_, err = r.place(event.Checkpoint{Kind: event.AtEdits, Commit: now.Head, Head: now.Head, Tip: now.Head, Subject: r.subject("your commits")}, r.current().Commit)
 	}
-	uncommitted, err := r.edited(now.Head, now.Tree)
-	if err != nil {
-		return err
-	}
-	if c.Task == "" && r.settings.AutoCommit && len(uncommitted) > 0 {
-		return r.commitEdits(now, c)
-	}
+	return err
+}
+
+// absorb makes a checkpoint if the work tree is not at the current one.
+func (r *Run) absorb(now gitops.Snapshot, c event.Checkpoint) error {
 	last, err := r.repo.Read(r.current().Commit)
 	if err == nil && (last.Tree != now.Tree || now.Head != r.head()) {
 		_, err = r.save(c, now)
@@ -79,20 +83,52 @@ func (r *Run) edited(from, to string) ([]string, error) {
 	return slices.DeleteFunc(paths, r.book.Load().owns), err
 }
 
-// commitEdits runs no hooks, which might change the user's files.
-func (r *Run) commitEdits(now gitops.Snapshot, c event.Checkpoint) (err error) {
-	if _, err := r.keepStaged(now); err != nil {
+// usersTree is the branch's tree with the user's edits, or "" if there are none. Beside the commit
+// of a task's unfinished work, those are the changes to files that it had not touched.
+func (r *Run) usersTree(now gitops.Snapshot, work string) (string, error) {
+	paths, err := r.edited(now.Head, now.Tree)
+	if err == nil && work != "" {
+		var touched []string
+		touched, err = r.edited(now.Head, work)
+		paths = slices.DeleteFunc(paths, func(path string) bool {
+			_, found := slices.BinarySearch(touched, path)
+			return found
+		})
+	}
+	switch {
+	case err != nil || len(paths) == 0:
+		return "", err
+	case work == "":
+		return now.Tree, nil
+	}
+	return r.repo.Overlay(now.Head, now.Tree, paths)
+}
+
+// commitEdits gives the user's edits a commit of their own, so that no task takes them in or sets them aside.
+// It runs no hooks, which might change the user's files.
+func (r *Run) commitEdits(now *gitops.Snapshot, work string) error {
+	if !r.settings.AutoCommit {
+		return nil
+	}
+	tree, err := r.usersTree(*now, work)
+	if err != nil || tree == "" {
 		return err
 	}
-	message := r.message(c.Subject, event.Task{TaskSpec: event.TaskSpec{Title: "edits made outside the tasks"}}, 0)
-	if c.Commit, err = r.repo.CommitForBranch(now.Tree, message, now.Head); err != nil {
+	if _, err := r.keepStaged(*now); err != nil {
+		return err
+	}
+	c := event.Checkpoint{Kind: event.AtEdits, Subject: r.subject("your edits")}
+	if c.Commit, err = r.repo.CommitForBranch(tree, r.ownMessage(c.Subject, "edits made outside the tasks"), now.Head); err != nil {
 		return err
 	}
 	c.Head, c.Tip = c.Commit, c.Commit
 	if err := r.home.Settle(c.Head, ""); err != nil {
 		return err
 	}
-	_, err = r.place(c, now.Head)
+	if _, err := r.place(c, now.Head); err != nil {
+		return err
+	}
+	*now, err = r.home.Snapshot()
 	return err
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"ralph/gitops"
 	"ralph/loop/check"
 	"ralph/loop/event"
 	"ralph/loop/guard"
@@ -45,7 +46,7 @@ func (a *attempt) checksFor(t event.Task, files []string) []check.Check {
 func (it *iteration) verify(ctx context.Context, w guard.Work) (_ guard.Work, e evidence, err error) {
 	for range 2 {
 		var objected error
-		if e, objected = it.runChecks(ctx, w); len(e.Checks) == 0 && ctx.Err() == nil {
+		if e, objected = it.runChecks(ctx, it.space, w.Tree); len(e.Checks) == 0 && ctx.Err() == nil {
 			return w, e, objected
 		}
 		changed, err := it.space.Disown(w.Snapshot)
@@ -59,7 +60,7 @@ func (it *iteration) verify(ctx context.Context, w guard.Work) (_ guard.Work, e 
 	return w, e, nil
 }
 
-func (it *iteration) runChecks(ctx context.Context, w guard.Work) (e evidence, err error) {
+func (it *iteration) runChecks(ctx context.Context, space *gitops.Workspace, tree string) (e evidence, err error) {
 	t := it.task(it.id)
 	var faults []string
 	for _, gate := range t.Gates {
@@ -69,8 +70,10 @@ func (it *iteration) runChecks(ctx context.Context, w guard.Work) (e evidence, e
 	}
 	it.checks = ""
 	for _, c := range it.checksFor(t, append([]string{}, it.files...)) {
-		it.phase(event.PhaseChecking)
-		result, err := it.runCheck(ctx, it.id, c, it.space, w.Tree)
+		if t.Phase != event.PhaseLanding { // a crash has to find a commit that is not settled yet
+			it.phase(event.PhaseChecking)
+		}
+		result, err := it.runCheck(ctx, it.id, c, space, tree)
 		if err != nil {
 			return e, err
 		}

@@ -102,25 +102,32 @@ func TestADeadRuntimeIsStartedAgain(t *testing.T) {
 }
 
 func TestAfterAKillTheBudgetsGoOnAndTheUsersWorkIsWhole(t *testing.T) {
-	w := newWorld(t, beforeWork)
-	w.leaveWork()
-	before := w.picture()
-	w.cast(event.Executor, func(r request) reply {
-		if r.Task() == "Two" {
-			return r.Play(costing(600, script("rm .env; echo '- [x] One\n- [x] Two' > PLAN.md; echo half > half")), hang)
-		}
-		return costing(1, diligent(r))
-	})
-	args := runPlan("--yes", "--no-review", "--max-tokens", "1000")
-	p := w.start(args...)
-	w.await("task Two", func() bool { return w.read("half") == "half\n" && w.status().Tokens.Input > 600 })
-	w.must(p.Process.Kill())
-	p.exits(-1)
-	equal(t, w.statuses(), "done pending")
-	w.has(w.ralph(1, args...), "used up its 1000 tokens")
-	equal(t, w.statuses(), "done failed")
-	w.ralph(0, "rollback", "--all")
-	equal(t, w.picture(), before)
+	t.Parallel()
+	for _, then := range []string{"resume", "roll back"} {
+		t.Run(then, func(t *testing.T) {
+			w := newWorld(t, beforeWork)
+			w.leaveWork()
+			before := w.picture()
+			w.cast(event.Executor, func(r request) reply {
+				if r.Task() == "Two" {
+					return r.Play(costing(600, script("rm .env; echo '- [x] One\n- [x] Two' > PLAN.md; echo half > half")), hang)
+				}
+				return costing(1, diligent(r))
+			})
+			args := runPlan("--yes", "--no-review", "--max-tokens", "1000")
+			p := w.start(args...)
+			w.await("task Two", func() bool { return w.read("half") == "half\n" && w.status().Tokens.Input > 600 })
+			w.must(p.Process.Kill())
+			p.exits(-1)
+			equal(t, w.statuses(), "done pending")
+			if then == "resume" {
+				w.has(w.ralph(1, args...), "used up its 1000 tokens")
+				equal(t, w.statuses(), "done failed")
+			}
+			w.ralph(0, "rollback", "--all")
+			equal(t, w.picture(), before)
+		})
+	}
 }
 
 // ranOnce holds a finished run to one commit, one mark and one entry a task.
@@ -173,4 +180,17 @@ func TestAKillAtAnyMomentRedoesNothingAndSkipsNothing(t *testing.T) {
 			equal(t, strings.Count(w.git("worktree", "list"), "\n"), 0)
 		})
 	}
+}
+
+func TestEditsBesideUnfinishedWorkStayWhenThatIsSetAside(t *testing.T) {
+	w := newWorld(t, files{"PLAN.md": checklist("One", "Two"), "mine": "old"})
+	p := w.midTask()
+	w.must(p.Process.Signal(os.Interrupt))
+	p.exits(130)
+	w.write(files{"mine": "new"})
+	w.agent(giveUp("No."))
+	w.ralph(1, runPlan("-n", "1")...)
+	w.has(w.told(event.Executor), "already in the tree, in half.")
+	equal(t, w.read("mine")+w.read("half"), "new"+absent)
+	equal(t, w.git("show", "--name-only", "--format=%s"), "ralph: your edits\n\nmine")
 }

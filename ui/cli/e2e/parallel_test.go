@@ -75,3 +75,12 @@ func TestAParallelTaskThatFailsOrHoldsASecretLosesNothing(t *testing.T) {
 	w.has(w.git("log", "--all", "--name-only"), "half")
 	equal(t, strings.Count(w.git("worktree", "list"), "\n"), 1)
 }
+
+func TestWhatTheUserEditsWhileATaskLandsIsKept(t *testing.T) {
+	w := newWorld(t, files{"PLAN.md": checklist("One", "Two"), "mine": "old"})
+	w.cast(event.Executor, together(2, diligent))
+	edit := "! test -e one.txt -a -e two.txt || printf new > " + w.path("mine")
+	w.ralph(0, runPlan("--parallel", "2", "--check", edit)...)
+	equal(t, w.read("mine")+w.git("status", "--porcelain"), "new")
+	w.has(w.subjects(), "your edits")
+}

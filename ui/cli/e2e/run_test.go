@@ -246,3 +246,13 @@ func TestTheDemoTellsItsStory(t *testing.T) {
 	w.env = append(w.env, "TMPDIR="+w.home)
 	w.has(w.ralph(0, "demo", "--plain"), "a scripted model", "✗ check npm test failed", "✗ review", "3 of 3 tasks done")
 }
+
+func TestALeanSessionKeepsTheVendorsSafetyRulesAndTheProjectsInstructions(t *testing.T) {
+	w := newWorld(t, files{"PLAN.md": checklist("One", "Two"), "AGENTS.md": "Indent with tabs.\n", ".github/copilot-instructions.md": "Write British English.\n"})
+	w.agentAt("One", shell("echo Keep lines short. >> AGENTS.md"), finish("Done."))
+	w.ralph(0, runPlan()...)
+	for _, r := range w.heard {
+		w.has(r.System, "<prohibited_actions>", "Indent with tabs.", "Write British English.")
+	}
+	w.has(w.requests(event.Executor)[2].System, "Keep lines short.")
+}

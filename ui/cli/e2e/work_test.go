@@ -145,3 +145,10 @@ func TestARunWorksInRepositoriesOfEveryShape(t *testing.T) {
 		})
 	}
 }
+
+func TestACommitThatAHookBreaksIsNotKept(t *testing.T) {
+	w := newWorld(t, files{"PLAN.md": checklist("One")})
+	w.write(files{".git/hooks/pre-commit": "#!/bin/sh\ntouch bad; git add bad\n"})
+	w.has(w.ralph(1, runPlan("-n", "1", "--check", "test ! -e bad")...), "A git hook changed bad")
+	equal(t, w.subjects()+w.read("PLAN.md"), checklist("One"))
+}
