@@ -26,17 +26,17 @@ const (
 
 // fold is a state, and how many bytes of the events it stands for.
 type fold struct {
-	Build  string
+	Build  [sha256.Size]byte
 	Offset int64
 	State  event.State
 }
 
 // build tells this Ralph from other releases, which may fold the same events into another state.
-var build = func() string {
+var build = func() (sum [sha256.Size]byte) {
 	if info, ok := debug.ReadBuildInfo(); ok {
-		return info.String()
+		sum = sha256.Sum256([]byte(info.String()))
 	}
-	return ""
+	return sum
 }()
 
 // State reads where the run stands. It is safe beside a live run.
