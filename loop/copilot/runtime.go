@@ -149,28 +149,6 @@ func (r *Runtime) Ready(ctx context.Context, models ...string) error {
 	return nil
 }
 
-// CanSandbox says what this machine lacks for --sandbox, if anything. Copilot would otherwise fail every command.
-func (r *Runtime) CanSandbox(ctx context.Context) error {
-	client, err := r.live(ctx)
-	if err != nil {
-		return err
-	}
-	host, err := client.RPC.Sandbox.GetHostSupport(ctx)
-	if err != nil {
-		return fmt.Errorf("ask Copilot whether --sandbox works here: %w", err)
-	}
-	supported, reason := host.Supported, host.Reason
-	for _, c := range host.Capabilities {
-		if !c.Supported && (c.Name == "shell" || c.Name == "network") {
-			supported, reason = false, c.Reason
-		}
-	}
-	if !supported {
-		return fmt.Errorf("--sandbox cannot work on this machine: %s; mend that, or run without --sandbox", strings.TrimSuffix(value(reason), "."))
-	}
-	return nil
-}
-
 // Models lists the models that this account may use. With a provider of one's own it is the configured one.
 func (r *Runtime) Models(ctx context.Context) ([]string, error) {
 	if r.provider != nil {

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	sdk "github.com/github/copilot-sdk/go"
-	"github.com/github/copilot-sdk/go/rpc"
 
 	"ralph/config"
 	"ralph/loop/event"
@@ -106,7 +105,7 @@ func (s *session) config(spec Spec) *sdk.SessionConfig {
 	}
 	c.ExcludedTools = unusedTools
 	if spec.Settings.Sandbox {
-		c.SandboxConfig = &rpc.SandboxConfig{Enabled: true, AllowBypass: off, AddCurrentWorkingDirectory: new(true), AllowDevToolAccess: new(true)}
+		c.SandboxConfig = sandbox()
 	}
 	c.MCPServers = map[string]sdk.MCPServerConfig{}
 	for name, m := range spec.Settings.MCPServers {

@@ -13,12 +13,15 @@ import (
 	"ralph/loop/event"
 )
 
+// outputSoFar is all that a running command has printed.
+type outputSoFar = sdk.ToolExecutionPartialResultData //nolint:staticcheck // its successor comes in chunks, each redacted alone, which may split a secret
+
 // observe queues the runtime's events that Ralph has a use for.
 func (s *session) observe(e sdk.SessionEvent) {
 	switch e.Data.(type) {
 	case *sdk.AssistantMessageDeltaData, *sdk.AssistantReasoningDeltaData, *sdk.AssistantMessageData, *sdk.AssistantUsageData,
 		*sdk.AssistantStreamingDeltaData, *sdk.AssistantTurnStartData, *sdk.AssistantIdleData, *sdk.ModelCallFailureData,
-		*sdk.ToolExecutionStartData, *sdk.ToolExecutionPartialResultData, *sdk.ToolExecutionCompleteData,
+		*sdk.ToolExecutionStartData, *outputSoFar, *sdk.ToolExecutionCompleteData,
 		*sdk.SessionUsageInfoData, *sdk.SessionErrorData, *sdk.SessionIdleData, *sdk.SessionCompactionStartData:
 		s.post(report{e.Data})
 	}
@@ -42,7 +45,7 @@ func (s *session) translate(data sdk.SessionEventData) {
 		emit(used(role, d, t.limit))
 	case *sdk.ToolExecutionStartData:
 		s.toolStarted(d)
-	case *sdk.ToolExecutionPartialResultData:
+	case *outputSoFar:
 		emit(event.ToolOutput{Call: d.ToolCallID, Output: lastLines(d.PartialOutput, liveOutput)})
 	case *sdk.ToolExecutionCompleteData:
 		if since, ok := t.running[d.ToolCallID]; ok {

@@ -4,8 +4,6 @@ import (
 	"context"
 	"fmt"
 	"time"
-
-	sdk "github.com/github/copilot-sdk/go"
 )
 
 // turn is what is known of the model's work since the last Say.
@@ -82,7 +80,7 @@ func (s *session) converse(ctx context.Context) (said string, err error) {
 // which is no sign of life from the model.
 func (t *turn) fromServer(m message) bool {
 	r, _ := m.(report)
-	output, ok := r.data.(*sdk.ToolExecutionPartialResultData)
+	output, ok := r.data.(*outputSoFar)
 	return ok && t.running[output.ToolCallID].IsZero()
 }
 

@@ -1,0 +1,49 @@
+package copilot
+
+import (
+	"context"
+	"fmt"
+	"os/exec"
+	"strings"
+	"sync"
+
+	"github.com/github/copilot-sdk/go/rpc"
+)
+
+// CanSandbox says what this machine lacks for --sandbox, if anything. Copilot would otherwise fail every command.
+func (r *Runtime) CanSandbox(ctx context.Context) error {
+	client, err := r.live(ctx)
+	if err != nil {
+		return err
+	}
+	host, err := client.RPC.Sandbox.GetHostSupport(ctx)
+	if err != nil {
+		return fmt.Errorf("ask Copilot whether --sandbox works here: %w", err)
+	}
+	supported, reason := host.Supported, host.Reason
+	for _, c := range host.Capabilities {
+		if !c.Supported && (c.Name == "shell" || c.Name == "network") {
+			supported, reason = false, c.Reason
+		}
+	}
+	if !supported {
+		return fmt.Errorf("--sandbox cannot work on this machine: %s; mend that, or run without --sandbox", strings.TrimSuffix(value(reason), "."))
+	}
+	return nil
+}
+
+func sandbox() *rpc.SandboxConfig {
+	return &rpc.SandboxConfig{
+		Enabled: true, AllowBypass: new(false), AddCurrentWorkingDirectory: new(true), AllowDevToolAccess: new(true),
+		UserPolicy: &rpc.SandboxConfigUserPolicy{Filesystem: &rpc.SandboxConfigUserPolicyFilesystem{ReadonlyPaths: goRoot()}},
+	}
+}
+
+// goRoot is where Go is installed. Copilot lets commands read it only where GOROOT is set, which it seldom is.
+var goRoot = sync.OnceValue(func() []string {
+	out, err := exec.Command("go", "env", "GOROOT").Output()
+	if err != nil {
+		return nil
+	}
+	return []string{strings.TrimSpace(string(out))}
+})
