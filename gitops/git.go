@@ -53,6 +53,7 @@ func (r *Repo) command(ctx context.Context, c call) *exec.Cmd {
 	cmd.Dir = r.Root
 	cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
+		name = strings.ToUpper(name) // Windows finds a variable in any case
 		return slices.Contains(foreignVariables, name) || c.hooks && slices.Contains(r.Hidden, name) && !slices.Contains(c.needs, name)
 	})
 	// An empty GIT_ASKPASS also overrides core.askPass.

@@ -66,8 +66,9 @@ func (w *Workspace) sort(status Status) Snapshot {
 			continue
 		}
 		if e.New && !w.Always[e.Path] {
-			x, out := Exclusion{}, w.Untouched(e.Path)
+			out := w.Untouched(e.Path)
 			if !out {
+				var x Exclusion
 				if x, out = w.exclusion(e.Path); out {
 					leaveOut(x)
 				}

@@ -10,6 +10,8 @@ import (
 	"runtime"
 	"strings"
 
+	"github.com/tailscale/hujson"
+
 	"ralph/config"
 	"ralph/config/textfile"
 	"ralph/loop/proc"
@@ -112,9 +114,12 @@ type Manifest struct {
 	Scripts        map[string]string
 }
 
-// ReadManifest leaves out npm's placeholder for a test script. Broken JSON has no scripts.
+// ReadManifest leaves out npm's placeholder for a test script. It reads past a comment or a trailing comma,
+// so that the check is found and npm names the fault. What is no JSON at all has no scripts.
 func ReadManifest(text string) (m Manifest) {
-	_ = json.Unmarshal([]byte(strings.TrimPrefix(text, "\uFEFF")), &m)
+	if data, err := hujson.Standardize([]byte(strings.TrimPrefix(text, "\uFEFF"))); err == nil {
+		_ = json.Unmarshal(data, &m) // it skips a member of another type, and reads the rest
+	}
 	if strings.Contains(m.Scripts["test"], "no test specified") {
 		delete(m.Scripts, "test")
 	}

@@ -37,6 +37,7 @@ func TestAProjectsFilesCallForItsChecks(t *testing.T) {
 		{files{"go.mod": ""}, ""},
 		{files{"go.mod": "", "cmd/a/main.go": ""}, "go vet ./...; go test ./..."},
 		{files{"package.json": "\uFEFF{" + scripts}, "npm run lint; npm test"},
+		{files{"package.json": `{/* mine */ "scripts": {"test": "jest",}}`}, "npm test"},
 		{files{"package.json": "{" + scripts, "pnpm-lock.yaml": ""}, "pnpm run lint; pnpm test"},
 		{files{"package.json": "{" + scripts, "bun.lockb": ""}, "bun run lint; bun run test"},
 		{files{"package.json": `{"packageManager": "pnpm@9",` + scripts, "yarn.lock": ""}, "pnpm run lint; pnpm test"},

@@ -42,14 +42,11 @@ func Rules(makefile string) map[string]string {
 	return rules
 }
 
-// Recipe is a Makefile's rule for the target, with its commands, or "".
-func Recipe(makefile, target string) string { return Rules(makefile)[target] }
-
 func (p project) make() (commands []string) {
 	// Make reads the first of these, and no other.
-	makefile := cmp.Or(p.text("GNUmakefile"), p.text("makefile"), p.text("Makefile"))
+	rules := Rules(cmp.Or(p.text("GNUmakefile"), p.text("makefile"), p.text("Makefile")))
 	for _, target := range []string{"lint", "check", "test"} {
-		if Recipe(makefile, target) != "" {
+		if rules[target] != "" {
 			commands = append(commands, "make "+target)
 		}
 	}

@@ -138,7 +138,7 @@ func (s *shell) run(words []string) *Refusal {
 	switch name {
 	case "sudo", "env", "command", "exec", "nohup", "nice", "timeout", "xargs", "setsid":
 		start := slices.IndexFunc(args, func(arg string) bool {
-			return arg != "" && !strings.Contains("-0123456789{", arg[:1]) && !strings.Contains(arg, "=")
+			return arg != "" && strings.IndexAny(arg, "-0123456789{") != 0 && !strings.Contains(arg, "=")
 		})
 		if start >= 0 {
 			return s.run(args[start:])
