@@ -176,11 +176,12 @@ func (r *Run) startTask(id string, atHome bool) {
 
 // after decides whether the run goes on by itself when a task has ended.
 func (r *Run) after(t event.Task, atHome bool) {
-	if t.Status == event.Failed {
+	switch t.Status {
+	case event.Failed:
 		r.failures++
-	} else if t.Status == event.Done {
+	case event.Done:
 		r.failures = 0
-	} else {
+	default:
 		return
 	}
 	r.block()

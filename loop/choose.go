@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"ralph/gitops"
 	"ralph/loop/event"
 	"ralph/loop/journal"
@@ -148,7 +150,7 @@ func topic(p *plan.Plan) string {
 var notWord = regexp.MustCompile(`[^\pL\pN]+`)
 
 func slug(text string) string {
-	return cmp.Or(strings.Trim(notWord.ReplaceAllString(strings.ToLower(clip(text, 40)), "-"), "-"), "task")
+	return cmp.Or(strings.Trim(notWord.ReplaceAllString(strings.ToLower(clip(norm.NFC.String(text), 40)), "-"), "-"), "task")
 }
 
 // clip makes text one line of at most so many characters.

@@ -103,7 +103,7 @@ func Store(repo *gitops.Repo) journal.Store { return journal.At(repo.GitDir, rep
 func lock(o Options) (*Run, error) {
 	r := &Run{options: o, store: Store(o.Repo), recorder: newRecorder(), scheduler: newScheduler(), turn: make(chan struct{}, 1)}
 	r.granted, r.warned = map[string]bool{}, map[string]bool{}
-	r.settings, r.repo, r.History.state = &r.options.Settings, o.Repo, r.snapshot
+	r.settings, r.repo, r.state = &r.options.Settings, o.Repo, r.snapshot
 	var err error
 	if r.unlock, err = r.store.Lock(); err != nil {
 		return nil, err

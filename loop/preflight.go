@@ -124,7 +124,12 @@ func RepositoryCommands(s *config.Settings) (commands []string) {
 	}
 	for _, name := range slices.Sorted(maps.Keys(s.MCPServers)) {
 		server := s.MCPServers[name]
-		add("mcpServers", "MCP server "+name, strings.TrimSpace(server.URL+server.Command+" "+strings.Join(server.Args, " ")))
+		// A variable can change what a command does as much as an argument can, but its value may be a secret.
+		words := append([]string{server.URL + server.Command}, server.Args...)
+		for _, variable := range slices.Sorted(maps.Keys(server.Env)) {
+			words = append(words, fmt.Sprintf("(with %s, digest %.4x)", variable, sha256.Sum256([]byte(server.Env[variable]))))
+		}
+		add("mcpServers", "MCP server "+name, strings.Join(words, " "))
 	}
 	add("setup", "setup", s.Setup)
 	for _, entry := range s.List() {

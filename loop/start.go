@@ -43,6 +43,9 @@ func (r *Run) open(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if e != nil && unread != nil && e.Source.GitHub == nil {
+		_, p, _ = load(r.repo.Root, e.Source) // a task may have moved it; if not, begin reports it
+	}
 	var notice string
 	if e == nil {
 		if unread != nil {

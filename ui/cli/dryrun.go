@@ -12,7 +12,7 @@ import (
 	"ralph/loop/journal"
 )
 
-func (s *session) dryRun(ctx context.Context, source journal.Source, named bool) (err error) {
+func (s *session) dryRun(ctx context.Context, source journal.Source, named, force bool) (err error) {
 	if stored, ok := s.unfinished(); ok && !named {
 		source = stored.Source
 	} else if !named {
@@ -22,6 +22,7 @@ func (s *session) dryRun(ctx context.Context, source journal.Source, named bool)
 	}
 	var splits bool
 	if p, err := s.load(source); err == nil {
+		s.options.Redo = s.options.Redo || force && isText(p)
 		known, ok := s.knownAs(source, p)
 		if splits = !ok; s.holds(known) {
 			source = known

@@ -107,8 +107,6 @@ func runLine(s *event.State, body event.Body) string {
 	case event.RolledBack:
 		c := s.Checkpoint(b.To)
 		return "Now at " + c.Short() + " " + c.Subject
-	case event.Published:
-		return strings.TrimSpace(fmt.Sprintf("Pushed %.7s %s", b.Commit, b.PullRequest))
 	}
 	return ""
 }

@@ -86,7 +86,7 @@ func (a *app) run(cmd *cobra.Command, args []string, f *runFlags) error {
 		return err
 	}
 	if f.dryRun {
-		return s.dryRun(cmd.Context(), source, named)
+		return s.dryRun(cmd.Context(), source, named, f.force)
 	}
 	if len(a.args) == 0 && !named && s.usesScreen() && loop.Store(a.repo).Busy() {
 		return a.browse(cmd.Context(), false)

@@ -86,7 +86,7 @@ func race(b *testing.B, c contender, n int, path string) {
 		return say("Wrote the file.\n<promise>COMPLETE</promise>")
 	})
 	cmd := exec.Command("sh", "-c", c.command)
-	cmd.Dir, cmd.Env = w.root, append(w.env, "PATH="+path)
+	cmd.Dir, cmd.Env = w.root, slices.Concat(w.env, []string{"PATH=" + path})
 	began := time.Now()
 	out, err := cmd.CombinedOutput()
 	ended := time.Now()

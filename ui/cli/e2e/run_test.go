@@ -131,7 +131,7 @@ func TestTheOtherToolsSignalsAreClaims(t *testing.T) {
 func TestTheReviewersNotesReachTheNextIterationAndProgress(t *testing.T) {
 	w := newWorld(t, files{"PLAN.md": checklist("One", "Two")})
 	w.agent(shell("date +%N >> work"), finish("Done.", "Use tabs."))
-	w.cast(event.Reviewer, func(r request) reply {
+	w.cast(event.Reviewer, func(request) reply {
 		if len(w.requests(event.Reviewer)) == 1 {
 			return judge(false, "Name the file better.")
 		}
