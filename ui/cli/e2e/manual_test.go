@@ -1,0 +1,89 @@
+package e2e
+
+import (
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+
+	"mvdan.cc/sh/v3/expand"
+	"mvdan.cc/sh/v3/syntax"
+)
+
+const projectRoot = "../../.."
+
+func (w *world) page(name string) string {
+	data, err := os.ReadFile(name)
+	w.must(err)
+	return strings.ReplaceAll(string(data), "\r\n", "\n")
+}
+
+var (
+	shellBlock  = regexp.MustCompile("(?s)```sh\n(.*?)```")
+	commandSpan = regexp.MustCompile("`(ralph [^`:]*)`")
+	link        = regexp.MustCompile(`\]\(([^):#]+)(#[^)]*)?\)`)
+)
+
+func TestTheReadmesFirstRunWorksAsWritten(t *testing.T) {
+	w := newWorld(t, files{"a": "a"})
+	w.env = append(w.env, "PATH="+filepath.Dir(binary)+string(os.PathListSeparator)+os.Getenv("PATH"))
+	_, section, _ := strings.Cut(w.page(projectRoot+"/README.md"), "## A first real run")
+	w.has(w.exec("sh", "-ec", shellBlock.FindStringSubmatch(section)[1]), "✓ sign-in", "This was a dry run", "2 of 2 tasks done on ralph/plan", "(you are here)")
+}
+
+// calls lists the arguments of each ralph command in a script.
+func calls(script string) (found [][]string) {
+	file, err := syntax.NewParser().Parse(strings.NewReader(script), "")
+	if err != nil {
+		return nil
+	}
+	for node := range syntax.Preorder(file) {
+		if call, ok := node.(*syntax.CallExpr); ok && len(call.Args) > 1 && call.Args[0].Lit() == "ralph" {
+			args, _ := expand.Fields(nil, call.Args[1:]...)
+			found = append(found, args)
+		}
+	}
+	return found
+}
+
+// With --help a command's name and flags are read, and nothing is done.
+func TestEveryCommandAndLinkInTheManualAndTheHelpExists(t *testing.T) {
+	w := newWorld(t, nil)
+	pages, err := filepath.Glob(projectRoot + "/docs/*.md")
+	w.must(err)
+	var commands [][]string
+	for _, name := range append(pages, projectRoot+"/README.md") {
+		text := w.page(name)
+		for _, m := range link.FindAllStringSubmatch(text, -1) {
+			_, err := os.Stat(filepath.Join(filepath.Dir(name), m[1]))
+			w.must(err)
+		}
+		if filepath.Base(name) == "migration.md" {
+			continue // it quotes other tools
+		}
+		for _, m := range slices.Concat(shellBlock.FindAllStringSubmatch(text, -1), commandSpan.FindAllStringSubmatch(text, -1)) {
+			commands = append(commands, calls(m[1])...)
+		}
+	}
+	_, list, _ := strings.Cut(w.ralph(0, "--help"), "Available Commands:\n")
+	list, _, _ = strings.Cut(list, "\n\n")
+	var names []string
+	for line := range strings.Lines(list) {
+		names = append(names, strings.Fields(line)[0])
+		_, examples, ok := strings.Cut(w.ralph(0, names[len(names)-1], "--help"), "Examples:\n")
+		equal(t, ok, true)
+		examples, _, _ = strings.Cut(examples, "\n\n")
+		commands = append(commands, calls(examples)...)
+	}
+	equal(t, len(commands) > 50, true)
+	slices.SortFunc(commands, slices.Compare)
+	for _, args := range slices.CompactFunc(commands, slices.Equal) {
+		if !slices.Contains(names, args[0]) && strings.Trim(args[0], "0123456789N") != "" && args[0][0] != '-' {
+			t.Errorf("there is no command `ralph %s`", args[0])
+		}
+		// A flag that is named without its value takes the first.
+		w.ralph(0, append(args, "--help", "--help")...)
+	}
+}
