@@ -24,7 +24,8 @@ func (r *Run) subject(text string) string {
 
 // message is a commit's message in the user's form, with the trailers that tie it to the run.
 func (r *Run) message(subject string, t event.Task, total int) string {
-	inert := func(text string) string { return closing.ReplaceAllString(text, "$1 issue $2") }
+	// A subject ends in no full stop, which commit linters refuse and no agent could mend.
+	inert := func(text string) string { return closing.ReplaceAllString(strings.TrimRight(text, "."), "$1 issue $2") }
 	text := strings.NewReplacer(
 		"{subject}", inert(subject), "{title}", inert(clip(t.Title, titleLength)), "{id}", t.ID, "{number}", strconv.Itoa(t.Number), "{total}", strconv.Itoa(total),
 	).Replace(r.settings.CommitMessage)

@@ -172,7 +172,10 @@ func (r *Run) travel(choose func(*event.State) int, undo bool, then func()) {
 		if r.checkpoint(to).N == 0 {
 			return fmt.Errorf("there is no checkpoint %d", to)
 		}
-		return r.rollBack(to, undo)
+		if err := r.rollBack(to, undo); err != nil {
+			return fmt.Errorf("the rollback did not go through, and nothing is lost: %w", err)
+		}
+		return nil
 	}, func(err error) {
 		r.measured, r.concluded, r.failures = "", false, 0
 		if r.complain(err); err != nil {

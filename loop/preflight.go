@@ -46,6 +46,11 @@ func (r *Run) preflight(ctx context.Context, at gitops.Status, s *event.State, p
 	}
 	r.runtime.OnWait = func(w event.Waiting) { r.emit("", w) }
 	o := r.settings
+	if o.Sandbox {
+		if err := r.runtime.CanSandbox(ctx); err != nil {
+			return err
+		}
+	}
 	return r.runtime.Ready(ctx, o.DefaultModel, o.ReviewModel, o.PlanModel, o.EscalationModel)
 }
 

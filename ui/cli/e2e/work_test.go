@@ -93,7 +93,7 @@ func TestAHooksRefusalGoesToTheAgentAndItsChangesAreCheckedAgain(t *testing.T) {
 }
 
 func TestACommitMsgHookThatWouldRefuseIsFoundFirst(t *testing.T) {
-	w := newWorld(t, files{"PLAN.md": checklist("One")})
+	w := newWorld(t, files{"PLAN.md": checklist("One.")})
 	w.write(files{".git/hooks/commit-msg": "#!/bin/sh\ngrep -q '^chore: ' \"$1\"\n"})
 	w.has(w.ralph(2, runPlan()...), "commitMessage")
 	w.ralph(0, "config", "set", "commitMessage", "chore: task {number} - {title}")
