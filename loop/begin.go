@@ -35,8 +35,7 @@ func (r *Run) begin(at gitops.Status, p *plan.Plan) error {
 	r.emit("", started)
 	if len(before.Checkpoints) == 0 {
 		err = r.lay(started.Base)
-	}
-	if err == nil {
+	} else {
 		err = r.sync(true)
 	}
 	if err = cmp.Or(err, r.watchTrunks()); err != nil {
@@ -96,14 +95,14 @@ func (r *Run) lay(base string) error {
 			}
 		}
 	}
-	if err := r.keepLoose(true); err != nil {
+	now, err := r.survey(true)
+	if err != nil {
 		return err
 	}
-	now, err := r.home.Snapshot()
-	if err == nil {
-		_, err = r.save(event.Checkpoint{Kind: event.AtStart, Subject: r.subject("start")}, now)
+	if _, err := r.save(event.Checkpoint{Kind: event.AtStart, Subject: r.subject("start")}, now); err != nil {
+		return err
 	}
-	return err
+	return r.takeIn(now)
 }
 
 // archive puts the last run's PRD and progress.txt away when the file names another branch now.

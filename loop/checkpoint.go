@@ -147,6 +147,9 @@ func (r *Run) copyOutside() (map[string]string, error) {
 	if b := r.book.Load(); b != nil {
 		files = append(files, b.outside...)
 	}
+	if len(files) == 0 {
+		return nil, nil
+	}
 	copies := map[string]string{}
 	for _, file := range files {
 		var err error

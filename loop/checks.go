@@ -2,6 +2,7 @@ package loop
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -40,7 +41,10 @@ func (r *Run) forgetChecks() {
 }
 
 func (r *Run) runCheck(ctx context.Context, task string, c check.Check, w *gitops.Workspace, tree string) (check.Result, error) {
-	return r.runner.Run(ctx, c, w.Root, tree, func(body event.Body) { r.emit(task, body) })
+	result, err := r.runner.Run(ctx, c, w.Root, tree, func(body event.Body) { r.emit(task, body) })
+	// The agent works in that folder, so its name says nothing, and another worktree's would mislead.
+	result.Output = strings.NewReplacer("file://"+w.Root+"/", "", w.Root+string(filepath.Separator), "").Replace(result.Output)
+	return result, err
 }
 
 // baseline runs the checks on work that no task has made, so that no task is blamed for what was red already.

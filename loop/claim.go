@@ -37,9 +37,6 @@ func (it *iteration) settle(ctx context.Context, w guard.Work, summary string) (
 	it.claims++
 	it.signalled = false
 	it.emit(it.id, event.Claimed{Summary: summary})
-	if it.settings.Parallel == 1 {
-		it.runtime.Prepare(it.spec(it.started().Model))
-	}
 	err := it.judge(ctx, w)
 	o, objected := errors.AsType[*objection](err)
 	if !objected {

@@ -100,6 +100,13 @@ func (it *iteration) run(ctx context.Context, model string) error {
 	return err
 }
 
+// prepareNext has the next task's session made while a claim is settled. By then the agent has stopped editing the files that it reads.
+func (it *iteration) prepareNext() {
+	if it.atHome && peek(it.Run, func(s *event.State) bool { return s.Count(event.Pending) > 0 }) {
+		it.runtime.Prepare(it.spec(it.started().Model))
+	}
+}
+
 func (it *iteration) converse(ctx context.Context, text string) error {
 	for nudged := false; ; {
 		said, err := it.chat.Say(ctx, text)
@@ -114,6 +121,7 @@ func (it *iteration) converse(ctx context.Context, text string) error {
 		case err != nil:
 			return err
 		case marked || it.signalled:
+			it.prepareNext()
 			if text, err = it.settle(ctx, w, cmp.Or(strings.TrimSpace(before), "Done.")); err != nil || it.over {
 				return err
 			}

@@ -54,10 +54,7 @@ func (r *Run) rollBack(to int, undo bool) error {
 	if r.State().End == nil && r.ended {
 		r.emit("", event.RunEnded{Exit: errStopped.exit, Reason: errStopped.reason})
 	}
-	if err := r.keepLoose(false); err != nil {
-		return err
-	}
-	now, err := r.atHome()
+	now, err := r.survey(false)
 	if err != nil {
 		return err
 	}

@@ -36,13 +36,22 @@ func (r *Run) keepLoose(adoptNew bool) error {
 
 // sync takes in what the user has done while no task was at work in their work tree.
 func (r *Run) sync(adoptNew bool) error {
-	if err := r.keepLoose(adoptNew); err != nil {
-		return err
-	}
-	now, err := r.atHome()
+	now, err := r.survey(adoptNew)
 	if err != nil {
 		return err
 	}
+	return r.takeIn(now)
+}
+
+// survey is the user's work tree, once its loose files are copied.
+func (r *Run) survey(adoptNew bool) (gitops.Snapshot, error) {
+	if err := r.keepLoose(adoptNew); err != nil {
+		return gitops.Snapshot{}, err
+	}
+	return r.atHome()
+}
+
+func (r *Run) takeIn(now gitops.Snapshot) error {
 	if err := r.reread(); err != nil {
 		return err
 	}

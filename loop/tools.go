@@ -57,6 +57,7 @@ func (it *iteration) finishTask(ctx context.Context, f finishing) copilot.Result
 	for _, learning := range f.Learnings {
 		it.learnings = append(it.learnings, it.secrets.Clean(learning))
 	}
+	it.prepareNext()
 	w, err := it.inspect(ctx)
 	var objection string
 	if err == nil {

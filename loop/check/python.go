@@ -32,6 +32,10 @@ func (c Check) virtualEnv(root string) string {
 }
 
 func (p project) python() []string {
+	// Looking for tests reads many folders, which a project in another language is spared.
+	if !p.has("*.py", "pyproject.toml", "setup.cfg", "tox.ini", "pytest.ini", "requirements*.txt", "test*/*.py", "src/*.py") {
+		return nil
+	}
 	var tests []string
 	for _, glob := range []string{"test_*.py", "*_test.py", "*/test_*.py", "*/*_test.py", "*/*/test_*.py"} {
 		matches, _ := fs.Glob(p, glob) // the globs are well-formed

@@ -1,6 +1,7 @@
 package guard
 
 import (
+	"flag"
 	"strings"
 	"testing"
 
@@ -70,3 +71,5 @@ func TestAStreamIsMaskedAsAWholeWhereverItIsCut(t *testing.T) {
 		}
 	})
 }
+
+func init() { _ = flag.Set("rapid.seed", "1") } // the same cases every time, unless -rapid.seed names others

@@ -2,6 +2,7 @@ package publish
 
 import (
 	"bytes"
+	"flag"
 	"fmt"
 	"html"
 	"regexp"
@@ -84,3 +85,5 @@ func TestNoTextCanMentionCloseLinkOrLoad(t *testing.T) {
 		}
 	})
 }
+
+func init() { _ = flag.Set("rapid.seed", "1") } // the same cases every time, unless -rapid.seed names others

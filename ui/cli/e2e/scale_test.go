@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -44,6 +45,7 @@ func longRun(b *testing.B, tasks int) *world {
 		add(c.Task, event.Checkpointed{Checkpoint: j.State().Place(c, time.Now())})
 	}
 	w.must(j.Close())
+	w.ralph(0, "rollback") // it leaves the cache of the state, as the run itself would have
 	return w
 }
 
@@ -88,13 +90,21 @@ func largeProject() files {
 	return project
 }
 
+// settledWorld is a repository as one in use is: git is not packing it, and its files are older than its index.
+func settledWorld(b *testing.B, project files) *world {
+	b.Helper()
+	w := makeWorld(b, nil)
+	w.git("config", "gc.auto", "0")
+	w.write(project)
+	time.Sleep(time.Second)
+	w.commit(nil)
+	return w
+}
+
 // BenchmarkCheckpoint compares the git work of a checkpoint with a bare commit of the same change.
 func BenchmarkCheckpoint(b *testing.B) {
 	for name, project := range map[string]files{"small": {"a": "a"}, "50000-files": largeProject()} {
-		w := makeWorld(b, project)
-		w.git("config", "gc.auto", "0")
-		time.Sleep(time.Second) // git reads again the files that are as young as its index
-		w.git("status")
+		w := settledWorld(b, project)
 		repo, err := gitops.Open(w.root)
 		w.must(err)
 		space := gitops.NewWorkspace(repo, "main", gitops.Vault(w.home))
@@ -107,9 +117,10 @@ func BenchmarkCheckpoint(b *testing.B) {
 				w.must(err)
 				commit, err := repo.CommitTree(now.Tree, "checkpoint", now.Head)
 				w.must(err)
-				w.must(repo.Keep("benchmark", commit, commit))
+				kept := make(chan error)
+				go func() { kept <- repo.Keep("benchmark", commit, commit) }()
 				_, err = repo.Changes(now.Head, commit)
-				w.must(err)
+				w.must(errors.Join(err, <-kept))
 				ours += time.Since(began)
 
 				w.write(files{"changed": time.Now().String()})
@@ -159,7 +170,7 @@ func BenchmarkRun(b *testing.B) {
 				if c.project != nil {
 					project = c.project()
 				}
-				w := makeWorld(b, project)
+				w := settledWorld(b, project)
 				started := make(chan *process, 1)
 				var starts []time.Time
 				var memory float64
