@@ -121,7 +121,7 @@ func (n *reading) merge(spec event.TaskSpec, known *event.Task) event.TaskSpec {
 		spec.Marked, n.mismarked = done, append(n.mismarked, spec.ID)
 	}
 	if spec.Dropped && !known.Dropped && (n.suspect || known.Vanished) {
-		spec.Dropped, spec.Vanished = false, n.vanish(known)
+		spec.Dropped, spec.Vanished = false, !done && n.vanish(known)
 	}
 	if n.clean(spec.Title) == known.Title && n.clean(spec.Body) == known.Body {
 		return spec
@@ -146,7 +146,7 @@ func (n *reading) vanish(known *event.Task) bool {
 	if n.suspect && !known.Vanished && known.ID != n.task {
 		n.changes = append(n.changes, fmt.Sprintf("task %d, %q, was taken out of the plan; it counts as not done", known.Number, known.Title))
 	}
-	return known.Vanished || n.suspect && known.ID != n.task
+	return known.Vanished || n.suspect
 }
 
 // keepMissing keeps what left the plan and is still the run's business: its own work, and what an agent may have taken out.
@@ -160,9 +160,10 @@ func (n *reading) keepMissing() {
 		switch spec.Marked = known.Status == event.Done; {
 		case spec.Marked && known.Iteration == 0, spec.Dropped:
 			continue
-		case spec.Marked, known.Status == event.Running:
+		case spec.Marked:
+			spec.Vanished = false
 		default:
-			if spec.Vanished = n.vanish(known); !spec.Vanished {
+			if spec.Vanished = n.vanish(known); !spec.Vanished && known.Status != event.Running {
 				continue
 			}
 		}

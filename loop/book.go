@@ -4,10 +4,12 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"ralph/config/textfile"
 	"ralph/loop/event"
 	"ralph/loop/journal"
 	"ralph/loop/publish"
@@ -125,6 +127,43 @@ func (b *book) mark(id string, done bool) error {
 		return plan.Mark(b.src, e.ID, done)
 	}
 	return nil
+}
+
+// markDone marks a task and has it recorded. unwrite takes both back, also after an error, and keeps an edit made to the plan since.
+func (b *book) markDone(id string, record func() error) (unwrite func() error, err error) {
+	was := b.contents()
+	if err = b.mark(id, true); err == nil {
+		err = record()
+	}
+	wrote := b.contents()
+	return func() (err error) {
+		for i, now := range b.contents() {
+			switch file := b.files[i]; {
+			case was[i] == wrote[i], was[i] == now:
+			case file == b.Path && now != wrote[i]:
+				err = errors.Join(err, b.mark(id, false))
+			case was[i].exists:
+				err = errors.Join(err, was[i].Write(file))
+			default:
+				err = errors.Join(err, os.Remove(file))
+			}
+		}
+		return err
+	}, err
+}
+
+type content struct {
+	textfile.Text
+	exists bool
+}
+
+func (b *book) contents() []content {
+	contents := make([]content, len(b.files))
+	for i, file := range b.files {
+		text, err := textfile.Read(file)
+		contents[i] = content{text, !errors.Is(err, fs.ErrNotExist)}
+	}
+	return contents
 }
 
 // owns reports whether a file is the plan's or Ralph's, and so no edit to the project.

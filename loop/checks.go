@@ -9,6 +9,7 @@ import (
 	"ralph/gitops"
 	"ralph/loop/check"
 	"ralph/loop/event"
+	"ralph/plan"
 )
 
 func named(name string) func(check.Check) bool {
@@ -62,9 +63,22 @@ func (r *Run) baseline(ctx context.Context) error {
 // finalChecks runs those that are for the run's end, and those that are not known to be green.
 func (r *Run) finalChecks(ctx context.Context) error {
 	results := r.State().Checks
-	return r.checkHome(ctx, slices.DeleteFunc(r.knownChecks(r.repo.Root), func(c check.Check) bool {
+	err := r.checkHome(ctx, slices.DeleteFunc(r.knownChecks(r.repo.Root), func(c check.Check) bool {
 		return !c.AtEnd && slices.ContainsFunc(results, func(result event.CheckFinished) bool { return result.Name == c.Name && result.OK() })
 	}), false)
+	if err != nil {
+		return err
+	}
+	// A task that was added since the last claim keeps the run from ending.
+	b, err := r.read()
+	known := map[string]bool{}
+	for _, t := range r.book.Load().Tasks {
+		known[t.ID] = true
+	}
+	if err != nil || !slices.ContainsFunc(b.Tasks, func(t plan.Task) bool { return t.Open() && !known[t.ID] }) {
+		return err
+	}
+	return r.sync(true)
 }
 
 func (r *Run) checkHome(ctx context.Context, checks []check.Check, baseline bool) error {

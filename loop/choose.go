@@ -61,7 +61,7 @@ func toResume(o Options, at gitops.Status, p *plan.Plan) (*earlier, error) {
 			return e, nil
 		case tip != s.Run.Base && o.Repo.IsAncestor(tip, at.Head): // it is merged
 		case finished:
-			if err := e.finishedElsewhere(p); err != nil {
+			if err := e.finishedElsewhere(p, lacksAll(o.Repo, at.Head, s.Run.Base, tip)); err != nil {
 				return nil, err
 			}
 		case fromBase:
@@ -88,12 +88,20 @@ func (e *earlier) has(t plan.Task) bool {
 	return known != nil && (known.Title == t.Title || strings.Contains(known.Title, "***"))
 }
 
-// finishedElsewhere keeps work that waits on an unmerged branch from being done twice.
-func (e *earlier) finishedElsewhere(p *plan.Plan) error {
+// lacksAll reports whether head has none of the work between base and tip, not even squashed.
+func lacksAll(repo *gitops.Repo, head, base, tip string) bool {
+	work, _ := repo.Differing(base, tip)
+	here, err := repo.Differing(base, head)
+	return err == nil && len(work) > 0 && len(without(slices.Clone(work), here)) == len(work)
+}
+
+// finishedElsewhere keeps work that waits on an unmerged branch from being done twice, or built on.
+// Where the work is absent, marks say nothing: those of an ignored plan do not leave with the branch.
+func (e *earlier) finishedElsewhere(p *plan.Plan, absent bool) error {
 	var repeated, added bool
 	if p != nil {
 		for _, t := range p.Tasks {
-			repeated, added = repeated || t.Open() && e.has(t), added || t.Open() && !e.has(t)
+			repeated, added = repeated || (t.Open() || absent) && e.has(t), added || t.Open() && !e.has(t)
 		}
 	}
 	message := fmt.Sprintf("this plan was finished on the branch %s, which is not merged here: merge it, or pass --redo to start again on a new branch", e.Branch)
@@ -117,13 +125,19 @@ func chooseBranch(o Options, p *plan.Plan) (name, notice string, err error) {
 	}
 	if name = o.Settings.Branch; isProtected(name) {
 		return "", "", fmt.Errorf("a run is never on %s, the default branch: leave --branch out, or name another", name)
+	} else if hasOlderPlan(o.Repo, name, p) {
+		return "", "", fmt.Errorf("the branch %s lacks the plan as it is here: merge this branch into it, switch to it, or name another", name)
 	} else if name != "" {
 		return name, "", o.Repo.CheckBranchName(name)
 	}
 	if name = p.Branch; isProtected(name) {
 		name, notice = "", fmt.Sprintf("The plan's branchName, %s, is the default branch, so the run gets a branch of its own.", name)
 	}
-	if name == "" || o.Redo {
+	older := hasOlderPlan(o.Repo, name, p)
+	if older {
+		notice = fmt.Sprintf("The plan's branch, %s, lacks the plan as it is here, so the run gets a new one.", name)
+	}
+	if name == "" || o.Redo || older {
 		base := cmp.Or(name, o.Settings.BranchPrefix+slug(topic(p)))
 		name = base
 		for n := 2; o.Repo.Tip(name) != "" || isProtected(name); n++ {
@@ -131,6 +145,20 @@ func chooseBranch(o Options, p *plan.Plan) (name, notice string, err error) {
 		}
 	}
 	return name, notice, o.Repo.CheckBranchName(name)
+}
+
+// hasOlderPlan reports whether a branch exists that lacks what was committed to the plan here. A run on it would miss tasks.
+func hasOlderPlan(repo *gitops.Repo, branch string, p *plan.Plan) bool {
+	rel, inside := repo.Rel(p.Path)
+	if branch == "" || !inside || repo.Tip(branch) == "" {
+		return false
+	}
+	tip := repo.Tip(branch)
+	differs := func(commit string) bool {
+		paths, _ := repo.Differing(commit, "HEAD") // with no history in common, the branch is taken as it is
+		return slices.ContainsFunc(paths, func(path string) bool { return path == rel || strings.HasPrefix(path, rel+"/") })
+	}
+	return differs(tip) && differs(repo.MergeBase(tip, "HEAD"))
 }
 
 // topic is what a plan's branch is named after.

@@ -18,15 +18,18 @@ import (
 
 // land makes verified work the task's one commit.
 func (it *iteration) land(ctx context.Context, w guard.Work) error {
-	verified, err := it.mark(w.Snapshot, it.task(it.id).Summary, it.checks)
-	if err != nil {
+	if _, err := it.mark(w.Snapshot, it.task(it.id).Summary, it.checks); err != nil {
 		return err
 	}
 	it.saved = false // should the commit be refused, the agent goes on
 	if !it.atHome {
 		return it.enqueue(ctx, w)
 	}
-	return it.commit(ctx, w.Tree, verified)
+	// The plan may have been edited during the checks and the review.
+	if _, _, err := it.auditPlan(it.id, w.Changes); err != nil {
+		return err
+	}
+	return it.commit(ctx, w.Tree)
 }
 
 func (r *Run) taskMessage(t event.Task, total int) string {
@@ -34,18 +37,22 @@ func (r *Run) taskMessage(t event.Task, total int) string {
 }
 
 // commit marks the plan and commits the tree, which the user's work tree holds, with it.
-// If that fails, the plan's files are as they were at the checkpoint, and the branch has not moved.
-func (it *iteration) commit(ctx context.Context, tree string, before event.Checkpoint) error {
+// If that fails, the plan's files lose what Ralph wrote, and the branch has not moved.
+func (it *iteration) commit(ctx context.Context, tree string) error {
 	it.phase(event.PhaseLanding)
 	head := it.head()
-	commit, err := it.writeCommit(ctx, tree)
+	unwrite, err := it.book.Load().markDone(it.id, func() error { return it.record(it.entry(true, "")) })
+	var commit gitops.Commit
+	if err == nil {
+		commit, err = it.writeCommit(ctx, tree)
+	}
 	if err == nil {
 		if it.settings.AutoCommit {
 			head = commit.ID
 		}
 		return it.landed(it.id, commit, head)
 	}
-	if undo := errors.Join(it.restorePlan(before), it.home.Settle(head, "")); undo != nil {
+	if undo := errors.Join(unwrite(), it.home.Settle(head, "")); undo != nil {
 		return undo
 	}
 	if refusal, ok := errors.AsType[*gitops.Refusal](err); ok {
@@ -57,12 +64,6 @@ func (it *iteration) commit(ctx context.Context, tree string, before event.Check
 
 func (it *iteration) writeCommit(ctx context.Context, tree string) (commit gitops.Commit, err error) {
 	b, message := it.book.Load(), it.taskMessage(it.task(it.id), it.total())
-	if err := b.mark(it.id, true); err != nil {
-		return commit, err
-	}
-	if err := it.record(it.entry(true, "")); err != nil {
-		return commit, err
-	}
 	if !it.settings.AutoCommit {
 		now, err := it.home.Snapshot()
 		if err == nil {

@@ -96,7 +96,7 @@ func (it *iteration) deliver(ctx context.Context, tree string) error {
 		if err := it.restore(before.Commit, tree); err != nil {
 			return err
 		}
-		if failed = it.commit(ctx, tree, before); failed == nil && it.settings.AutoCommit {
+		if failed = it.commit(ctx, tree); failed == nil && it.settings.AutoCommit {
 			return nil
 		} else if failed == nil {
 			return it.home.Settle(it.head(), before.Index)

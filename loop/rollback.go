@@ -59,6 +59,11 @@ func (r *Run) rollBack(to int, undo bool) error {
 		return err
 	}
 	target := r.checkpoint(to)
+	// A worktree's checkpoint knows neither where the branch stood nor the plan's files outside git.
+	for home := target; home.Worktree; {
+		home = r.checkpoint(home.Prev)
+		target.Head, target.Outside = home.Head, home.Outside
+	}
 	head, err := r.headFor(target, now.Head)
 	if err != nil {
 		return err

@@ -85,7 +85,7 @@ func (r *Run) open(ctx context.Context) error {
 // isOver reports whether the run ended well, and the plan has gained nothing since.
 func (e *earlier) isOver(p *plan.Plan) bool {
 	return e.state.End != nil && e.state.End.Exit == event.ExitDone && !slices.ContainsFunc(p.Tasks, func(t plan.Task) bool {
-		return t.Open() && (!e.has(t) || p.Path != "" && e.state.Task(t.ID).Status == event.Done)
+		return t.Open() && (!e.has(t) || p.Format != plan.GitHub && e.state.Task(t.ID).Status == event.Done)
 	})
 }
 

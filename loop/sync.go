@@ -55,7 +55,7 @@ func (r *Run) takeIn(now gitops.Snapshot) error {
 	if err := r.reread(); err != nil {
 		return err
 	}
-	task, _ := r.leftover()
+	task, base := r.leftover()
 	work := r.current().Commit
 	// One that is marked done has been finished by the user.
 	if task == "" || r.task(task).Status == event.Done {
@@ -67,7 +67,40 @@ func (r *Run) takeIn(now gitops.Snapshot) error {
 	if err := r.commitEdits(&now, work); err != nil {
 		return err
 	}
+	if task != "" {
+		if err := r.underlay(now, base.Commit, work); err != nil {
+			return err
+		}
+	}
 	return r.absorb(now, event.Checkpoint{Kind: event.AtEdits, Task: task, Subject: r.subject("your edits")})
+}
+
+// underlay puts the user's edits that no commit took, as to a check script or with --no-commit, beneath a task's
+// unfinished work, which lies between from and work. Otherwise they would be judged, repaired or set aside as the agent's.
+func (r *Run) underlay(now gitops.Snapshot, from, work string) error {
+	_, base := r.leftover()
+	paths, err := r.repo.Differing(base.Commit, now.Tree)
+	if err != nil {
+		return err
+	}
+	touched, err := r.repo.Differing(from, work)
+	inside := r.book.Load().inside
+	if paths = slices.DeleteFunc(without(paths, touched), func(path string) bool { return inside[path] }); err != nil || len(paths) == 0 {
+		return err
+	}
+	if now.Tree, err = r.repo.Overlay(base.Commit, now.Tree, paths); err != nil {
+		return err
+	}
+	_, err = r.save(event.Checkpoint{Kind: event.AtEdits, Subject: r.subject("your edits")}, now)
+	return err
+}
+
+// without takes out of paths those in a sorted list.
+func without(paths, sorted []string) []string {
+	return slices.DeleteFunc(paths, func(path string) bool {
+		_, found := slices.BinarySearch(sorted, path)
+		return found
+	})
 }
 
 func (r *Run) absorbCommits(now gitops.Snapshot) (err error) {
@@ -99,10 +132,7 @@ func (r *Run) usersTree(now gitops.Snapshot, work string) (string, error) {
 	if err == nil && work != "" {
 		var touched []string
 		touched, err = r.edited(now.Head, work)
-		paths = slices.DeleteFunc(paths, func(path string) bool {
-			_, found := slices.BinarySearch(touched, path)
-			return found
-		})
+		paths = without(paths, touched)
 	}
 	switch {
 	case err != nil || len(paths) == 0:
