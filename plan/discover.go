@@ -65,7 +65,7 @@ func Discover(root, dir, configured string) ([]Found, error) {
 		if err != nil {
 			return []Found{{src, nil, fmt.Errorf("the localPlanFile setting: %w", err)}}, nil
 		}
-		if found = []Found{{src, p, nil}}; slices.ContainsFunc(p.Tasks, Task.Open) {
+		if found = []Found{{src, p, nil}}; p.OpenTasks() > 0 {
 			return found, nil
 		}
 		if info, err := os.Stat(src.Path); err == nil {
