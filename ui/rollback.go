@@ -74,9 +74,9 @@ func (r *rollback) press(k tea.KeyMsg) bool {
 func (r *rollback) draw(width, height int) sheet {
 	c, t := r.c, r.c.t
 	at, verb := c.state.Checkpoint(r.to), "roll back"
-	title := fmt.Sprintf("Roll back to %s %s?", at.Short(), c.checkpointName(at))
+	title := fmt.Sprintf("Roll back to %s (%s)?", at.Short(), c.checkpointName(at))
 	if at.Undone {
-		verb, title = "restore", fmt.Sprintf("Restore %s %s?", at.Short(), c.checkpointName(at))
+		verb, title = "restore", fmt.Sprintf("Restore %s (%s)?", at.Short(), c.checkpointName(at))
 	}
 	if now := [3]int{r.to, c.state.Current, len(c.state.Checkpoints)}; r.listed != now {
 		r.undone, r.restored = c.state.Undoing(r.to)

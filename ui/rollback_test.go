@@ -10,7 +10,7 @@ func TestARollbackShowsWhatItUndoesAndCanBeTakenBack(t *testing.T) {
 	d := darkDesk(t)
 	d.held(View{})
 	d.keys("2", "jjj", "r")
-	d.sees("Roll back to d4735e3 1 done?", "Takes back 3 checkpoints", "D limit/clock.go")
+	d.sees("Roll back to d4735e3 (1 done)?", "Takes back 3 checkpoints", "D limit/clock.go")
 	d.keys("enter")
 	d.sent()
 	d.keys("y")
@@ -22,7 +22,7 @@ func TestARollbackShowsWhatItUndoesAndCanBeTakenBack(t *testing.T) {
 	d.sent(event.Undo{})
 
 	d.keys("k", "r")
-	d.sees("Restore 4e07408 2 done?", "Brings back 1 checkpoint")
+	d.sees("Restore 4e07408 (2 done)?", "Brings back 1 checkpoint")
 	d.keys("up", "y")
 	d.sent(event.Rollback{To: 5})
 }

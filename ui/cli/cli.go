@@ -104,23 +104,14 @@ func (a *app) root() *cobra.Command {
 	root.Long = root.Short + ".\n\nWith no arguments Ralph resumes an unfinished run, offers the plans that it finds, or asks what you would like to accomplish."
 	root.Example = "  ralph\n  ralph 20          at most 20 iterations in all\n  ralph demo        try it with no account"
 	root.Version, root.SilenceErrors, root.SilenceUsage, root.DisableAutoGenTag = buildVersion(), true, true, true
-	root.SuggestionsMinimumDistance = 2
-	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
-		return fmt.Errorf("%w: see `%s --help`", err, cmd.CommandPath())
-	})
+	root.SetFlagErrorFunc(explainFlag)
 	root.AddCommand(
 		a.runCommand(), a.planCommand(), a.specsCommand(), a.statusCommand(), a.rollbackCommand(), a.scriptCommand(),
 		a.initCommand(), a.configCommand(), a.modelsCommand(), a.doctorCommand(), a.cleanCommand(), a.demoCommand(), a.manCommand(),
 	)
-	root.InitDefaultCompletionCmd()
-	root.InitDefaultHelpCmd()
+	completeHelp(root)
+	explainArguments(root)
 	for _, cmd := range root.Commands() {
-		switch cmd.Name() {
-		case "completion":
-			cmd.Example = "  source <(ralph completion bash)"
-		case "help":
-			cmd.Example = "  ralph help run"
-		}
 		if cmd.Flags().Lookup("verbose") == nil {
 			config.AddFlags(cmd.PersistentFlags(), "verbose")
 		}

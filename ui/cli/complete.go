@@ -1,12 +1,10 @@
 package cli
 
 import (
-	"os"
 	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
-	"github.com/spf13/cobra/doc"
 
 	"ralph/loop/event"
 	"ralph/plan"
@@ -57,16 +55,4 @@ func (a *app) completeCheckpoints(*cobra.Command, []string, string) (commits []s
 		}
 	}
 	return commits, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
-}
-
-func (a *app) manCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "man DIR", Short: "Write the manual pages into a folder", Example: "  ralph man ~/.local/share/man/man1", Args: cobra.ExactArgs(1), Hidden: true,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := os.MkdirAll(args[0], 0o755); err != nil {
-				return err
-			}
-			return doc.GenManTree(cmd.Root(), &doc.GenManHeader{Title: "RALPH", Section: "1", Source: "Ralph " + buildVersion()}, args[0])
-		},
-	}
 }

@@ -3,8 +3,6 @@ package cli
 import (
 	"context"
 	"fmt"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -57,8 +55,7 @@ func (a *app) doctor(ctx context.Context) (failed error) {
 			report("plan", "", f.Err)
 			continue
 		}
-		open := len(f.Plan.Tasks) - len(slices.DeleteFunc(slices.Clone(f.Plan.Tasks), plan.Task.Open))
-		report("plan", fmt.Sprintf("%s (%s), %d of %d tasks open", a.short(f.Plan.Path), f.Plan.Format, open, len(f.Plan.Tasks)), nil)
+		report("plan", fmt.Sprintf("%s (%s), %d of %d tasks open", a.short(f.Plan.Path), f.Plan.Format, f.Plan.OpenTasks(), len(f.Plan.Tasks)), nil)
 	}
 	checks := check.Find(a.repo.Root, a.dir, &settings)
 	if len(checks) == 0 {
@@ -72,30 +69,4 @@ func (a *app) doctor(ctx context.Context) (failed error) {
 		report("check", c.Command, err)
 	}
 	return failed
-}
-
-func (a *app) models(ctx context.Context) ([]string, error) {
-	s := a.newSession(output{plain: true}, config.Defaults())
-	defer s.close()
-	runtime, err := s.runtime(ctx)
-	if err == nil {
-		err = runtime.Ready(ctx, "")
-	}
-	if err != nil {
-		return nil, err
-	}
-	return runtime.Models(ctx)
-}
-
-func (a *app) modelsCommand() *cobra.Command {
-	return &cobra.Command{
-		Use: "models", Short: "List the models that Copilot offers you", Example: "  ralph models", Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error {
-			models, err := a.models(cmd.Context())
-			if err == nil {
-				_, err = fmt.Fprintln(a.Out, event.Printable(strings.Join(models, "\n")))
-			}
-			return err
-		},
-	}
 }

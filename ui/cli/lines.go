@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"os"
 	"strings"
 	"time"
 
@@ -90,7 +91,7 @@ func diagnostic(body event.Body) string {
 func runLine(s *event.State, body event.Body) string {
 	switch b := body.(type) {
 	case event.RunStarted:
-		verb, model := "Running", cmp.Or(b.Model, "Copilot's choice of model")
+		verb, model := "Running", cmp.Or(b.Model, os.Getenv("COPILOT_MODEL"), "Copilot's choice of model")
 		if b.Resumed {
 			verb = "Resuming"
 		}
@@ -105,6 +106,9 @@ func runLine(s *event.State, body event.Body) string {
 			return "Checkpoint " + c.Short() + " " + c.Subject
 		}
 	case event.RolledBack:
+		if b.Undo {
+			return fmt.Sprintf("The rollback is undone: %d of %d tasks done", s.Count(event.Done), len(s.Tasks))
+		}
 		c := s.Checkpoint(b.To)
 		return "Now at " + c.Short() + " " + c.Subject
 	}

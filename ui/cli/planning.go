@@ -35,6 +35,13 @@ func (a *app) planningCommand(cmd *cobra.Command, write func(ctx context.Context
 	fs.StringVarP(&task, "task", "t", "", "the `TEXT` to plan")
 	fs.StringVarP(&file, "file", "f", "", "the `FILE` that holds the text")
 	config.AddFlags(fs, "format", "planModel", "defaultModel", "reasoningEffort", "timeout", "stallTimeout", "maxTokens", "verbose")
+	for name, usage := range map[string]string{
+		"format": "the format to write: prd (the default), checklist, headings or specs", "model": "the model, where --model-plan names none",
+		"timeout": "time limit of a draft; a bare number is minutes (default 30m)", "max-tokens": "tokens a draft may use: uncached input plus output",
+		"yes": "ask nothing, and accept the first valid draft",
+	} {
+		fs.Lookup(name).Usage = usage // the settings' own words are about a run
+	}
 	a.completeRun(cmd)
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		settings, err := a.settings(fs)
@@ -74,7 +81,7 @@ func (a *app) planCommand() *cobra.Command {
 }
 
 func (a *app) specsCommand() *cobra.Command {
-	return a.planningCommand(&cobra.Command{
+	cmd := a.planningCommand(&cobra.Command{
 		Use: "generate-specs", Short: "Split a task file into specs, without running them", Args: cobra.NoArgs,
 		Example: "  ralph generate-specs --file big-task.md",
 	}, func(ctx context.Context, s *session, text string) (err error) {
@@ -92,6 +99,8 @@ func (a *app) specsCommand() *cobra.Command {
 		s.tell("Run the specs with `ralph run --specs " + s.fromHere(src) + "`.")
 		return nil
 	})
+	cmd.Flags().Lookup("format").Hidden = true // it always writes specs
+	return cmd
 }
 
 // interview is kept on disk until its plan is written, so that an interrupted one loses no answer.

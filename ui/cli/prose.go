@@ -20,7 +20,7 @@ func (s *session) finishedText(force bool) (source journal.Source, ok bool) {
 	}
 	found, _ := plan.Discover(s.repo.Root, s.repo.Abs(s.dir), s.options.Settings.LocalPlanFile) // discover reports it
 	for _, f := range slices.Backward(found) {
-		if f.Err != nil || slices.ContainsFunc(f.Plan.Tasks, plan.Task.Open) {
+		if f.Err != nil || f.Plan.OpenTasks() > 0 {
 			return journal.Source{}, false
 		} else if isText(f.Plan) {
 			source, ok = s.sourceOf(f.Source), true

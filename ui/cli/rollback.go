@@ -24,7 +24,9 @@ type rollbackFlags struct {
 func (a *app) rollbackCommand() *cobra.Command {
 	var f rollbackFlags
 	cmd := &cobra.Command{
-		Use: "rollback", Short: "Go back to a checkpoint; everything is saved first", Args: cobra.NoArgs,
+		Use: "rollback", Short: "Go back to a checkpoint; everything is saved first", Args: cobra.NoArgs, SuggestFor: []string{"undo", "revert"},
+		Long: "Go back to a checkpoint; everything is saved first.\n\n" +
+			"With no flag, a terminal shows the checkpoints to pick from. Without a terminal, it goes one back.",
 		Example: "  ralph rollback --list\n  ralph rollback --iterations 2\n  ralph rollback --to 41d07be\n  ralph rollback --undo",
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			stored, s, err := a.lastRun()
@@ -50,7 +52,7 @@ func (a *app) rollbackCommand() *cobra.Command {
 	fs.BoolVar(&f.all, "all", false, "go back to the start of the run")
 	fs.BoolVar(&f.list, "list", false, "list the checkpoints")
 	fs.BoolVar(&f.undo, "undo", false, "take the last rollback back")
-	cmd.MarkFlagsMutuallyExclusive("iterations", "to", "all", "list", "undo")
+	exclusive(cmd, []string{"iterations", "to", "all", "list", "undo"})
 	_ = cmd.RegisterFlagCompletionFunc("to", a.completeCheckpoints) // the flag exists
 	return cmd
 }
@@ -65,15 +67,15 @@ func timelineText(s *event.State) string {
 		case c.N == s.Current:
 			mark, note = "◉", " (you are here)"
 		case c.Undone:
-			mark, note = "○", " (rolled back)"
+			mark, note = "↶", " (rolled back)"
 		}
 		fmt.Fprintf(&b, "%s %s %s  +%d -%d%s\n", mark, c.Short(), c.Subject, c.Added, c.Removed, note)
 	}
 	return b.String()
 }
 
-// command is what the flags ask of the run.
-func (a *app) command(s *event.State, f rollbackFlags) (event.Command, error) {
+// rollbackAsked is what the flags ask of the run.
+func (a *app) rollbackAsked(s *event.State, f rollbackFlags) (event.Command, error) {
 	switch {
 	case f.undo && len(s.Undoable) == 0:
 		return nil, errors.New("there is no rollback to undo")
@@ -99,7 +101,7 @@ func (a *app) command(s *event.State, f rollbackFlags) (event.Command, error) {
 }
 
 func (a *app) rollBack(stored journal.Run, state *event.State, f rollbackFlags) error {
-	command, err := a.command(state, f)
+	command, err := a.rollbackAsked(state, f)
 	if err != nil {
 		return err
 	}

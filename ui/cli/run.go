@@ -2,10 +2,7 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -53,14 +50,15 @@ func (a *app) runCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "run [ITERATIONS]",
 		Short: "Work through a plan; the same command again resumes",
+		Long: "Work through a plan; the same command again resumes.\n\n" +
+			"ITERATIONS caps the iterations of the whole run, and --iterations those of each task.",
 		Example: "  ralph run --file PLAN.md\n  ralph run --task \"Add a /health route\" --check \"go test ./...\"\n" +
 			"  ralph run --github --label ready --pr\n  ralph run --file prd.json --parallel 4 --plain --yes",
-		Args: cobra.ArbitraryArgs,
+		Args: cobra.ArbitraryArgs, SuggestFor: []string{"resume", "continue", "start"},
 		RunE: func(cmd *cobra.Command, args []string) error { return a.run(cmd, args, f) },
 	}
 	f.add(cmd.Flags())
-	cmd.MarkFlagsMutuallyExclusive("task", "file", "specs", "github")
-	cmd.MarkFlagsMutuallyExclusive("task", "file", "specs", "issue")
+	exclusive(cmd, []string{"task", "file", "specs", "github"}, []string{"task", "file", "specs", "issue"})
 	a.completeRun(cmd)
 	return cmd
 }
@@ -102,23 +100,6 @@ func (a *app) run(cmd *cobra.Command, args []string, f *runFlags) error {
 		}
 		return s.work(ctx)
 	})
-}
-
-// iterationCap reads the one argument that a run takes.
-func iterationCap(cmd *cobra.Command, args []string) (int, error) {
-	if len(args) == 0 {
-		return 0, nil
-	}
-	n, err := strconv.Atoi(args[0])
-	switch similar := cmd.SuggestionsFor(args[0]); {
-	case err == nil && n > 0 && len(args) == 1:
-		return n, nil
-	case err == nil && len(args) == 1:
-		return 0, errors.New("the number of iterations has to be 1 or more")
-	case len(similar) > 0:
-		return 0, fmt.Errorf("there is no command %q: did you mean `ralph %s`?", args[0], similar[0])
-	}
-	return 0, fmt.Errorf("%q is not a command or a number of iterations: name a plan with --file, a task with --task, or see `ralph --help`", strings.Join(args, " "))
 }
 
 // asStored makes the options those that a run was last started with.

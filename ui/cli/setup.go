@@ -33,7 +33,7 @@ func (a *app) initCommand() *cobra.Command {
 	fs.BoolVar(&f.agents, "agents", false, "write the roles as Copilot agent files, and a PRD skill")
 	fs.BoolVar(&f.global, "global", false, "with --agents: write them into your own Copilot folder")
 	fs.BoolVar(&f.actions, "actions", false, "write a GitHub Actions workflow that works on issues")
-	cmd.MarkFlagsMutuallyExclusive("github", "local")
+	exclusive(cmd, []string{"github", "local"})
 	return cmd
 }
 

@@ -160,7 +160,7 @@ func (s *session) discover(ctx context.Context) (journal.Source, error) {
 			return false
 		}
 		_, split := s.specsOf(f.Plan)
-		return split || !s.options.Redo && !slices.ContainsFunc(f.Plan.Tasks, plan.Task.Open)
+		return split || !s.options.Redo && f.Plan.OpenTasks() == 0
 	})
 	switch {
 	case len(all) == 0:
@@ -182,7 +182,7 @@ func (s *session) pick(ctx context.Context, found []plan.Found) (journal.Source,
 			o.Problem = f.Err.Error()
 		} else {
 			o.Detail, o.Total = string(f.Plan.Format), len(f.Plan.Tasks)
-			o.Done = len(slices.DeleteFunc(slices.Clone(f.Plan.Tasks), plan.Task.Open))
+			o.Done = o.Total - f.Plan.OpenTasks()
 		}
 		options = append(options, o)
 		fmt.Fprintf(&list, "\n  %s  %s", o.Title, cmp.Or(o.Problem, fmt.Sprintf("%d of %d done", o.Done, o.Total)))

@@ -79,6 +79,7 @@ func (a *app) statusCommand() *cobra.Command {
 		},
 	}
 	f.add(cmd.Flags())
+	cmd.Flags().Lookup("yes").Hidden = true // it asks nothing
 	cmd.Flags().BoolVar(&f.files, "files", false, "list the files that the run has changed")
 	cmd.Flags().BoolVar(&f.history, "history", false, "list the checkpoints, and the earlier runs")
 	cmd.Flags().BoolVar(&f.markdown, "markdown", false, "print the run's receipt, as in its pull request")

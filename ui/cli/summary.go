@@ -3,6 +3,7 @@ package cli
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -10,6 +11,7 @@ import (
 	"github.com/muesli/termenv"
 
 	"ralph/loop/event"
+	"ralph/loop/proc"
 	"ralph/ui/look"
 )
 
@@ -88,7 +90,10 @@ func sentence(text string) string {
 
 func nextStep(s *event.State) string {
 	base := cmp.Or(s.Run.BaseBranch, s.Run.Base[:7])
+	red := slices.IndexFunc(s.Checks, func(c event.CheckFinished) bool { return !c.OK() })
 	switch {
+	case s.End.Exit == event.ExitUnfinished && red >= 0 && s.Count(event.Done, event.Skipped) == len(s.Tasks):
+		return fmt.Sprintf("`ralph script %s` shows why the check fails. Mend that, and `ralph` checks again.", proc.Quote(s.Checks[red].Name))
 	case s.End.Exit != event.ExitDone:
 		return "`ralph` goes on from here, and `ralph rollback` goes back."
 	case s.Published.PullRequest != "":

@@ -82,7 +82,7 @@ func TestEveryCommandHasAnExampleAndAManualPage(t *testing.T) {
 	w := newWorld(t, nil)
 	w.ralph(0, "man", "man")
 	_, list, _ := strings.Cut(w.ralph(0, "help"), "Available Commands:")
-	list, _, _ = strings.Cut(list, "Flags:")
+	list, _, _ = strings.Cut(list, "\n\n")
 	commands := regexp.MustCompile(`(?m)^  (\S+)`).FindAllStringSubmatch(list, -1)
 	equal(t, len(commands) > 10, true)
 	for _, command := range commands {
@@ -91,4 +91,40 @@ func TestEveryCommandHasAnExampleAndAManualPage(t *testing.T) {
 			w.must(err)
 		}
 	}
+}
+
+func TestHelpShowsTheFlagsOfARunByTopic(t *testing.T) {
+	w := newWorld(t, nil)
+	help := w.ralph(0, "run", "--help")
+	w.has(help, "What to run:\n  -f, --file PLAN", "Limits:\n  -n, --iterations N", "Other flags:", "--plain")
+	equal(t, strings.Count(help, "--dry-run"), 1)
+	w.has(w.ralph(0, "plan", "--help"), "Flags:", "the format to write")
+}
+
+func TestAWrongCommandLineSaysWhatToType(t *testing.T) {
+	w := newWorld(t, files{"PLAN.md": checklist("One")})
+	for line, want := range map[string]string{
+		"run PLAN.md":           "`ralph run --file PLAN.md`",
+		"resume":                "did you mean `ralph run`?",
+		"version":               "`ralph --version`",
+		"help statsu":           "did you mean `ralph status`?",
+		"config lst":            "did you mean `ralph config list`?",
+		"config get":            "takes KEY, as in `ralph config get maxTokens`",
+		"rollback 2":            "takes only flags, not \"2\": see `ralph rollback --help`",
+		"run --issue x":         `--issue takes a number, not "x"`,
+		"run --task a --file b": "--task and --file do not go together",
+		"rollback --all --undo": "--all and --undo do not go together",
+	} {
+		w.has(w.ralph(2, strings.Fields(line)...), want)
+	}
+}
+
+func TestARunThatEndsOnARedCheckSaysHowToSeeAndMendIt(t *testing.T) {
+	w := newWorld(t, files{"PLAN.md": checklist("One"), ".ralph/config.json": `{"checks": ["cat ../mended"]}`})
+	w.has(w.ralph(1, runPlan()...), "from main, with gpt-4.1", "`ralph script 'cat ../mended'` shows why")
+	w.has(w.ralph(1, "script", "cat ../mended"), "No such file")
+	w.write(files{"../mended": ""})
+	w.ralph(0)
+	w.ralph(0, "rollback")
+	w.has(w.ralph(0, "rollback", "--undo"), "The rollback is undone: 1 of 1 tasks done")
 }
