@@ -57,7 +57,14 @@ func (r *Run) baseline(ctx context.Context) error {
 	if len(checks) == 0 && !r.settings.Review && r.first("unverified") {
 		r.warn("", "There is no check and no review, so finished tasks are unverified. Name a check with --check.")
 	}
-	return r.checkHome(ctx, checks, true)
+	if err := r.checkHome(ctx, checks, true); err != nil {
+		return err
+	}
+	// A commit made meanwhile is no task's. Once only, since taking it in starts the checks again, and one of them may be its author.
+	if r.headMoved() && r.first("moved") {
+		return r.sync(true)
+	}
+	return nil
 }
 
 // finalChecks runs those that are for the run's end, and those that are not known to be green.

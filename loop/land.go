@@ -18,6 +18,9 @@ import (
 
 // land makes verified work the task's one commit.
 func (it *iteration) land(ctx context.Context, w guard.Work) error {
+	if err := it.catchStray(ctx, w); err != nil {
+		return err
+	}
 	if _, err := it.mark(w.Snapshot, it.task(it.id).Summary, it.checks); err != nil {
 		return err
 	}
@@ -25,11 +28,32 @@ func (it *iteration) land(ctx context.Context, w guard.Work) error {
 	if !it.atHome {
 		return it.enqueue(ctx, w)
 	}
-	// The plan may have been edited during the checks and the review.
-	if _, _, err := it.auditPlan(it.id, w.Changes); err != nil {
+	return it.commit(ctx, w.Tree)
+}
+
+// catchStray looks at what happened in the user's work tree during the checks and the review. The plan may have been
+// edited, and with HEAD moved the commit would land on another branch, or take another commit's changes back.
+func (it *iteration) catchStray(ctx context.Context, verified guard.Work) error {
+	if !it.atHome {
+		return nil
+	}
+	if !it.headMoved() {
+		_, _, err := it.auditPlan(it.id, verified.Changes)
 		return err
 	}
-	return it.commit(ctx, w.Tree)
+	now, err := it.inspect(ctx)
+	if err != nil {
+		return err
+	}
+	paths, err := it.edited(verified.Tree, now.Tree)
+	if err != nil || len(paths) == 0 {
+		return err
+	}
+	return &objection{text: "A commit made while your claim was checked changed " + guard.List(paths) + ". Keep that, and see that your work still fits."}
+}
+
+func (r *Run) headMoved() bool {
+	return r.repo.CurrentBranch() != r.stored.Branch || r.repo.Tip(r.stored.Branch) != r.head()
 }
 
 func (r *Run) taskMessage(t event.Task, total int) string {

@@ -78,3 +78,15 @@ func TestARollbackToAParallelIterationPutsNoCheckpointOnTheBranch(t *testing.T) 
 	w.ralph(0, "rollback", "--to", checkpoints[at].Commit)
 	equal(t, w.subjects()+w.read("half"), "half\n")
 }
+
+func TestACommitOrASwitchWhileRalphVerifiesLosesNothingAndMainStays(t *testing.T) {
+	w := newWorld(t, files{"PLAN.md": checklist("One")})
+	main := w.git("rev-parse", "main")
+	w.agent(shell("touch one"), finish("Done."), finish("Again."))
+	// The check does what the user might while it runs: before the task, and at each claim.
+	w.ralph(0, runPlan("--no-review", "--check", `mine() { touch $1; git add $1; git commit -qm $1 $1; }; echo >> ../runs
+		case $(($(wc -l < ../runs))) in 1) mine early;; 3) mine late;; 4) git switch -q main;; esac`)...)
+	equal(t, w.git("rev-parse", "main"), main)
+	equal(t, w.subjects()+w.git("status", "--porcelain"), "early\nralph: task 1/1 complete - One")
+	equal(t, w.git("ls-files"), "PLAN.md\nPROGRESS.md\nearly\nlate\none")
+}
