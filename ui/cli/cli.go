@@ -60,9 +60,12 @@ func Main(args []string, streams Streams) int {
 	if code, ok := errors.AsType[exit](err); ok || err == nil {
 		return int(code)
 	}
+	if errors.Is(err, ui.ErrQuit) {
+		return int(event.ExitInterrupted) // whoever pressed the key needs no telling
+	}
 	fmt.Fprintln(a.Err, "ralph:", event.Printable(err.Error()))
 	switch {
-	case errors.Is(err, errInterrupted), errors.Is(err, ui.ErrQuit):
+	case errors.Is(err, errInterrupted):
 		return int(event.ExitInterrupted)
 	case errors.Is(err, planner.ErrTimeout):
 		return int(event.ExitLimit)

@@ -80,3 +80,8 @@ func TestEachParallelTaskIsApprovedBeforeItLands(t *testing.T) {
 	equal(t, w.subjects(), "")
 	s.press("a").shows("1/2 done", "approve").press("a").shows("very task is done").press("q").closes(0)
 }
+
+func TestLeavingAQuestionIsNotReportedAsAnError(t *testing.T) {
+	w := newWorld(t, files{"PLAN.md": checklist("One")})
+	equal(t, strings.Contains(w.open().shows("Which plan?").press("q").closes(130), "ralph: quit"), false)
+}
