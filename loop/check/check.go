@@ -126,7 +126,7 @@ func (c Check) Missing(root string) string {
 	if err != nil {
 		return program
 	}
-	return ""
+	return missingPytest(commands[0])
 }
 
 var (

@@ -3,6 +3,7 @@ package check
 import (
 	"io/fs"
 	"os"
+	"os/exec"
 	"path"
 	"path/filepath"
 	"runtime"
@@ -27,6 +28,15 @@ func (c Check) virtualEnv(root string) string {
 		if _, err := os.Stat(bin); c.venv && err == nil {
 			return bin
 		}
+	}
+	return ""
+}
+
+// missingPytest asks Python itself, which exits as for a failed test when it lacks the module.
+func missingPytest(words []string) string {
+	const probe = "import importlib.util, sys; sys.exit(not importlib.util.find_spec('pytest'))"
+	if len(words) > 2 && words[0] == python() && words[1] == "-m" && words[2] == "pytest" && exec.Command(words[0], "-c", probe).Run() != nil {
+		return "pytest (for " + words[0] + ")"
 	}
 	return ""
 }

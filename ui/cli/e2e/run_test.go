@@ -220,6 +220,10 @@ func TestBadSetUpIsExitTwoWithTheFixAndNoBranch(t *testing.T) {
 			env("COPILOT_PROVIDER_BASE_URL=", "COPILOT_OFFLINE=", "HTTPS_PROXY="+proxy.URL, "https_proxy="+proxy.URL)(w)
 		}, runPlan(), "copilot login"},
 		"offline": {env("COPILOT_PROVIDER_BASE_URL="), runPlan(), "COPILOT_OFFLINE is set"},
+		"no pytest": {func(w *world) {
+			w.write(files{"pyproject.toml": "", "tests/test_a.py": "", "../home/python3": "#!/bin/sh\nexit 1\n"})
+			env("PATH=" + w.home + ":" + os.Getenv("PATH"))(w)
+		}, runPlan(), "pytest (for python3) was not found"},
 		"no Copilot": {func(w *world) {
 			git := w.exec("which", "git")
 			w.must(os.Symlink(git, w.path("../home/git")))
