@@ -138,9 +138,9 @@ func (r *Run) iterationSubject(t event.Task, summary string) string {
 }
 
 // mark saves the workspace as the work of the running iteration.
-func (a *attempt) mark(now gitops.Snapshot, summary string, checks event.Outcome) (c event.Checkpoint, err error) {
+func (a *attempt) mark(now gitops.Snapshot, summary string, checks event.Outcome) (err error) {
 	t := a.task(a.id)
-	c = event.Checkpoint{Kind: event.AtIteration, Task: a.id, Iteration: t.Iteration, Subject: a.iterationSubject(t, summary), Checks: checks, Tokens: t.Tokens.Counted()}
+	c := event.Checkpoint{Kind: event.AtIteration, Task: a.id, Iteration: t.Iteration, Subject: a.iterationSubject(t, summary), Checks: checks, Tokens: t.Tokens.Counted()}
 	if a.atHome {
 		c, err = a.save(c, now)
 	} else {
@@ -149,7 +149,7 @@ func (a *attempt) mark(now gitops.Snapshot, summary string, checks event.Outcome
 	if err == nil {
 		a.last, a.saved = c.Commit, true
 	}
-	return c, err
+	return err
 }
 
 // abandon leaves the attempt's work on the timeline and takes it out of the way. then may write to the plan's files.

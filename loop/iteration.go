@@ -171,7 +171,7 @@ func (it *iteration) wrapUp(from string) error {
 		it.outcome = strings.ToValidUTF8(it.outcome[:outcomeLength], "") + "…"
 	}
 	summary, _, _ := strings.Cut(it.outcome, "\n")
-	if _, err := it.mark(w.Snapshot, summary, it.checks); err != nil {
+	if err := it.mark(w.Snapshot, summary, it.checks); err != nil {
 		return err
 	}
 	changed, diffErr := it.edited(from, w.Tree)

@@ -21,7 +21,7 @@ func (it *iteration) land(ctx context.Context, w guard.Work) error {
 	if err := it.catchStray(ctx, w); err != nil {
 		return err
 	}
-	if _, err := it.mark(w.Snapshot, it.task(it.id).Summary, it.checks); err != nil {
+	if err := it.mark(w.Snapshot, it.task(it.id).Summary, it.checks); err != nil {
 		return err
 	}
 	it.saved = false // should the commit be refused, the agent goes on

@@ -68,7 +68,7 @@ func (it *iteration) catchUp(ctx context.Context, w guard.Work) (guard.Work, err
 		return w, err
 	}
 	it.base, it.tip, it.last = now.Commit, now.Tip, ""
-	if _, err := it.mark(w.Snapshot, it.task(it.id).Summary, it.checks); err != nil {
+	if err := it.mark(w.Snapshot, it.task(it.id).Summary, it.checks); err != nil {
 		return w, err
 	}
 	it.saved = false
