@@ -185,11 +185,14 @@ func (r *Run) after(t event.Task, atHome bool) {
 		return
 	}
 	r.block()
-	var open, pausing bool
-	open = peek(r, func(s *event.State) bool {
+	var pausing bool
+	open := peek(r, func(s *event.State) bool {
 		pausing = s.Pausing
 		return s.Count(event.Pending, event.Running) > 0
 	})
+	if t.ID == r.rejected {
+		r.rejected, pausing = "", pausing || open
+	}
 	tripped := fmt.Sprintf("%d tasks failed in a row", r.failures)
 	switch {
 	case !open && pausing && !r.settings.PauseBetweenTasks:

@@ -11,6 +11,7 @@ import (
 
 	"ralph/config/textfile"
 	"ralph/loop/event"
+	"ralph/loop/guard"
 	"ralph/loop/journal"
 	"ralph/loop/publish"
 	"ralph/plan"
@@ -31,8 +32,8 @@ type book struct {
 func (b *book) keepsMarks() bool { return b.Path != "" || b.Format == plan.Prose }
 
 // load reads the plan at the last of its places that exists.
-func load(root string, source journal.Source) (plan.Source, *plan.Plan, error) {
-	src := plan.Source{Root: root, Text: source.Text, Format: plan.Format(source.Format)}
+func load(root string, source journal.Source, secrets *guard.Secrets) (plan.Source, *plan.Plan, error) {
+	src := plan.Source{Root: root, Text: source.Text, Format: plan.Format(source.Format), Mask: secrets}
 	paths := source.Paths
 	for {
 		if last := len(paths) - 1; last >= 0 {
@@ -45,11 +46,11 @@ func load(root string, source journal.Source) (plan.Source, *plan.Plan, error) {
 }
 
 // fetch reads the plan, wherever it is kept.
-func fetch(ctx context.Context, o publish.Options, source journal.Source) (*plan.Plan, error) {
+func fetch(ctx context.Context, o publish.Options, source journal.Source, secrets *guard.Secrets) (*plan.Plan, error) {
 	if source.GitHub != nil {
 		return publish.Issues(ctx, o)
 	}
-	_, p, err := load(o.Repo.Root, source)
+	_, p, err := load(o.Repo.Root, source, secrets)
 	return p, err
 }
 
@@ -61,7 +62,7 @@ func (r *Run) read() (b *book, err error) {
 	if r.options.Source.GitHub != nil && r.issues == nil {
 		return nil, errUnfetched
 	} else if r.issues == nil {
-		if b.src, b.Plan, err = load(r.repo.Root, r.options.Source); err != nil {
+		if b.src, b.Plan, err = load(r.repo.Root, r.options.Source, r.secrets.Secrets); err != nil {
 			return nil, err
 		}
 	}

@@ -38,7 +38,7 @@ func DryRun(ctx context.Context, o Options) (Outlook, error) {
 	if err != nil {
 		return Outlook{}, err
 	}
-	p, err := fetch(ctx, publishing, o.Source)
+	p, err := fetch(ctx, publishing, o.Source, Secrets(o.Repo))
 	if err != nil {
 		return Outlook{}, err
 	}

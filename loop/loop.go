@@ -21,6 +21,7 @@ import (
 	"ralph/loop/check"
 	"ralph/loop/copilot"
 	"ralph/loop/event"
+	"ralph/loop/guard"
 	"ralph/loop/journal"
 	"ralph/loop/proc"
 	"ralph/plan"
@@ -116,7 +117,7 @@ func lock(o Options) (*Run, error) {
 		return nil, err
 	}
 	r.life, r.stop = context.WithCancelCause(context.Background())
-	r.secrets.AddEnvironment(copilot.Credentials)
+	r.secrets.Secrets = Secrets(o.Repo)
 	r.runner.Env, r.runner.Timeout = append(proc.Environ(copilot.Credentials), proc.Tag), r.settings.CheckTimeout
 	r.repo.Hidden = copilot.Credentials
 	return r, nil
@@ -138,6 +139,14 @@ func (r *Run) attach(stored journal.Run) (err error) {
 	err = r.home.Recall()
 	r.secrets.AddFiles(r.repo.Root, r.home.Loose())
 	return err
+}
+
+// Secrets are those that are known before a run: Ralph's own credentials, and the files of secrets at the root.
+func Secrets(repo *gitops.Repo) *guard.Secrets {
+	secrets := &guard.Secrets{}
+	secrets.AddEnvironment(copilot.Credentials)
+	secrets.AddFiles(repo.Root, nil)
+	return secrets
 }
 
 func vault(stored journal.Run) gitops.Vault { return gitops.Vault(stored.Path("vault")) }
@@ -191,7 +200,7 @@ func (r *Run) PlanFile() string {
 	if b := r.book.Load(); b != nil {
 		return b.Path
 	}
-	if _, p, err := load(r.repo.Root, r.stored.Source); err == nil {
+	if _, p, err := load(r.repo.Root, r.stored.Source, r.secrets.Secrets); err == nil {
 		return p.Path
 	}
 	return ""

@@ -130,6 +130,7 @@ func (r *Run) reject(c event.Reject) {
 	})
 	again := func() {
 		r.emit(c.Task, event.Noted{Note: c.Note})
+		r.rejected = c.Task
 		r.approve("")
 	}
 	switch {

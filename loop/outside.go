@@ -47,10 +47,7 @@ func (q *queue) add(do func()) <-chan struct{} {
 
 func (q *queue) wait() { <-q.add(func() {}) }
 
-const (
-	hookTimeout    = time.Minute
-	publishTimeout = 10 * time.Minute
-)
+const hookTimeout = time.Minute
 
 func publishing(o Options, source journal.Source, connect bool) (p publish.Options, err error) {
 	p = publish.Options{Repo: o.Repo, Settings: o.Settings, Memory: Store(o.Repo).File("published.json")}
@@ -122,10 +119,9 @@ func (r *Run) runHook(command string, e event.Event) {
 }
 
 func (r *Run) publish(publisher *publish.Publisher) {
-	ctx, cancel := context.WithTimeout(context.Background(), publishTimeout)
-	defer cancel()
 	s := r.State()
-	if err := publisher.Sync(ctx, &s); err != nil && r.first(err.Error()) {
+	// It goes on after an interrupt, to take labels off. Each push and request has a limit of its own.
+	if err := publisher.Sync(context.Background(), &s); err != nil && r.first(err.Error()) {
 		r.warn("", "Not published yet; Ralph tries again after each task and at the next start: "+err.Error())
 	}
 }

@@ -27,7 +27,7 @@ type recorder struct {
 }
 
 func newRecorder() *recorder {
-	return &recorder{out: make(chan []event.Event), secrets: guard.Masker{Secrets: &guard.Secrets{}}, queued: make(chan struct{}, 1)}
+	return &recorder{out: make(chan []event.Event), queued: make(chan struct{}, 1)}
 }
 
 func (r *recorder) emit(task string, body event.Body) {

@@ -25,6 +25,7 @@ type scheduler struct {
 	measured  string // the commit that the checks last ran on outside a task
 	concluded bool   // the checks at the run's end have run
 	failures  int    // tasks that have failed in a row
+	rejected  string // the task whose new work the user is to see
 	hold      *event.Held
 }
 

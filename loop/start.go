@@ -38,13 +38,13 @@ func (r *Run) open(ctx context.Context) error {
 	if err := r.connect(); err != nil {
 		return err
 	}
-	p, unread := fetch(ctx, r.outside.options, r.options.Source)
+	p, unread := fetch(ctx, r.outside.options, r.options.Source, r.secrets.Secrets)
 	e, err := toResume(r.options, at, p)
 	if err != nil {
 		return err
 	}
 	if e != nil && unread != nil && e.Source.GitHub == nil {
-		_, p, _ = load(r.repo.Root, e.Source) // a task may have moved it; if not, begin reports it
+		_, p, _ = load(r.repo.Root, e.Source, r.secrets.Secrets) // a task may have moved it; if not, begin reports it
 	}
 	var notice string
 	if e == nil {
@@ -92,9 +92,9 @@ func (e *earlier) isOver(p *plan.Plan) bool {
 func (r *Run) newRun(p *plan.Plan) (stored journal.Run, notice string, err error) {
 	o := r.options
 	switch {
-	case p.Format == plan.GitHub && !slices.ContainsFunc(p.Tasks, plan.Task.Open):
+	case p.Format == plan.GitHub && p.OpenTasks() == 0:
 		return stored, "", &Finished{strings.Join(append(p.Notices, "no open issue is left to work on"), "\n")}
-	case !o.Redo && !slices.ContainsFunc(p.Tasks, plan.Task.Open):
+	case !o.Redo && p.OpenTasks() == 0:
 		return stored, "", &Finished{"every task of this plan is done: add tasks to it, or pass --redo to run them again"}
 	}
 	branch, notice, err := chooseBranch(o, p)
@@ -116,7 +116,7 @@ func (r *Run) restart(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	p, _ := fetch(ctx, r.outside.options, r.options.Source) // begin reports it, once on the run's branch
+	p, _ := fetch(ctx, r.outside.options, r.options.Source, r.secrets.Secrets) // begin reports it, once on the run's branch
 	s := r.State()
 	confirm := func(ctx context.Context, title, detail string) (bool, error) {
 		return r.confirm(ctx, "", title, detail), nil

@@ -98,7 +98,9 @@ func (r *reading) readCompleted(root string) error {
 	var others []string
 	for i := range r.entries {
 		e := &r.entries[i]
-		if len(names[completedName(completedEntry(e.Task))]) > 0 && !e.Dropped && !e.marked {
+		// The id of prose is its digest, and says it all.
+		listed := len(names[completedName(completedEntry(e.Task))]) > 0 || r.Format == Prose && ids[slug(e.ID)]
+		if listed && !e.Dropped && !e.marked {
 			e.Done = true
 		} else if e.Open() && !e.marked && ids[slug(e.ID)] {
 			others = append(others, e.ID)

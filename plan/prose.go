@@ -19,6 +19,9 @@ func readProse(in input) *prose {
 	p.Format = Prose
 	// The id is the text's digest, so a changed text is never "already done".
 	e := entry{Task: Task{ID: "task-" + digest(text)[:12], Title: firstLine(text), Body: text}}
+	if in.Mask != nil {
+		e.Title = firstLine(in.Mask.Clean(text))
+	}
 	md := parseMarkdown(text)
 	md.describe(&e, span{0, len(md.lines)})
 	e.mentions = nil

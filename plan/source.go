@@ -17,6 +17,8 @@ type Source struct {
 	Format Format
 	// Discovered says that nobody named the file, so it is not run as prose (.ralph/tasks aside).
 	Discovered bool
+	// Mask, if set, takes secrets out of the title that is made for prose, which goes into PROGRESS.md.
+	Mask interface{ Clean(text string) string }
 }
 
 // resolve makes a path that is relative to the root absolute.

@@ -16,7 +16,6 @@ import (
 
 	"ralph/config"
 	"ralph/loop"
-	"ralph/loop/copilot"
 	"ralph/loop/event"
 	"ralph/loop/guard"
 	"ralph/loop/planner"
@@ -193,9 +192,7 @@ func (s *session) planner(ctx context.Context) (p planner.Planner, err error) {
 	if s.options.Scripted {
 		s.busy("Planning, with a scripted model")
 	}
-	secrets := &guard.Secrets{}
-	secrets.AddEnvironment(copilot.Credentials)
-	secrets.AddFiles(s.repo.Root, nil)
+	secrets := loop.Secrets(s.repo)
 	p = planner.Planner{Root: s.repo.Root, Settings: &s.options.Settings}
 	mask := guard.Masker{Secrets: secrets}
 	p.Emit = func(body event.Body) { mask.Pass("", body, s.emit) }

@@ -74,6 +74,16 @@ func TestAnUnansweredQuestionTakesTheSafeAnswerAndALimitCanBeRaised(t *testing.T
 	s.press(up + enter).shows("very task is done").press("q").closes(0)
 }
 
+func TestWorkThatWasRejectedInAPauseComesBackForReview(t *testing.T) {
+	w := newWorld(t, files{"PLAN.md": checklist("One", "Two")})
+	w.agent(shell("until test -e ../go; do sleep 0.1; done; echo >> work"), finish("Done."))
+	s := w.open(runPlan("--no-review")...).shows("until test").press("p").shows("pausing")
+	w.write(files{"../go": ""})
+	s.shows("1/2 done", "x reject").press("x").shows("eject").press("More" + enter)
+	w.await("the second pause", func() bool { return w.sessions() == "One,One" && w.status().State == "paused" })
+	s.press("q").closes(130)
+}
+
 func TestEachParallelTaskIsApprovedBeforeItLands(t *testing.T) {
 	w := newWorld(t, files{"PLAN.md": checklist("One", "Two")})
 	s := w.open(runPlan("--parallel", "2", "--pause-between-tasks")...).shows("approve")

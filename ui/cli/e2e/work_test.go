@@ -72,6 +72,16 @@ func TestSecretsReachNoLogCommitOrShell(t *testing.T) {
 	equal(t, w.read("id_rsa")+w.read("node_modules/a")+w.read("one"), "x\nx\n"+absent)
 }
 
+func TestASecretInATaskReachesOnlyTheAgent(t *testing.T) {
+	w := newWorld(t, files{".gitignore": ".env\n"})
+	w.write(files{".env": "API_KEY=" + secret + "\n"})
+	w.agent(shell("touch one"), finish("Done."))
+	args := []string{"run", "--task", "Use " + secret + " here", "--no-review"}
+	w.lacks(w.ralph(0, args...)+w.git("log", "--all", "--decorate", "-p"), secret)
+	w.has(w.told(event.Executor), secret)
+	w.has(w.ralph(0, args...), "Nothing to do")
+}
+
 func TestATitleStaysTextInACommit(t *testing.T) {
 	w := newWorld(t, files{"PLAN.md": checklist("$(touch pwned) `touch pwned` fixes #3")})
 	w.agent(shell("touch one"), finish("Done.\n\nRalph-Task: other"))
