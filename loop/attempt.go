@@ -18,13 +18,14 @@ import (
 // attempt is one go at a task, from a fresh start, in one workspace.
 type attempt struct {
 	*worker
-	number int
-	space  *gitops.Workspace
-	guard  *guard.Guard
-	base   string // the commit that it builds on
-	tip    string // the run's last verified commit at that time
-	last   string // its latest checkpoint's commit, or ""
-	saved  bool   // all its work is in a checkpoint
+	number   int
+	space    *gitops.Workspace
+	worktree worktree // unless it is at home
+	guard    *guard.Guard
+	base     string // the commit that it builds on
+	tip      string // the run's last verified commit at that time
+	last     string // its latest checkpoint's commit, or ""
+	saved    bool   // all its work is in a checkpoint
 
 	learnings  []string
 	files      []string // that it has changed
@@ -46,7 +47,7 @@ func (w *worker) begin(ctx context.Context, number int) (*attempt, error) {
 		if a.base = base.Commit; task != "" {
 			a.last = w.current().Commit
 		}
-	} else if err := a.enterWorktree(ctx); err != nil {
+	} else if err := a.enterWorktree(); err != nil {
 		return nil, err
 	}
 	a.watch(a.base)
@@ -159,7 +160,7 @@ func (a *attempt) abandon(then func() error) error {
 	}
 	release, _ := a.takeTurn(context.Background())
 	defer release()
-	if err := a.sync(true); err != nil {
+	if err := a.keepUp(); err != nil {
 		return err
 	}
 	return a.setAside(a.id, then)

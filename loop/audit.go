@@ -1,6 +1,7 @@
 package loop
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,6 +11,8 @@ import (
 
 	"ralph/gitops"
 	"ralph/loop/event"
+	"ralph/loop/guard"
+	"ralph/plan"
 )
 
 // auditPlan reads the plan during or after an iteration at a task. The text stays as it is found,
@@ -46,6 +49,32 @@ func (r *Run) auditPlan(task string, changes []gitops.Change) (claimed, wrote bo
 		}
 	}
 	return claimed, wrote, nil
+}
+
+// revertPlan takes back what the agent wrote into a worktree's copy of the plan, which would only conflict.
+// A mark on its own task is a claim.
+func (a *attempt) revertPlan(w guard.Work) (claimed, wrote bool, err error) {
+	b := a.book.Load()
+	var paths []string
+	for _, c := range w.Changes {
+		if b.inside[c.Path] || b.inside[c.From] {
+			paths = append(paths, c.Path, cmp.Or(c.From, c.Path))
+		}
+	}
+	if len(paths) == 0 {
+		return false, false, nil
+	}
+	src := b.src
+	src.Root = a.space.Root
+	if p, err := plan.Load(src); err == nil {
+		claimed = slices.ContainsFunc(p.Tasks, func(t plan.Task) bool { return t.ID == a.id && t.Done })
+	}
+	kept, err := a.keepTree(w.Tree, "with a change to the plan", a.base)
+	if err != nil {
+		return false, false, err
+	}
+	a.found(a.id, event.Repaired, fmt.Sprintf("in a parallel run only Ralph writes %s; the change is taken back, and kept as commit %.12s", paths[0], kept))
+	return claimed, true, a.space.Checkout(a.base, slices.Compact(paths))
 }
 
 // followPlan notes the new place of a plan that a task has moved.

@@ -102,7 +102,7 @@ func (it *iteration) run(ctx context.Context, model string) error {
 
 // prepareNext has the next task's session made while a claim is settled. By then the agent has stopped editing the files that it reads.
 func (it *iteration) prepareNext() {
-	if it.atHome && peek(it.Run, func(s *event.State) bool { return s.Count(event.Pending) > 0 }) {
+	if peek(it.Run, func(s *event.State) bool { return s.Count(event.Pending) > 0 }) {
 		it.runtime.Prepare(it.spec(it.started().Model))
 	}
 }

@@ -24,7 +24,7 @@ func (it *iteration) enqueue(ctx context.Context, w guard.Work) error {
 	defer release()
 	// The checks may take long, and the user's work tree is theirs to edit meanwhile.
 	for {
-		if err := it.sync(true); err != nil {
+		if err := it.keepUp(); err != nil {
 			return err
 		}
 		if it.current().Commit == it.base {

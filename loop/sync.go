@@ -43,6 +43,18 @@ func (r *Run) sync(adoptNew bool) error {
 	return r.takeIn(now)
 }
 
+// keepUp is sync for when a parallel task needs the user's work tree, which mostly has not changed.
+func (r *Run) keepUp() error {
+	now, err := r.atHome()
+	if err != nil {
+		return err
+	}
+	if last, err := r.repo.Read(r.current().Commit); err != nil || last.Tree != now.Tree || now.Head != r.head() {
+		return r.sync(true)
+	}
+	return r.takeIn(now)
+}
+
 // survey is the user's work tree, once its loose files are copied.
 func (r *Run) survey(adoptNew bool) (gitops.Snapshot, error) {
 	if err := r.keepLoose(adoptNew); err != nil {

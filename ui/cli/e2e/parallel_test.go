@@ -84,3 +84,12 @@ func TestWhatTheUserEditsWhileATaskLandsIsKept(t *testing.T) {
 	equal(t, w.read("mine")+w.git("status", "--porcelain"), "new")
 	w.has(w.subjects(), "your edits")
 }
+
+func TestAParallelTaskGetsTheInstructionsThatAnotherHasLanded(t *testing.T) {
+	w := newWorld(t, files{"PLAN.md": "## First\n" + checklist("One", "Two") + "\n## Then\n" + checklist("Three", "Four"), "AGENTS.md": "Be brief.\n"})
+	w.agentAt("One", shell("echo Keep lines short. >> AGENTS.md"), finish("Done."))
+	w.ralph(0, runPlan("--parallel", "2", "--no-review")...)
+	for _, r := range w.requests(event.Executor)[4:] {
+		w.has(r.System, "Keep lines short.")
+	}
+}
