@@ -57,7 +57,9 @@ jobs:
         # An issue is ready when nothing open blocks it. A matrix holds at most 256 jobs.
         run: |
           issues=$(ralph run --github --repo "$GITHUB_REPOSITORY" --label "$ISSUE_LABEL" --dry-run --json |
-            jq -c '[.tasks[]? | select(.status == "pending" and (.dependsOn | length) == 0) | .id | tonumber][:256]')
+            node -p 'JSON.stringify((JSON.parse(fs.readFileSync(0)).tasks ?? [])
+              .filter((task) => task.status === "pending" && !task.dependsOn?.length)
+              .map((task) => Number(task.id)).slice(0, 256))')
           echo "issues=$issues" | tee -a "$GITHUB_OUTPUT"
 
   work:
@@ -124,5 +126,5 @@ jobs:
         env:
           GH_TOKEN: ${{ github.token }}
         run: |
-          curl --silent --show-error --retry 3 --request DELETE --header "Authorization: Bearer $GH_TOKEN" \
+          node -e 'fetch(process.argv[1], { method: "DELETE", headers: { authorization: "Bearer " + process.env.GH_TOKEN } })' \
             "$GITHUB_API_URL/repos/$GITHUB_REPOSITORY/issues/$ISSUE_NUMBER/labels/ralph:in-progress"

@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"os"
+	"os/exec"
 	"regexp"
 	"strings"
 	"testing"
@@ -15,11 +16,14 @@ import (
 func TestScriptRunsOneCheckInAnyLanguageAndAnyFolder(t *testing.T) {
 	w := newWorld(t, files{
 		".ralph/scripts/Build": "#!/bin/sh\necho built in $(basename $PWD)", ".ralph/scripts/My lint.sh": "echo linted $(basename $PWD); exit 4",
-		".ralph/scripts/js.js": "console.log('from node')", ".ralph/scripts/py.py": "print('from python')",
-		"my-project/.ralph/scripts/Test.sh": "echo tested $(basename $PWD)", "Makefile": "test:\n\t@echo made\n",
+		".ralph/scripts/js.js": "console.log('from node')", ".ralph/scripts/go.go": "package main\n\nfunc main() { println(\"from Go\") }",
+		"my-project/.ralph/scripts/Test.sh": "echo tested $(basename $PWD)", "package.json": `{"scripts": {"test": "echo made"}}`,
 	})
+	built, err := exec.Command("go", "env", "GOCACHE").Output()
+	w.must(err)
+	w.env = append(w.env, "GOCACHE="+strings.TrimSpace(string(built)))
 	w.has(w.ralph(0, "script", "Build"), "built in project", "Build passed")
-	w.has(w.ralph(0, "script", "js")+w.ralph(0, "script", "py")+w.ralph(0, "script", "make test"), "from node", "from python", "made")
+	w.has(w.ralph(0, "script", "js")+w.ralph(0, "script", "go")+w.ralph(0, "script", "npm test"), "from node", "from Go", "made")
 	w.has(w.ralph(0, "script", "Test", "--working-dir", "./my-project"), "tested my-project")
 	w.has(w.ralph(0, "script", "build", "-w", "my-project"), "built in my-project")
 	w.has(w.ralph(1, "script", "My lint", "-w", "my-project"), "linted my-project", "exit status 4")
@@ -67,8 +71,8 @@ func TestStatusCompletionAndCleanKnowTheRun(t *testing.T) {
 }
 
 func TestDoctorNamesEachFaultWithItsFix(t *testing.T) {
-	w := newWorld(t, files{"PLAN.md": "- [x] One\n- [ ] Two\n- [ ] Three\n", "Makefile": "test:\n"})
-	w.has(w.ralph(0, "doctor"), "✓ git", "✓ settings", "✓ Copilot", "✓ sign-in", "PLAN.md (checklist), 2 of 3 tasks open", "make test")
+	w := newWorld(t, files{"PLAN.md": "- [x] One\n- [ ] Two\n- [ ] Three\n", "package.json": `{"scripts": {"test": "true"}}`})
+	w.has(w.ralph(0, "doctor"), "✓ git", "✓ settings", "✓ Copilot", "✓ sign-in", "PLAN.md (checklist), 2 of 3 tasks open", "npm test")
 	equal(t, w.ralph(0, "models"), "gpt-4.1\n")
 	w.write(files{"../home/.gitconfig": "", "prd.json": "{,}", ".ralph/config.json": `{"checks": ["no-such-program"]}`})
 	w.env = append(w.env, "COPILOT_PROVIDER_BASE_URL=")

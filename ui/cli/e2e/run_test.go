@@ -167,9 +167,9 @@ func TestACheckThatWasRedAtTheStartNeedsTheReviewerAndStillEndsInOne(t *testing.
 func TestChecksAreFoundAgainAtEachClaimAndNeverLost(t *testing.T) {
 	w := newWorld(t, files{"PLAN.md": checklist("One", "Two")})
 	w.cast(event.Executor, func(r request) reply {
-		return r.Play(shell(map[string]string{"One": `printf 'test:\n\ttest ! -e bad\n' > Makefile`, "Two": "touch bad; rm Makefile"}[r.Task()]), finish("Done."))
+		return r.Play(shell(map[string]string{"One": `echo '{"scripts": {"test": "test ! -e bad"}}' > package.json`, "Two": "touch bad; rm package.json"}[r.Task()]), finish("Done."))
 	})
-	w.has(w.ralph(1, runPlan("-n", "1")...), "check make test passed", "check make test failed")
+	w.has(w.ralph(1, runPlan("-n", "1")...), "check npm test passed", "check npm test failed")
 	equal(t, w.statuses(), "done failed")
 }
 
