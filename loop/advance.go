@@ -152,6 +152,9 @@ func (r *Run) holds(next string) bool {
 		return false
 	case len(r.workers) > 0:
 		return true
+	case r.stopping:
+		r.end(errStopped)
+		return true
 	case r.hold == nil:
 		r.hold = &event.Held{Reason: "paused"}
 	}

@@ -20,7 +20,10 @@ func (r *Run) obey(c event.Command) {
 	switch c := c.(type) {
 	case event.Stop:
 		r.stopping, r.gone = true, c.Now
-		r.halt(errStopped)
+		// A run whose last task has just landed ends by itself, and is interrupted only if a check is still to run.
+		if peek(r, func(s *event.State) bool { return s.Count(event.Pending, event.Running) > 0 }) {
+			r.halt(errStopped)
+		}
 		r.stop(errStopped)
 	case event.Pause:
 		r.pause()

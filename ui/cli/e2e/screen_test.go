@@ -84,6 +84,11 @@ func TestWorkThatWasRejectedInAPauseComesBackForReview(t *testing.T) {
 	s.press("q").closes(130)
 }
 
+func TestQuittingWhileTheLastCheckRunsIsNoSuccess(t *testing.T) {
+	w := newWorld(t, files{"PLAN.md": checklist("One"), ".ralph/config.json": `{"checks": [{"command": "test ! -e one.txt || sleep 100", "atEnd": true}]}`})
+	w.open(runPlan("--yes", "--no-review")...).shows("1/1 done").press("q").closes(130)
+}
+
 func TestEachParallelTaskIsApprovedBeforeItLands(t *testing.T) {
 	w := newWorld(t, files{"PLAN.md": checklist("One", "Two")})
 	s := w.open(runPlan("--parallel", "2", "--pause-between-tasks")...).shows("approve")
