@@ -85,7 +85,7 @@ func TestWorkThatWasRejectedInAPauseComesBackForReview(t *testing.T) {
 }
 
 func TestQuittingWhileTheLastCheckRunsIsNoSuccess(t *testing.T) {
-	w := newWorld(t, files{"PLAN.md": checklist("One"), ".ralph/config.json": `{"checks": [{"command": "test ! -e one.txt || sleep 100", "atEnd": true}]}`})
+	w := newWorld(t, files{"PLAN.md": checklist("One"), ".ralph/config.json": `{"checks": [{"command": "test ! -e one.txt || sleep 100", "when": "end"}]}`})
 	w.open(runPlan("--yes", "--no-review")...).shows("1/1 done").press("q").closes(130)
 }
 
