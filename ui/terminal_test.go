@@ -4,7 +4,6 @@ package ui
 
 import (
 	"context"
-	"errors"
 	"io"
 	"os"
 	"reflect"
@@ -36,7 +35,8 @@ func show(ctx context.Context, tb testing.TB, drive func(context.Context, *Scree
 	tb.Helper()
 	keyboard, tty, err := pty.Open()
 	must(tb, err)
-	tb.Cleanup(func() { must(tb, errors.Join(tty.Close(), keyboard.Close())) })
+	// Bubble Tea asks for the size from a goroutine that it never waits for, so tty is left for the collector to close.
+	tb.Cleanup(func() { must(tb, keyboard.Close()) })
 	must(tb, pty.Setsize(tty, &pty.Winsize{Cols: 100, Rows: 30}))
 	modes, err := term.GetState(int(tty.Fd()))
 	must(tb, err)
