@@ -96,12 +96,11 @@ var (
 // admissible refuses what no check or review could make good.
 func (it *iteration) admissible(w guard.Work) error {
 	t := it.task(it.id)
-	for line := range strings.Lines(t.Title + "\n" + t.Body) {
-		for _, file := range it.denied {
-			wanted := regexp.MustCompile(asksDeletion.String() + "( +(the|a|an|old|unused|obsolete|stale|legacy|dead|file|script|module))* +[`\"']?([\\w./-]*/)?" + regexp.QuoteMeta(path.Base(file)))
-			if wanted.MatchString(line) && it.space.Has(w.Tree, file) {
-				return &failure{"the task asks for a deletion"}
-			}
+	for _, file := range it.denied {
+		wanted := regexp.MustCompile(asksDeletion.String() + "( +(the|a|an|old|unused|obsolete|stale|legacy|dead|file|script|module))* +[`\"']?([\\w./-]*/)?" + regexp.QuoteMeta(path.Base(file)))
+		// No part of the pattern matches a line break, so it holds within one line.
+		if wanted.MatchString(t.Title+"\n"+t.Body) && it.space.Has(w.Tree, file) {
+			return &failure{"the task asks for a deletion"}
 		}
 	}
 	for _, file := range it.conflicted {

@@ -22,8 +22,8 @@ type failure struct{ reason string }
 
 func (f *failure) Error() string { return f.reason }
 
-func atLimit(format string, limit int64) *halt {
-	return &halt{exit: event.ExitLimit, reason: "the run reached its limit of " + fmt.Sprintf(format, limit)}
+func atLimit(limit string) *halt {
+	return &halt{exit: event.ExitLimit, reason: "the run reached its limit of " + limit}
 }
 
 // nearing warns once when something has used 80% of its limit, and reports whether it has used all.
@@ -67,7 +67,9 @@ func (a *attempt) startIteration(ctx context.Context, model string) (err error) 
 // capped lets the iterations that have started finish.
 func capped(s *event.State) error {
 	if limit := s.Run.Limits.RunIterations; limit > 0 && s.Budget.Iterations >= limit {
-		return &halt{exit: event.ExitLimit, reason: "the run reached its limit of " + count(limit, "iteration"), gentle: true}
+		h := atLimit(count(limit, "iteration"))
+		h.gentle = true
+		return h
 	}
 	return nil
 }
@@ -76,7 +78,7 @@ func capped(s *event.State) error {
 func (a *attempt) withinTokens(ctx context.Context) error {
 	limits, t := a.started().Limits, a.task(a.id)
 	if a.nearing("", "run's limit on tokens", peek(a.Run, func(s *event.State) int64 { return s.Budget.Tokens }), limits.RunTokens) {
-		h := atLimit("%d tokens (--max-run-tokens)", limits.RunTokens)
+		h := atLimit(fmt.Sprintf("%d tokens (--max-run-tokens)", limits.RunTokens))
 		a.abort(h)
 		return h
 	}
@@ -100,7 +102,7 @@ func (r *Run) alarm() <-chan time.Time {
 		return nil
 	}
 	if r.nearing("", "run's time", int64(used), int64(limit)) {
-		r.halt(&halt{exit: event.ExitLimit, reason: fmt.Sprintf("the run reached its limit of %s (--timeout)", limit)})
+		r.halt(atLimit(limit.String() + " (--timeout)"))
 		return time.After(0)
 	}
 	if warning := limit - limit/5; used < warning {

@@ -49,7 +49,7 @@ func (r *Run) keepUp() error {
 	if err != nil {
 		return err
 	}
-	if last, err := r.repo.Read(r.current().Commit); err != nil || last.Tree != now.Tree || now.Head != r.head() {
+	if differs, err := r.offCheckpoint(now); err != nil || differs {
 		return r.sync(true)
 	}
 	return r.takeIn(now)
@@ -124,11 +124,17 @@ func (r *Run) absorbCommits(now gitops.Snapshot) (err error) {
 
 // absorb makes a checkpoint if the work tree is not at the current one.
 func (r *Run) absorb(now gitops.Snapshot, c event.Checkpoint) error {
-	last, err := r.repo.Read(r.current().Commit)
-	if err == nil && (last.Tree != now.Tree || now.Head != r.head()) {
+	differs, err := r.offCheckpoint(now)
+	if err == nil && differs {
 		_, err = r.save(c, now)
 	}
 	return err
+}
+
+// offCheckpoint reports whether the work tree or the branch has moved since the current checkpoint.
+func (r *Run) offCheckpoint(now gitops.Snapshot) (bool, error) {
+	last, err := r.repo.Read(r.current().Commit)
+	return last.Tree != now.Tree || now.Head != r.head(), err
 }
 
 // edited lists the files that differ between two trees, those of the plan and of Ralph aside.

@@ -34,10 +34,7 @@ var errSplit = errors.New("split into smaller steps")
 func (w *worker) run(ctx context.Context) error {
 	for number := max(w.task(w.id).Attempt, 1); ; number++ {
 		a, err := w.begin(ctx, number)
-		if a == nil && errors.Is(err, errSkipped) {
-			w.emit(w.id, event.TaskEnded{Status: event.Skipped, Reason: err.Error()})
-			return nil
-		} else if a == nil {
+		if a == nil {
 			return err
 		}
 		if err == nil {
