@@ -10,7 +10,11 @@ type Pause struct{}
 
 // Approve lands Task if it waits in PhaseApproval. Otherwise it lets a held run go on,
 // or starts an ended one again with whatever is open.
-type Approve struct{ Task string }
+type Approve struct {
+	Task string
+	// Tree is the Task.Tree that the user was shown. If the task has been reworked since, the approval is refused.
+	Tree string
+}
 
 // Reject has a task worked again with the note: one that waits in PhaseApproval,
 // or a finished one, which is then rolled back with all that came after it.

@@ -40,7 +40,7 @@ var bodies = func() map[string]reflect.Type {
 	for _, b := range []Body{
 		RunStarted{}, PlanLoaded{}, LimitsChanged{}, ModelChanged{}, PauseRequested{}, Held{}, Released{},
 		Asked{}, Answered{}, Waiting{}, Checkpointed{}, RolledBack{}, Published{}, RunEnded{},
-		TaskStarted{}, IterationStarted{}, PhaseChanged{}, Used{}, Claimed{}, CheckFinished{}, Found{},
+		TaskStarted{}, IterationStarted{}, PhaseChanged{}, BudgetRaised{}, Used{}, Claimed{}, CheckFinished{}, Found{},
 		Reviewed{}, IterationEnded{}, TaskSplit{}, TaskReopened{}, TaskEnded{}, Noted{},
 		Text{}, Reasoning{}, ToolStarted{}, ToolOutput{}, ToolFinished{}, CheckStarted{}, CheckOutput{}, Notice{}, Trace{},
 	} {

@@ -60,6 +60,7 @@ type Task struct {
 	Attempt   int           `json:"attempt,omitempty"`
 	Iteration int           `json:"iteration,omitempty"` // counts up over the whole run
 	Budget    Budget        `json:"budget,omitzero"`     // what counts against the limits of a task
+	Raised    Budget        `json:"raised,omitzero"`     // the limits that the user has raised for this task alone
 	Tokens    Tokens        `json:"tokens,omitzero"`
 	Context   float64       `json:"context,omitempty"` // how full the model's context is, from 0 to 1
 	Model     string        `json:"model,omitempty"`
@@ -69,6 +70,7 @@ type Task struct {
 	Base     string `json:"base,omitempty"`     // the commit that the attempt started from
 	Worktree string `json:"worktree,omitempty"` // "" is the user's own work tree
 	Latest   int    `json:"latest,omitempty"`   // the attempt's latest checkpoint
+	Tree     string `json:"tree,omitempty"`     // in PhaseApproval, the work that is shown to the user
 
 	Summary  string          `json:"summary,omitempty"`
 	Checks   []CheckFinished `json:"checks,omitempty"`
@@ -95,7 +97,11 @@ func (t *Task) Clone() Task {
 }
 
 func (t *Task) reopen() {
-	t.Status, t.Phase, t.Attempt, t.Budget = Pending, "", 0, Budget{}
+	t.Status = Pending
+	t.Phase = ""
+	t.Attempt = 0
+	t.Budget = Budget{}
+	t.Raised = Budget{}
 }
 
 // ForPerson lists the criteria that the reviewer left to the user.
@@ -160,12 +166,44 @@ func (b IterationStarted) apply(s *State, e Event) {
 // PhaseChanged moves a running task on.
 type PhaseChanged struct {
 	Phase Phase `json:"phase" scrub:"-"`
+	// Tree is the work that waits for the user in PhaseApproval.
+	Tree string `json:"tree,omitempty" scrub:"-"`
 }
 
 // Type implements Body.
 func (PhaseChanged) Type() string { return "phase_changed" }
 
-func (b PhaseChanged) apply(s *State, e Event) { s.on(e, func(t *Task) { t.Phase = b.Phase }) }
+func (b PhaseChanged) apply(s *State, e Event) {
+	s.on(e, func(t *Task) {
+		t.Phase = b.Phase
+		t.Tree = b.Tree
+	})
+}
+
+// BudgetRaised gives one task more than the run's limits allow. No other task's limits change.
+type BudgetRaised struct {
+	// Limit is the task's own limit from now on. A zero field leaves that limit as it was.
+	Limit Budget `json:"limit"`
+}
+
+// Type implements Body.
+func (BudgetRaised) Type() string { return "budget_raised" }
+
+func (b BudgetRaised) apply(s *State, e Event) {
+	s.on(e, func(t *Task) {
+		t.Raised.Iterations = max(t.Raised.Iterations, b.Limit.Iterations)
+		t.Raised.Tokens = max(t.Raised.Tokens, b.Limit.Tokens)
+	})
+}
+
+// Limit is how many iterations and tokens the task may spend under the run's limits. Zero tokens is no limit.
+func (t *Task) Limit(run Limits) Budget {
+	limit := Budget{Iterations: max(run.Iterations, t.Raised.Iterations)}
+	if run.Tokens > 0 {
+		limit.Tokens = max(run.Tokens, t.Raised.Tokens)
+	}
+	return limit
+}
 
 // Used is one model call.
 type Used struct {
