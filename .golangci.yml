@@ -1,7 +1,7 @@
 version: "2"
 linters:
   default: standard
-  enable: [bodyclose, depguard, errorlint, exhaustive, gocritic, misspell, nolintlint, revive, thelper, unconvert, unparam]
+  enable: [bodyclose, depguard, errorlint, exhaustive, funlen, gocognit, gocritic, gocyclo, misspell, nestif, nolintlint, revive, thelper, unconvert, unparam]
   settings:
     exhaustive:
       default-signifies-exhaustive: true
