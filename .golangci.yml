@@ -26,9 +26,9 @@ linters:
           deny:
             - {pkg: ralph/, desc: event is the vocabulary that all others share}
         one-door-to-copilot:
-          files: ["$all", "!**/loop/copilot/**"]
+          files: ["$all", "!**/loop/agent/copilot/**"]
           deny:
-            - {pkg: github.com/github/copilot-sdk, desc: use ralph/loop/copilot}
+            - {pkg: github.com/github/copilot-sdk, desc: use ralph/loop/agent/copilot}
         one-door-to-git:
           files: ["$all", "!**/gitops/**"]
           deny:

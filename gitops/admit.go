@@ -39,7 +39,7 @@ func SecretFile(name string) bool {
 type Exclusion struct{ Path, Why string }
 
 // exclusion decides on a new file.
-func (w *Workspace) exclusion(name string) (Exclusion, bool) {
+func (w *WorkTree) exclusion(name string) (Exclusion, bool) {
 	if folder := dependencyFolder.FindString(name); folder != "" {
 		return Exclusion{folder, "it is a dependency or cache folder"}, true
 	}
@@ -54,7 +54,7 @@ func (w *Workspace) exclusion(name string) (Exclusion, bool) {
 	return Exclusion{name, "it looks like a secret"}, SecretFile(name) || w.holdsSecret(name)
 }
 
-func (w *Workspace) holdsSecret(name string) bool {
+func (w *WorkTree) holdsSecret(name string) bool {
 	const start = 16 << 10 // a key or a token file is short
 	file, err := os.Open(w.Abs(name))
 	if err != nil {

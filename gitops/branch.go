@@ -43,9 +43,9 @@ func (r *Repo) Switch(branch string) error {
 	return err
 }
 
-// Point puts HEAD on the branch and the branch at the commit, and touches no file.
+// SetHead puts HEAD on the branch and the branch at the commit, and touches no file.
 // Without a branch HEAD is detached.
-func (r *Repo) Point(branch, commit string) error {
+func (r *Repo) SetHead(branch, commit string) error {
 	if branch == "" {
 		return r.all([]string{"update-ref", "-m", "ralph", "--no-deref", "HEAD", commit})
 	}

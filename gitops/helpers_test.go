@@ -30,7 +30,7 @@ func write(tb testing.TB, root string, texts files) {
 }
 
 // workspace is a new repository that has none of the developer's git settings.
-func workspace(t *testing.T, committed files) *Workspace {
+func workspace(t *testing.T, committed files) *WorkTree {
 	t.Helper()
 	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
 	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
@@ -39,10 +39,10 @@ func workspace(t *testing.T, committed files) *Workspace {
 	repo, err := Create(root, "Tester")
 	must(t, err)
 	t.Cleanup(repo.Close)
-	return NewWorkspace(repo, "main", Vault(filepath.Join(repo.GitDir, "vault")))
+	return NewWorkTree(repo, "main", Vault(filepath.Join(repo.GitDir, "vault")))
 }
 
-func (w *Workspace) text(path string) string {
+func (w *WorkTree) text(path string) string {
 	data, err := os.ReadFile(w.Abs(path))
 	if err != nil {
 		return "(no such file)"

@@ -31,8 +31,8 @@ func (c Commit) Trailer(key string) (value string) {
 	return value
 }
 
-// Read reads a commit by its id or a full ref's name.
-func (r *Repo) Read(name string) (Commit, error) {
+// ReadCommit reads a commit by its id or a full ref's name.
+func (r *Repo) ReadCommit(name string) (Commit, error) {
 	encoded, err := r.objects.read(name + "^{commit}")
 	if err != nil {
 		return Commit{}, err
@@ -50,7 +50,7 @@ func (r *Repo) Read(name string) (Commit, error) {
 
 // Tip is the commit that a branch is at, or "" if there is no such branch.
 func (r *Repo) Tip(branch string) string {
-	c, _ := r.Read(heads + branch) // a branch that cannot be read has no tip
+	c, _ := r.ReadCommit(heads + branch) // a branch that cannot be read has no tip
 	return c.ID
 }
 
@@ -101,8 +101,8 @@ func (r *Repo) File(treeish, path string) (string, error) {
 	return object.NewFile(path, entry.Mode, blob).Contents()
 }
 
-// Differing lists the paths at which two trees, or commits, differ.
-func (r *Repo) Differing(from, to string) ([]string, error) {
+// ChangedPaths lists the paths at which two trees, or commits, differ.
+func (r *Repo) ChangedPaths(from, to string) ([]string, error) {
 	a, err := r.tree(from)
 	if err != nil {
 		return nil, err

@@ -79,7 +79,7 @@ func (r *Repo) Rel(path string) (string, bool) {
 
 // Ready reports what would keep a commit from being made.
 func (r *Repo) Ready() error {
-	if op := r.Unfinished(); op != "" {
+	if op := r.OperationInProgress(); op != "" {
 		return fmt.Errorf("a git %s is in progress: finish it, or run `git %[1]s --abort`, then try again", op)
 	}
 	for _, who := range []string{"GIT_AUTHOR_IDENT", "GIT_COMMITTER_IDENT"} {
@@ -91,8 +91,8 @@ func (r *Repo) Ready() error {
 	return nil
 }
 
-// Unfinished names the operation that git is in the middle of, if any.
-func (r *Repo) Unfinished() string {
+// OperationInProgress names the operation that git is in the middle of, if any.
+func (r *Repo) OperationInProgress() string {
 	for _, op := range [][2]string{
 		{"rebase-merge", "rebase"}, {"rebase-apply", "rebase"}, {"MERGE_HEAD", "merge"}, {"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"},
 	} {
@@ -103,9 +103,9 @@ func (r *Repo) Unfinished() string {
 	return ""
 }
 
-// Unlock removes the locks that a git which died with Ralph, at about that time, left behind.
+// RemoveStaleLocks removes the locks that a git which died with Ralph, at about that time, left behind.
 // A git that outlived Ralph is first given a moment to finish.
-func (r *Repo) Unlock(branch string, died time.Time) {
+func (r *Repo) RemoveStaleLocks(branch string, died time.Time) {
 	const moment = 3 * time.Second
 	for _, lock := range []string{
 		filepath.Join(r.GitDir, "index.lock"), filepath.Join(r.GitDir, "HEAD.lock"), filepath.Join(r.CommonDir, "refs", "heads", branch+".lock"),

@@ -14,8 +14,8 @@ import (
 // and leaves that staged. Files that the snapshot left out stay as they are, and a loose file that
 // the run had taken in is the user's own again. It can be repeated after a crash.
 // It returns the new places of files that were in the way.
-func (w *Workspace) Restore(from, to string) (displaced []string, err error) {
-	paths, err := w.Differing(from, to)
+func (w *WorkTree) Restore(from, to string) (displaced []string, err error) {
+	paths, err := w.ChangedPaths(from, to)
 	if err != nil {
 		return nil, err
 	}
@@ -35,8 +35,8 @@ func (w *Workspace) Restore(from, to string) (displaced []string, err error) {
 		return nil, err
 	}
 	for _, p := range paths {
-		if l := w.loose[p]; l.Copy != "" && !l.Gone && !exists(w.Abs(p)) {
-			if err := w.PutBack(p); err != nil {
+		if l := w.untracked[p]; l.Copy != "" && !l.Gone && !exists(w.Abs(p)) {
+			if err := w.RestoreUntracked(p); err != nil {
 				return nil, err
 			}
 		}
@@ -45,14 +45,14 @@ func (w *Workspace) Restore(from, to string) (displaced []string, err error) {
 }
 
 // makeRoom moves into the vault whatever git would overwrite at the path without having it.
-func (w *Workspace) makeRoom(from, to, p string) (string, error) {
+func (w *WorkTree) makeRoom(from, to, p string) (string, error) {
 	for dir := path.Dir(p); dir != "."; dir = path.Dir(dir) {
 		if info, err := os.Lstat(w.Abs(dir)); err == nil && !info.IsDir() {
 			p = dir
 		}
 	}
 	info, err := os.Lstat(w.Abs(p))
-	if err != nil || !info.IsDir() && (w.Has(from, p) || w.loose[p].Copy != "" && w.Untouched(p)) ||
+	if err != nil || !info.IsDir() && (w.Has(from, p) || w.untracked[p].Copy != "" && w.Untouched(p)) ||
 		!w.Has(to, p) || exists(filepath.Join(w.Abs(p), ".git")) {
 		return "", nil
 	}
@@ -75,38 +75,38 @@ func (w *Workspace) makeRoom(from, to, p string) (string, error) {
 }
 
 // refresh notes in the index which files match it. That some do not is no fault.
-func (w *Workspace) refresh() { _, _ = w.git("update-index", "-q", "--refresh") }
+func (w *WorkTree) refresh() { _, _ = w.git("update-index", "-q", "--refresh") }
 
-// Settle puts HEAD at a commit, with that commit's tree staged or else the given one, and touches no file.
-func (w *Workspace) Settle(head, staged string) error {
-	if op := w.Unfinished(); op != "" {
+// ResetHead puts HEAD at a commit, with that commit's tree staged or else the given one, and touches no file.
+func (w *WorkTree) ResetHead(head, staged string) error {
+	if op := w.OperationInProgress(); op != "" {
 		if err := w.all([]string{op, "--quit"}); err != nil {
 			return err
 		}
 	}
-	if err := errors.Join(w.Point(w.Branch, head), w.Stage(cmp.Or(staged, head))); err != nil {
+	if err := errors.Join(w.SetHead(w.Branch, head), w.Stage(cmp.Or(staged, head))); err != nil {
 		return err
 	}
 	w.refresh()
 	return nil
 }
 
-// Revive brings back the loose files that the agent was allowed to delete.
-func (w *Workspace) Revive() error {
-	for p, l := range w.loose {
+// RestoreDeleted brings back the loose files that the agent was allowed to delete.
+func (w *WorkTree) RestoreDeleted() error {
+	for p, l := range w.untracked {
 		if l.Gone && l.Copy != "" && !exists(w.Abs(p)) {
-			if err := w.PutBack(p); err != nil {
+			if err := w.RestoreUntracked(p); err != nil {
 				return err
 			}
 			l.Gone = false
-			w.loose[p] = l
+			w.untracked[p] = l
 		}
 	}
 	return w.remember()
 }
 
 // Checkout makes the paths, in the work tree and the index, what they are in a commit; those that it lacks are removed.
-func (w *Workspace) Checkout(commit string, paths []string) error {
+func (w *WorkTree) Checkout(commit string, paths []string) error {
 	var present, absent []string
 	for _, p := range paths {
 		if w.Has(commit, p) {
@@ -130,7 +130,7 @@ func (w *Workspace) Checkout(commit string, paths []string) error {
 
 // Replay moves the work between base and a snapshot's tree onto another commit, where HEAD then is.
 // Conflicts are left marked in the files, which it returns; with workWins there are none in text.
-func (w *Workspace) Replay(base, tree, onto string, workWins bool) (conflicts []string, err error) {
+func (w *WorkTree) Replay(base, tree, onto string, workWins bool) (conflicts []string, err error) {
 	work, err := w.CommitTree(tree, "this task\n", base)
 	if err != nil {
 		return nil, err
@@ -139,14 +139,14 @@ func (w *Workspace) Replay(base, tree, onto string, workWins bool) (conflicts []
 		return nil, err
 	}
 	// A loose file that Restore has put back would be in the way of the work's version of it.
-	for p, l := range w.loose {
+	for p, l := range w.untracked {
 		if l.Copy != "" && w.Has(work, p) && !w.Has(onto, p) {
 			if err := os.Remove(w.Abs(p)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 				return nil, err
 			}
 		}
 	}
-	if err := w.Settle(onto, ""); err != nil {
+	if err := w.ResetHead(onto, ""); err != nil {
 		return nil, err
 	}
 	args := []string{"cherry-pick", "--no-commit", work}

@@ -65,7 +65,7 @@ func blockages(s *event.State) (events []event.Event) {
 	return events
 }
 
-// next is the task to start now, or "". Unfinished work in the user's work tree comes first, and runs alone.
+// next is the task to start now, or "". OperationInProgress work in the user's work tree comes first, and runs alone.
 func (r *Run) next(s *event.State) string {
 	if id, _ := leftover(s); id != "" && len(r.workers) == 0 {
 		if t := s.Task(id); t != nil && t.Status == event.Pending {

@@ -19,7 +19,7 @@ import (
 type attempt struct {
 	*worker
 	number   int
-	space    *gitops.Workspace
+	space    *gitops.WorkTree
 	worktree worktree // unless it is at home
 	guard    *guard.Guard
 	base     string // the commit that it builds on

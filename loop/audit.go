@@ -130,7 +130,7 @@ func (r *Run) watchTrunks() error {
 }
 
 // auditTrunks ends the run if one of them was committed to from this workspace. Ralph moves no ref but its own, so it cannot mend that.
-func (r *Run) auditTrunks(w *gitops.Workspace) error {
+func (r *Run) auditTrunks(w *gitops.WorkTree) error {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	for name, was := range r.trunks {

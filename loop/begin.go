@@ -76,7 +76,7 @@ func (r *Run) planName(p *plan.Plan) string {
 
 // lay makes the run's branch and its first checkpoint.
 func (r *Run) lay(base string) error {
-	if err := r.repo.Point(r.stored.Branch, cmp.Or(r.repo.Tip(r.stored.Branch), base)); err != nil {
+	if err := r.repo.SetHead(r.stored.Branch, cmp.Or(r.repo.Tip(r.stored.Branch), base)); err != nil {
 		return err
 	}
 	b, err := r.read()

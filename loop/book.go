@@ -11,9 +11,9 @@ import (
 
 	"ralph/config/textfile"
 	"ralph/loop/event"
-	"ralph/loop/guard"
 	"ralph/loop/journal"
 	"ralph/loop/publish"
+	"ralph/loop/secret"
 	"ralph/plan"
 )
 
@@ -32,7 +32,7 @@ type book struct {
 func (b *book) keepsMarks() bool { return b.Path != "" || b.Format == plan.Prose }
 
 // load reads the plan at the last of its places that exists.
-func load(root string, source journal.Source, secrets *guard.Secrets) (plan.Source, *plan.Plan, error) {
+func load(root string, source journal.Source, secrets *secret.Set) (plan.Source, *plan.Plan, error) {
 	src := plan.Source{Root: root, Text: source.Text, Format: plan.Format(source.Format), Mask: secrets}
 	paths := source.Paths
 	for {
@@ -46,7 +46,7 @@ func load(root string, source journal.Source, secrets *guard.Secrets) (plan.Sour
 }
 
 // fetch reads the plan, wherever it is kept.
-func fetch(ctx context.Context, o publish.Options, source journal.Source, secrets *guard.Secrets) (*plan.Plan, error) {
+func fetch(ctx context.Context, o publish.Options, source journal.Source, secrets *secret.Set) (*plan.Plan, error) {
 	if source.GitHub != nil {
 		return publish.Issues(ctx, o)
 	}
@@ -62,7 +62,7 @@ func (r *Run) read() (b *book, err error) {
 	if r.options.Source.GitHub != nil && r.issues == nil {
 		return nil, errUnfetched
 	} else if r.issues == nil {
-		if b.src, b.Plan, err = load(r.repo.Root, r.options.Source, r.secrets.Secrets); err != nil {
+		if b.src, b.Plan, err = load(r.repo.Root, r.options.Source, r.secrets.Set); err != nil {
 			return nil, err
 		}
 	}

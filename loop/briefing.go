@@ -8,7 +8,7 @@ import (
 
 	"ralph/assets"
 	"ralph/loop/event"
-	"ralph/loop/guard"
+	"ralph/loop/phrase"
 	"ralph/plan"
 )
 
@@ -101,7 +101,7 @@ func (a *attempt) assignment() (string, error) {
 	if err != nil {
 		return "", err
 	}
-	s.Changed = guard.List(changed)
+	s.Changed = phrase.List(changed)
 	s.Learnings, err = plan.Learnings(a.repo.Root)
 	return taskPrompt(s), err
 }

@@ -189,7 +189,7 @@ func (r *Run) restorePlan(c event.Checkpoint) error {
 	if err != nil {
 		return err
 	}
-	paths, err := r.repo.Differing(now.Tree, c.Commit)
+	paths, err := r.repo.ChangedPaths(now.Tree, c.Commit)
 	if err != nil {
 		return err
 	}

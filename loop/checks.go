@@ -41,7 +41,7 @@ func (r *Run) forgetChecks() {
 	r.checks = nil
 }
 
-func (r *Run) runCheck(ctx context.Context, task string, c check.Check, w *gitops.Workspace, tree string) (check.Result, error) {
+func (r *Run) runCheck(ctx context.Context, task string, c check.Check, w *gitops.WorkTree, tree string) (check.Result, error) {
 	result, err := r.runner.Run(ctx, c, w.Root, tree, func(body event.Body) { r.emit(task, body) })
 	// The agent works in that folder, so its name says nothing, and another worktree's would mislead.
 	result.Output = strings.NewReplacer("file://"+w.Root+"/", "", w.Root+string(filepath.Separator), "").Replace(result.Output)
@@ -109,7 +109,7 @@ func (r *Run) checkHome(ctx context.Context, checks []check.Check, baseline bool
 			break
 		}
 	}
-	if _, disowned := r.home.Disown(before); err == nil {
+	if _, disowned := r.home.IgnoreByproducts(before); err == nil {
 		err = disowned
 	}
 	return err

@@ -90,8 +90,8 @@ func (e *earlier) has(t plan.Task) bool {
 
 // lacksAll reports whether head has none of the work between base and tip, not even squashed.
 func lacksAll(repo *gitops.Repo, head, base, tip string) bool {
-	work, _ := repo.Differing(base, tip)
-	here, err := repo.Differing(base, head)
+	work, _ := repo.ChangedPaths(base, tip)
+	here, err := repo.ChangedPaths(base, head)
 	return err == nil && len(work) > 0 && len(without(slices.Clone(work), here)) == len(work)
 }
 
@@ -155,7 +155,7 @@ func hasOlderPlan(repo *gitops.Repo, branch string, p *plan.Plan) bool {
 	}
 	tip := repo.Tip(branch)
 	differs := func(commit string) bool {
-		paths, _ := repo.Differing(commit, "HEAD") // with no history in common, the branch is taken as it is
+		paths, _ := repo.ChangedPaths(commit, "HEAD") // with no history in common, the branch is taken as it is
 		return slices.ContainsFunc(paths, func(path string) bool { return path == rel || strings.HasPrefix(path, rel+"/") })
 	}
 	return differs(tip) && differs(repo.MergeBase(tip, "HEAD"))

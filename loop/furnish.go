@@ -30,16 +30,16 @@ func (a *attempt) enterWorktree() (err error) {
 		return err
 	}
 	a.dropStale(was.Tree)
-	if fresh, _ := a.repo.Read(a.base); a.last == "" && was.Head == a.base && was.Tree == fresh.Tree {
+	if fresh, _ := a.repo.ReadCommit(a.base); a.last == "" && was.Head == a.base && was.Tree == fresh.Tree {
 		return nil
 	}
 	if _, err := a.space.Restore(was.Tree, cmp.Or(a.last, a.base)); err != nil {
 		return err
 	}
 	if a.last != "" {
-		a.conflicted, err = a.repo.Differing(a.base, a.last) // an earlier process may have left markers in any
+		a.conflicted, err = a.repo.ChangedPaths(a.base, a.last) // an earlier process may have left markers in any
 	}
-	return cmp.Or(err, a.space.Settle(a.base, ""))
+	return cmp.Or(err, a.space.ResetHead(a.base, ""))
 }
 
 // instructionFiles are those that Copilot reads when it makes a session.
@@ -55,7 +55,7 @@ func (a *attempt) dropStale(left string) {
 
 // differs reports whether one of the files is otherwise in the tree than where the attempt starts.
 func (a *attempt) differs(tree string, globs []string) bool {
-	changed, err := a.repo.Differing(tree, cmp.Or(a.last, a.base))
+	changed, err := a.repo.ChangedPaths(tree, cmp.Or(a.last, a.base))
 	return err != nil || slices.ContainsFunc(changed, func(file string) bool { return check.Matches(globs, file) })
 }
 
@@ -83,6 +83,6 @@ func (a *attempt) setUp(ctx context.Context) error {
 		return fmt.Errorf("`%s` failed in a new worktree: name a command that works with --setup\n%s", command, result.Output)
 	}
 	a.worktree.readyAt = cmp.Or(a.last, a.base)
-	_, err = a.space.Disown(before)
+	_, err = a.space.IgnoreByproducts(before)
 	return err
 }

@@ -35,8 +35,8 @@ func (h *History) tree(dir string) (string, error) {
 		}
 		defer repo.Close()
 	}
-	w := gitops.NewWorkspace(repo, "", vault(h.stored))
-	if err := w.Recall(); err != nil {
+	w := gitops.NewWorkTree(repo, "", vault(h.stored))
+	if err := w.LoadUntracked(); err != nil {
 		return "", err
 	}
 	now, err := w.Snapshot()
@@ -72,7 +72,7 @@ func (h *History) span(scope event.Scope) (from, to string, err error) {
 		prev = s.Checkpoint(prev.Prev)
 	}
 	if prev == nil || c.Worktree {
-		commit, err := h.repo.Read(c.Commit)
+		commit, err := h.repo.ReadCommit(c.Commit)
 		return cmp.Or(commit.Parent, c.Commit), c.Commit, err
 	}
 	return prev.Commit, c.Commit, nil

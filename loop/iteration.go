@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"ralph/loop/copilot"
+	"ralph/loop/agent/copilot"
 	"ralph/loop/event"
 	"ralph/loop/guard"
 )

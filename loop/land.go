@@ -13,6 +13,7 @@ import (
 	"ralph/loop/check"
 	"ralph/loop/event"
 	"ralph/loop/guard"
+	"ralph/loop/phrase"
 	"ralph/plan"
 )
 
@@ -49,7 +50,7 @@ func (it *iteration) catchStray(ctx context.Context, verified guard.Work) error 
 	if err != nil || len(paths) == 0 {
 		return err
 	}
-	return &objection{text: "A commit made while your claim was checked changed " + guard.List(paths) + ". Keep that, and see that your work still fits."}
+	return &objection{text: "A commit made while your claim was checked changed " + phrase.List(paths) + ". Keep that, and see that your work still fits."}
 }
 
 func (r *Run) headMoved() bool {
@@ -76,7 +77,7 @@ func (it *iteration) commit(ctx context.Context, tree string) error {
 		}
 		return it.landed(it.id, commit, head)
 	}
-	if undo := errors.Join(unwrite(), it.home.Settle(head, "")); undo != nil {
+	if undo := errors.Join(unwrite(), it.home.ResetHead(head, "")); undo != nil {
 		return undo
 	}
 	if refusal, ok := errors.AsType[*gitops.Refusal](err); ok {
@@ -99,7 +100,7 @@ func (it *iteration) writeCommit(ctx context.Context, tree string) (commit gitop
 	if err := it.repo.Commit(ctx, tree, slices.Collect(maps.Keys(b.inside)), message); err != nil {
 		return commit, err
 	}
-	if commit, err = it.repo.Read("HEAD"); err != nil {
+	if commit, err = it.repo.ReadCommit("HEAD"); err != nil {
 		return commit, err
 	}
 	return commit, it.afterHooks(ctx, tree, commit)
@@ -107,7 +108,7 @@ func (it *iteration) writeCommit(ctx context.Context, tree string) (commit gitop
 
 // afterHooks checks a commit again if a hook has changed the files in it.
 func (it *iteration) afterHooks(ctx context.Context, verified string, commit gitops.Commit) error {
-	paths, err := it.repo.Differing(verified, commit.Tree)
+	paths, err := it.repo.ChangedPaths(verified, commit.Tree)
 	inside := it.book.Load().inside
 	if paths = slices.DeleteFunc(paths, func(path string) bool { return inside[path] }); err != nil || len(paths) == 0 {
 		return err
@@ -118,9 +119,9 @@ func (it *iteration) afterHooks(ctx context.Context, verified string, commit git
 	}
 	_, err = it.runChecks(ctx, it.home, commit.Tree)
 	if o, ok := errors.AsType[*objection](err); ok {
-		o.text = "A git hook changed " + guard.List(paths) + " in the commit, which is therefore not kept.\n\n" + o.text
+		o.text = "A git hook changed " + phrase.List(paths) + " in the commit, which is therefore not kept.\n\n" + o.text
 	}
-	_, disowned := it.home.Disown(before)
+	_, disowned := it.home.IgnoreByproducts(before)
 	return cmp.Or(err, disowned)
 }
 

@@ -18,12 +18,12 @@ import (
 
 	"ralph/config"
 	"ralph/gitops"
+	"ralph/loop/agent/copilot"
 	"ralph/loop/check"
-	"ralph/loop/copilot"
 	"ralph/loop/event"
-	"ralph/loop/guard"
 	"ralph/loop/journal"
 	"ralph/loop/proc"
+	"ralph/loop/secret"
 	"ralph/plan"
 )
 
@@ -59,8 +59,8 @@ type Run struct {
 	stop     context.CancelCauseFunc
 	initial  event.State
 
-	home     *gitops.Workspace // the user's own work tree
-	turn     chan struct{}     // holds a token while a parallel task, or the scheduler beside one, uses home
+	home     *gitops.WorkTree // the user's own work tree
+	turn     chan struct{}    // holds a token while a parallel task, or the scheduler beside one, uses home
 	book     atomic.Pointer[book]
 	issues   *plan.Plan
 	briefing briefing
@@ -117,7 +117,7 @@ func lock(o Options) (*Run, error) {
 		return nil, err
 	}
 	r.life, r.stop = context.WithCancelCause(context.Background())
-	r.secrets.Secrets = Secrets(o.Repo)
+	r.secrets.Set = Secrets(o.Repo)
 	r.runner.Env, r.runner.Timeout = append(proc.Environ(copilot.Credentials), proc.Tag), r.settings.CheckTimeout
 	r.repo.Hidden = copilot.Credentials
 	return r, nil
@@ -131,19 +131,19 @@ func (r *Run) attach(stored journal.Run) (err error) {
 	r.stored, r.initial = stored, r.snapshot()
 	r.broke = func(err error) { r.abort(haltFor(err)) }
 	r.observe = r.notice
-	r.home = gitops.NewWorkspace(r.repo, stored.Branch, vault(stored))
+	r.home = gitops.NewWorkTree(r.repo, stored.Branch, vault(stored))
 	r.home.IsSecret = r.secrets.In
 	if r.settings.Verbose {
 		r.repo.Trace = func(command string) { r.emit("", event.Trace{Kind: "git", Text: command}) }
 	}
-	err = r.home.Recall()
-	r.secrets.AddFiles(r.repo.Root, r.home.Loose())
+	err = r.home.LoadUntracked()
+	r.secrets.AddFiles(r.repo.Root, r.home.Untracked())
 	return err
 }
 
 // Secrets are those that are known before a run: Ralph's own credentials, and the files of secrets at the root.
-func Secrets(repo *gitops.Repo) *guard.Secrets {
-	secrets := &guard.Secrets{}
+func Secrets(repo *gitops.Repo) *secret.Set {
+	secrets := &secret.Set{}
 	secrets.AddEnvironment(copilot.Credentials)
 	secrets.AddFiles(repo.Root, nil)
 	return secrets
@@ -200,7 +200,7 @@ func (r *Run) PlanFile() string {
 	if b := r.book.Load(); b != nil {
 		return b.Path
 	}
-	if _, p, err := load(r.repo.Root, r.stored.Source, r.secrets.Secrets); err == nil {
+	if _, p, err := load(r.repo.Root, r.stored.Source, r.secrets.Set); err == nil {
 		return p.Path
 	}
 	return ""

@@ -8,8 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"ralph/loop/agent/copilot"
 	"ralph/loop/check"
-	"ralph/loop/copilot"
 	"ralph/loop/event"
 	"ralph/loop/journal"
 	"ralph/loop/proc"

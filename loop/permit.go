@@ -5,10 +5,11 @@ import (
 	"context"
 	"slices"
 
+	"ralph/loop/agent/copilot"
 	"ralph/loop/check"
-	"ralph/loop/copilot"
 	"ralph/loop/event"
 	"ralph/loop/guard"
+	"ralph/loop/phrase"
 )
 
 // permit judges what the agent asks to do. The user may allow a deletion, or a write outside the workspace.
@@ -73,7 +74,7 @@ func (w *worker) allows(ctx context.Context, title, detail, kind string) bool {
 func (w *worker) allowsDeleting(ctx context.Context, paths []string) bool {
 	// What the user has refused once is not put to them again.
 	if !slices.ContainsFunc(paths, func(path string) bool { return !slices.Contains(w.denied, path) }) ||
-		!w.allows(ctx, "Let the agent delete files from before the run?", guard.List(paths), anyDeletion) {
+		!w.allows(ctx, "Let the agent delete files from before the run?", phrase.List(paths), anyDeletion) {
 		return false
 	}
 	for _, path := range paths {

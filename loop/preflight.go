@@ -15,7 +15,7 @@ import (
 	"ralph/gitops"
 	"ralph/loop/check"
 	"ralph/loop/event"
-	"ralph/loop/guard"
+	"ralph/loop/phrase"
 	"ralph/plan"
 )
 
@@ -105,9 +105,9 @@ func (r *Run) confirmEdits(ctx context.Context, at gitops.Status, s *event.State
 		fate = "the run's first checkpoint"
 	}
 	if confirm == nil {
-		return fmt.Errorf("there are uncommitted changes in %s: commit them, or pass --yes to make them %s", guard.List(edited), fate)
+		return fmt.Errorf("there are uncommitted changes in %s: commit them, or pass --yes to make them %s", phrase.List(edited), fate)
 	}
-	return agree(confirm(ctx, "Go on with uncommitted changes?", fmt.Sprintf("Your changes in %s become %s. Nothing is stashed or lost.", guard.List(edited), fate)))
+	return agree(confirm(ctx, "Go on with uncommitted changes?", fmt.Sprintf("Your changes in %s become %s. Nothing is stashed or lost.", phrase.List(edited), fate)))
 }
 
 func agree(yes bool, err error) error {

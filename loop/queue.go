@@ -9,6 +9,7 @@ import (
 
 	"ralph/loop/event"
 	"ralph/loop/guard"
+	"ralph/loop/phrase"
 )
 
 // enqueue lands the work of a parallel task: one at a time, on top of all that has landed, and only if the checks pass there.
@@ -73,9 +74,9 @@ func (it *iteration) catchUp(ctx context.Context, w guard.Work) (guard.Work, err
 	}
 	it.saved = false
 	it.buildOn(now.Commit)
-	news := fmt.Sprintf("Other tasks have landed meanwhile, changing %s. Your work is now on top of theirs.", guard.List(landed))
+	news := fmt.Sprintf("Other tasks have landed meanwhile, changing %s. Your work is now on top of theirs.", phrase.List(landed))
 	if len(it.conflicted) > 0 {
-		it.warn(it.id, "It conflicts with what has landed, in "+guard.List(it.conflicted)+"; the agent is told.")
+		it.warn(it.id, "It conflicts with what has landed, in "+phrase.List(it.conflicted)+"; the agent is told.")
 		return w, &objection{text: news + " These files have conflict markers; resolve them, keeping what both sides meant:\n" + strings.Join(it.conflicted, "\n")}
 	}
 	if w, err = it.inspect(ctx); err == nil {
@@ -99,7 +100,7 @@ func (it *iteration) deliver(ctx context.Context, tree string) error {
 		if failed = it.commit(ctx, tree); failed == nil && it.settings.AutoCommit {
 			return nil
 		} else if failed == nil {
-			return it.home.Settle(it.head(), before.Index)
+			return it.home.ResetHead(it.head(), before.Index)
 		}
 		now, err := it.home.Snapshot()
 		if err != nil {

@@ -6,14 +6,14 @@ import (
 	"time"
 
 	"ralph/loop/event"
-	"ralph/loop/guard"
 	"ralph/loop/journal"
+	"ralph/loop/secret"
 )
 
 // recorder is the one place where events are made. Each is masked, folded into the state, written
 // to the journal and queued for the reader, in one order for all. It never waits for the reader.
 type recorder struct {
-	secrets guard.Masker
+	secrets secret.Masker
 	broke   func(error)       // told when the journal cannot be written
 	observe func(event.Event) // told of each event; it must not block or emit
 	out     chan []event.Event

@@ -27,7 +27,7 @@ func (r *Run) recover() error {
 	_, err := os.Stat(r.stored.Path(movingFile))
 	moved, crashed := err == nil, running(&s)
 	if s.End == nil && r.ended || moved {
-		r.repo.Unlock(r.stored.Branch, s.Updated)
+		r.repo.RemoveStaleLocks(r.stored.Branch, s.Updated)
 	}
 	if !moved && len(crashed) == 0 {
 		return nil
@@ -74,7 +74,7 @@ func (r *Run) recoverLanding(t event.Task, now gitops.Snapshot) error {
 		r.finish(t.ID)
 		return nil
 	}
-	commit, err := r.repo.Read(now.Head)
+	commit, err := r.repo.ReadCommit(now.Head)
 	if err != nil {
 		return err
 	}
@@ -83,9 +83,9 @@ func (r *Run) recoverLanding(t event.Task, now gitops.Snapshot) error {
 			return err
 		} else if len(r.code(unchecked)) == 0 {
 			// Git may have died between moving the branch and writing the index.
-			return errors.Join(r.home.Settle(commit.ID, ""), r.landed(t.ID, commit, commit.ID))
+			return errors.Join(r.home.ResetHead(commit.ID, ""), r.landed(t.ID, commit, commit.ID))
 		}
-		if err := errors.Join(r.keep(commit.ID), r.home.Settle(commit.Parent, "")); err != nil {
+		if err := errors.Join(r.keep(commit.ID), r.home.ResetHead(commit.Parent, "")); err != nil {
 			return err
 		}
 	}

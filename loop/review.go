@@ -10,7 +10,7 @@ import (
 
 	"ralph/assets"
 	"ralph/gitops"
-	"ralph/loop/copilot"
+	"ralph/loop/agent/copilot"
 	"ralph/loop/event"
 	"ralph/loop/guard"
 )

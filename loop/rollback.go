@@ -38,7 +38,7 @@ func (r *Run) goTo(from string, c event.Checkpoint, head string) error {
 	if err := r.restore(from, c.Commit); err != nil {
 		return err
 	}
-	return errors.Join(r.restoreOutside(c.Outside), r.home.Settle(head, c.Index))
+	return errors.Join(r.restoreOutside(c.Outside), r.home.ResetHead(head, c.Index))
 }
 
 // rollBack saves everything, and goes to a checkpoint.
@@ -79,7 +79,7 @@ func (r *Run) rollBack(to int, undo bool) error {
 		}
 		r.emit("", event.RolledBack{To: to, Saved: saved.N, Head: head, Undo: undo})
 		if target.Kind == event.AtStart {
-			return r.home.Revive()
+			return r.home.RestoreDeleted()
 		}
 		return nil
 	})
@@ -112,7 +112,7 @@ func (r *Run) setAside(id string, then func() error) error {
 		return err
 	}
 	task, base := r.leftover()
-	paths, err := r.repo.Differing(now.Tree, base.Commit)
+	paths, err := r.repo.ChangedPaths(now.Tree, base.Commit)
 	if err != nil {
 		return err
 	}
@@ -151,7 +151,7 @@ func (r *Run) takeOut(tree string, base event.Checkpoint, differing []string) er
 	if err := r.restore(tree, base.Commit); err != nil {
 		return err
 	}
-	if err := errors.Join(r.home.Checkout(work, planned), r.home.Settle(r.head(), base.Index)); err != nil {
+	if err := errors.Join(r.home.Checkout(work, planned), r.home.ResetHead(r.head(), base.Index)); err != nil {
 		return err
 	}
 	r.forgetChecks()

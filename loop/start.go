@@ -38,13 +38,13 @@ func (r *Run) open(ctx context.Context) error {
 	if err := r.connect(); err != nil {
 		return err
 	}
-	p, unread := fetch(ctx, r.outside.options, r.options.Source, r.secrets.Secrets)
+	p, unread := fetch(ctx, r.outside.options, r.options.Source, r.secrets.Set)
 	e, err := toResume(r.options, at, p)
 	if err != nil {
 		return err
 	}
 	if e != nil && unread != nil && e.Source.GitHub == nil {
-		_, p, _ = load(r.repo.Root, e.Source, r.secrets.Secrets) // a task may have moved it; if not, begin reports it
+		_, p, _ = load(r.repo.Root, e.Source, r.secrets.Set) // a task may have moved it; if not, begin reports it
 	}
 	var notice string
 	if e == nil {
@@ -116,7 +116,7 @@ func (r *Run) restart(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	p, _ := fetch(ctx, r.outside.options, r.options.Source, r.secrets.Secrets) // begin reports it, once on the run's branch
+	p, _ := fetch(ctx, r.outside.options, r.options.Source, r.secrets.Set) // begin reports it, once on the run's branch
 	s := r.State()
 	confirm := func(ctx context.Context, title, detail string) (bool, error) {
 		return r.confirm(ctx, "", title, detail), nil

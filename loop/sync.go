@@ -6,7 +6,7 @@ import (
 
 	"ralph/gitops"
 	"ralph/loop/event"
-	"ralph/loop/guard"
+	"ralph/loop/phrase"
 )
 
 // atHome looks at the user's work tree, which has to be on the run's branch.
@@ -18,7 +18,7 @@ func (r *Run) atHome() (gitops.Snapshot, error) {
 	if now.Branch != r.stored.Branch {
 		return now, fmt.Errorf("the run is on the branch %s, and this work tree is not: run `git switch %[1]s` first", r.stored.Branch)
 	}
-	if r.repo.Unfinished() != "" {
+	if r.repo.OperationInProgress() != "" {
 		return now, r.repo.Ready()
 	}
 	return now, nil
@@ -26,10 +26,10 @@ func (r *Run) atHome() (gitops.Snapshot, error) {
 
 // keepLoose copies the files that git does not have. With adoptNew, those that are new to the run are the user's too.
 func (r *Run) keepLoose(adoptNew bool) error {
-	uncopied, err := r.home.KeepLoose(r.current().Commit, adoptNew)
-	r.secrets.AddFiles(r.repo.Root, r.home.Loose())
+	uncopied, err := r.home.CopyUntracked(r.current().Commit, adoptNew)
+	r.secrets.AddFiles(r.repo.Root, r.home.Untracked())
 	if len(uncopied) > 0 && r.first("uncopied") {
-		r.say("", "Too large for Ralph's private copies, so guarded but not restorable: "+guard.List(uncopied)+".")
+		r.say("", "Too large for Ralph's private copies, so guarded but not restorable: "+phrase.List(uncopied)+".")
 	}
 	return err
 }
@@ -91,11 +91,11 @@ func (r *Run) takeIn(now gitops.Snapshot) error {
 // unfinished work, which lies between from and work. Otherwise they would be judged, repaired or set aside as the agent's.
 func (r *Run) underlay(now gitops.Snapshot, from, work string) error {
 	_, base := r.leftover()
-	paths, err := r.repo.Differing(base.Commit, now.Tree)
+	paths, err := r.repo.ChangedPaths(base.Commit, now.Tree)
 	if err != nil {
 		return err
 	}
-	touched, err := r.repo.Differing(from, work)
+	touched, err := r.repo.ChangedPaths(from, work)
 	inside := r.book.Load().inside
 	if paths = slices.DeleteFunc(without(paths, touched), func(path string) bool { return inside[path] }); err != nil || len(paths) == 0 {
 		return err
@@ -133,13 +133,13 @@ func (r *Run) absorb(now gitops.Snapshot, c event.Checkpoint) error {
 
 // offCheckpoint reports whether the work tree or the branch has moved since the current checkpoint.
 func (r *Run) offCheckpoint(now gitops.Snapshot) (bool, error) {
-	last, err := r.repo.Read(r.current().Commit)
+	last, err := r.repo.ReadCommit(r.current().Commit)
 	return last.Tree != now.Tree || now.Head != r.head(), err
 }
 
 // edited lists the files that differ between two trees, those of the plan and of Ralph aside.
 func (r *Run) edited(from, to string) ([]string, error) {
-	paths, err := r.repo.Differing(from, to)
+	paths, err := r.repo.ChangedPaths(from, to)
 	return slices.DeleteFunc(paths, r.book.Load().owns), err
 }
 
@@ -179,7 +179,7 @@ func (r *Run) commitEdits(now *gitops.Snapshot, work string) error {
 		return err
 	}
 	c.Head, c.Tip = c.Commit, c.Commit
-	if err := r.home.Settle(c.Head, ""); err != nil {
+	if err := r.home.ResetHead(c.Head, ""); err != nil {
 		return err
 	}
 	if _, err := r.place(c, now.Head); err != nil {

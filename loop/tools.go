@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"ralph/loop/agent/copilot"
 	"ralph/loop/check"
-	"ralph/loop/copilot"
 	"ralph/loop/event"
 	"ralph/plan"
 )
@@ -100,7 +100,7 @@ func (it *iteration) verifyOne(ctx context.Context, v verifying) copilot.Result 
 	result, err := it.runCheck(ctx, it.id, c, it.space, w.Tree)
 	if err == nil {
 		it.emit(it.id, result.CheckFinished)
-		_, err = it.space.Disown(w.Snapshot)
+		_, err = it.space.IgnoreByproducts(w.Snapshot)
 	}
 	if err != nil {
 		return copilot.Failure(err.Error())

@@ -49,7 +49,7 @@ func (it *iteration) verify(ctx context.Context, w guard.Work) (_ guard.Work, e 
 		if e, objected = it.runChecks(ctx, it.space, w.Tree); len(e.Checks) == 0 && ctx.Err() == nil {
 			return w, e, objected
 		}
-		changed, err := it.space.Disown(w.Snapshot)
+		changed, err := it.space.IgnoreByproducts(w.Snapshot)
 		if objected != nil || err != nil || !changed {
 			return w, e, cmp.Or(err, objected)
 		}
@@ -60,7 +60,7 @@ func (it *iteration) verify(ctx context.Context, w guard.Work) (_ guard.Work, e 
 	return w, e, nil
 }
 
-func (it *iteration) runChecks(ctx context.Context, space *gitops.Workspace, tree string) (e evidence, err error) {
+func (it *iteration) runChecks(ctx context.Context, space *gitops.WorkTree, tree string) (e evidence, err error) {
 	t := it.task(it.id)
 	var faults []string
 	for _, gate := range t.Gates {

@@ -8,7 +8,7 @@ import (
 	"sync/atomic"
 
 	"ralph/loop/event"
-	"ralph/loop/guard"
+	"ralph/loop/phrase"
 )
 
 // worker is the job of one task: its attempts, until it is done, has failed or is interrupted.
@@ -87,7 +87,7 @@ func (w *worker) whyFailed(cause error) string {
 		reason += "; at last: " + strings.TrimSuffix(clip(tries[len(tries)-1], 300), ".")
 	}
 	if len(w.denied) > 0 {
-		reason += fmt.Sprintf("; it was not allowed to delete %s: if it should, pass --allow-delete=%s", guard.List(w.denied), w.denied[0])
+		reason += fmt.Sprintf("; it was not allowed to delete %s: if it should, pass --allow-delete=%s", phrase.List(w.denied), w.denied[0])
 	}
 	return reason
 }

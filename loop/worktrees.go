@@ -10,7 +10,7 @@ import (
 
 	"ralph/gitops"
 	"ralph/loop/event"
-	"ralph/loop/guard"
+	"ralph/loop/phrase"
 )
 
 // worktrees are where parallel tasks work. They lie in the user's cache, where no tool that walks the project finds them.
@@ -48,10 +48,10 @@ func (r *Run) takeWorktree() (w worktree, err error) {
 }
 
 // openWorktree goes by the stored list of loose files, and so need not wait for a task that is landing.
-func (r *Run) openWorktree(dir, commit string) (*gitops.Workspace, error) {
-	home := gitops.NewWorkspace(r.repo, "", r.home.Vault)
+func (r *Run) openWorktree(dir, commit string) (*gitops.WorkTree, error) {
+	home := gitops.NewWorkTree(r.repo, "", r.home.Vault)
 	home.IsSecret = r.secrets.In
-	if err := home.Recall(); err != nil {
+	if err := home.LoadUntracked(); err != nil {
 		return nil, err
 	}
 	r.worktrees.adding.Lock()
@@ -77,7 +77,7 @@ func (a *attempt) leave() {
 // keptSuffix names the file beside a worktree that keeps it from being removed.
 const keptSuffix = ".kept"
 
-func (r *Run) holdsUnsaved(w *gitops.Workspace, now gitops.Snapshot) bool {
+func (r *Run) holdsUnsaved(w *gitops.WorkTree, now gitops.Snapshot) bool {
 	var files []string
 	for _, x := range now.LeftOut {
 		if !gitops.Regenerated(x.Path, true) {
@@ -85,7 +85,7 @@ func (r *Run) holdsUnsaved(w *gitops.Workspace, now gitops.Snapshot) bool {
 		}
 	}
 	if len(files) > 0 {
-		r.warn("", fmt.Sprintf("The worktree %s is kept, since no commit may hold its %s.", w.Root, guard.List(files)))
+		r.warn("", fmt.Sprintf("The worktree %s is kept, since no commit may hold its %s.", w.Root, phrase.List(files)))
 		r.complain(os.WriteFile(w.Root+keptSuffix, nil, 0o600))
 	}
 	return len(files) > 0

@@ -83,7 +83,7 @@ func (s *shell) objection(verb string, args []string) string {
 		if hasAny(args, "--hard", "--merge", "--keep") {
 			return discardsWork
 		}
-		_, notCommit := s.Work.Read(strings.ReplaceAll(first, "\n", " "))
+		_, notCommit := s.Work.ReadCommit(strings.ReplaceAll(first, "\n", " "))
 		return unless(first == "" || first == "HEAD" || len(words) > 1 || notCommit != nil, rewritesHistory)
 	case "rebase", "filter-branch", "filter-repo", "replace", "prune", "gc":
 		return rewritesHistory

@@ -14,11 +14,12 @@ import (
 
 	"ralph/gitops"
 	"ralph/loop/check"
+	"ralph/loop/phrase"
 )
 
 // Guard watches over one workspace during one attempt at a task.
 type Guard struct {
-	Work  *gitops.Workspace
+	Work  *gitops.WorkTree
 	Home  string    // the root of the user's own work tree
 	Start string    // the commit that holds the files from before the run
 	Since time.Time // when the run started
@@ -60,7 +61,7 @@ func (g *Guard) bounds(path string, p place) *Refusal {
 }
 
 func (g *Guard) frozen(path string) bool {
-	return check.Matches(settingsFiles, path) || check.Matches(g.Frozen, path) && (g.Work.Has(g.Base, path) || g.Work.Loose()[path].Copy != "")
+	return check.Matches(settingsFiles, path) || check.Matches(g.Frozen, path) && (g.Work.Has(g.Base, path) || g.Work.Untracked()[path].Copy != "")
 }
 
 var settingsFiles = []string{".ralph/config.json", ".ghcralph/config.json"}
@@ -75,7 +76,7 @@ func (g *Guard) Write(path string) *Refusal {
 }
 
 func (g *Guard) usersSecret(path string) bool {
-	return g.Work.Loose()[path].Copy != "" && gitops.SecretFile(path)
+	return g.Work.Untracked()[path].Copy != "" && gitops.SecretFile(path)
 }
 
 // Delete judges the deletion of files and folders.
@@ -93,7 +94,7 @@ func (g *Guard) Delete(paths ...string) *Refusal {
 		return nil
 	}
 	return &Refusal{Deletes: lost, Reason: fmt.Sprintf("Deleting %s is not allowed: it was there before the run. "+
-		"Renaming it, or writing over it, is fine. If the task cannot be done without deleting it, call give_up and say so.", List(lost))}
+		"Renaming it, or writing over it, is fine. If the task cannot be done without deleting it, call give_up and say so.", phrase.List(lost))}
 }
 
 // regenerated are files that tools delete and make again. One that stays away is put back afterwards.
@@ -117,7 +118,7 @@ func (g *Guard) protectedUnder(rel string) (paths []string) {
 
 // ignoredOrNew reports whether no file of the user's is known below the folder.
 func (g *Guard) ignoredOrNew(dir string) bool {
-	for path, l := range g.Work.Loose() {
+	for path, l := range g.Work.Untracked() {
 		if !l.Output && strings.HasPrefix(path, dir+"/") {
 			return false
 		}
@@ -127,7 +128,7 @@ func (g *Guard) ignoredOrNew(dir string) bool {
 
 // existed reports whether the file is from before the run, and no build's output.
 func (g *Guard) existed(path string, entry fs.DirEntry) bool {
-	if l, ok := g.Work.Loose()[path]; ok {
+	if l, ok := g.Work.Untracked()[path]; ok {
 		return !l.Output && !l.Gone
 	}
 	if g.Work.Has(g.Start, path) {
@@ -135,7 +136,7 @@ func (g *Guard) existed(path string, entry fs.DirEntry) bool {
 	}
 	for dir := path; strings.Contains(dir, "/"); {
 		dir = dir[:strings.LastIndexByte(dir, '/')]
-		if g.Work.Loose()[dir].Mode.IsDir() {
+		if g.Work.Untracked()[dir].Mode.IsDir() {
 			info, err := entry.Info()
 			return err == nil && info.ModTime().Before(g.Since)
 		}
@@ -161,13 +162,4 @@ func (g *Guard) move(from, to string) *Refusal {
 	}
 	g.renamed[source] = target
 	return g.bounds(source, sourcePlace)
-}
-
-// List names the first few of some files.
-func List(paths []string) string {
-	const named = 5
-	if len(paths) > named {
-		return fmt.Sprintf("%s and %d more", strings.Join(paths[:named], ", "), len(paths)-named)
-	}
-	return strings.Join(paths, ", ")
 }

@@ -45,8 +45,8 @@ func guarding(t *testing.T, committed, loose files) *Guard {
 	must(t, err)
 	t.Cleanup(repo.Close)
 	write(t, root, loose)
-	work, head := gitops.NewWorkspace(repo, "main", gitops.Vault(filepath.Join(repo.GitDir, "vault"))), repo.Tip("main")
-	_, err = work.KeepLoose("", true)
+	work, head := gitops.NewWorkTree(repo, "main", gitops.Vault(filepath.Join(repo.GitDir, "vault"))), repo.Tip("main")
+	_, err = work.CopyUntracked("", true)
 	must(t, err)
 	return &Guard{Work: work, Home: root, Start: head, Base: head, Head: head, MayDelete: func(path string) bool { return path == "allowed" }}
 }

@@ -10,6 +10,7 @@ import (
 
 	"ralph/gitops"
 	"ralph/loop/event"
+	"ralph/loop/phrase"
 )
 
 // Work is the workspace once the guard has put it right.
@@ -30,7 +31,7 @@ func (g *Guard) Inspect(ctx context.Context, mayDelete func(context.Context, []s
 	if w.Snapshot, err = g.Work.Snapshot(); err != nil {
 		return w, err
 	}
-	if w.Branch != g.Work.Branch || w.Head != g.Head || g.Work.Unfinished() != "" {
+	if w.Branch != g.Work.Branch || w.Head != g.Head || g.Work.OperationInProgress() != "" {
 		if err := g.comeBack(&w); err != nil {
 			return w, err
 		}
@@ -78,14 +79,14 @@ func (g *Guard) comeBack(w *Work) (err error) {
 		if conflicts, err = g.Work.Replay(stray, w.Tree, g.Base, true); err != nil {
 			return err
 		} else if len(conflicts) > 0 {
-			what += " (look at " + List(conflicts) + ")"
+			what += " (look at " + phrase.List(conflicts) + ")"
 		}
 		if w.Snapshot, err = g.Work.Snapshot(); err != nil {
 			return err
 		}
 	}
 	w.found(event.Repaired, what)
-	if err := g.Work.Settle(g.Head, w.Tree); err != nil {
+	if err := g.Work.ResetHead(g.Head, w.Tree); err != nil {
 		return err
 	}
 	w.Snapshot, err = g.Work.Snapshot()
@@ -95,14 +96,14 @@ func (g *Guard) comeBack(w *Work) (err error) {
 func (g *Guard) undelete(ctx context.Context, w *Work, mayDelete func(context.Context, []string) bool) error {
 	var tracked, loose, allowed []string
 	for _, c := range w.Changes {
-		_, wasLoose := g.Work.Loose()[c.Path]
+		_, wasLoose := g.Work.Untracked()[c.Path]
 		// A file that is still on disk was only taken out of git.
 		if c.Status == gitops.Deleted && !g.onDisk(c.Path) && (wasLoose || g.Work.Has(g.Start, c.Path)) &&
 			!gitops.Regenerated(c.Path, true) && !g.MayDelete(c.Path) && !g.wasRenamed(c.Path, w) {
 			tracked = append(tracked, c.Path)
 		}
 	}
-	for path, l := range g.Work.Loose() {
+	for path, l := range g.Work.Untracked() {
 		switch {
 		case l.Output || l.Gone || g.onDisk(path):
 		case g.MayDelete(path) || g.Work.Has(g.Base, path) || !l.Ignored && g.wasRenamed(path, w):
@@ -120,19 +121,19 @@ func (g *Guard) undelete(ctx context.Context, w *Work, mayDelete func(context.Co
 	}
 	w.Restored = tracked
 	for _, path := range loose {
-		if g.Work.Loose()[path].Copy == "" {
+		if g.Work.Untracked()[path].Copy == "" {
 			w.found(event.Suspect, path+" was deleted, and was past the size that Ralph keeps a copy of")
 			allowed = append(allowed, path)
-		} else if err := g.Work.PutBack(path); err != nil {
+		} else if err := g.Work.RestoreUntracked(path); err != nil {
 			return err
 		} else {
 			w.Restored = append(w.Restored, path)
 		}
 	}
 	if len(w.Restored) > 0 {
-		w.found(event.Repaired, List(w.Restored)+" had been deleted, and is restored")
+		w.found(event.Repaired, phrase.List(w.Restored)+" had been deleted, and is restored")
 	}
-	return g.Work.LetGo(allowed)
+	return g.Work.MarkDeleted(allowed)
 }
 
 func (g *Guard) onDisk(path string) bool { return exists(g.Work.Abs(path)) }
@@ -144,7 +145,7 @@ func (g *Guard) wasRenamed(path string, w *Work) bool {
 			return true
 		}
 	}
-	copied := g.Work.Loose()[path].Copy
+	copied := g.Work.Untracked()[path].Copy
 	return copied != "" && slices.ContainsFunc(w.Changes, func(c gitops.Change) bool {
 		return c.Status == gitops.Added && g.Work.Holds(c.Path, copied)
 	})
@@ -155,13 +156,13 @@ func (g *Guard) unchange(w *Work) error {
 	var tracked []string
 	for _, c := range w.Changes {
 		for _, path := range []string{c.From, c.Path} {
-			if path != "" && g.frozen(path) && (g.Work.Has(g.Base, path) || g.Work.Loose()[path].Copy == "") {
+			if path != "" && g.frozen(path) && (g.Work.Has(g.Base, path) || g.Work.Untracked()[path].Copy == "") {
 				tracked = append(tracked, path)
 			}
 		}
 	}
 	if len(tracked) > 0 {
-		w.found(event.Repaired, List(tracked)+" decides how the work is judged; a change to it is taken back")
+		w.found(event.Repaired, phrase.List(tracked)+" decides how the work is judged; a change to it is taken back")
 		commit, err := g.Work.CommitTree(w.Tree, "before a repair\n", g.Base)
 		if err != nil {
 			return err
@@ -170,8 +171,8 @@ func (g *Guard) unchange(w *Work) error {
 			return err
 		}
 	}
-	for _, path := range slices.Sorted(maps.Keys(g.Work.Loose())) {
-		if l := g.Work.Loose()[path]; l.Copy == "" || l.Gone || g.Work.Untouched(path) || !g.usersSecret(path) && !g.frozen(path) || g.Work.Has(g.Base, path) {
+	for _, path := range slices.Sorted(maps.Keys(g.Work.Untracked())) {
+		if l := g.Work.Untracked()[path]; l.Copy == "" || l.Gone || g.Work.Untouched(path) || !g.usersSecret(path) && !g.frozen(path) || g.Work.Has(g.Base, path) {
 			continue
 		}
 		// The change may have been the user's own, so it is not thrown away.
@@ -179,7 +180,7 @@ func (g *Guard) unchange(w *Work) error {
 		if err != nil {
 			return err
 		}
-		if err := g.Work.PutBack(path); err != nil {
+		if err := g.Work.RestoreUntracked(path); err != nil {
 			return err
 		}
 		w.found(event.Repaired, fmt.Sprintf("%s had been changed, and is as it was; the changed version is %s", path, g.Work.Vault.Path(changed)))

@@ -64,9 +64,9 @@ func TestARunStoredInFormat1OpensWhole(t *testing.T) {
 	one := s.Task("one")
 	equal(t, fmt.Sprintln(one.Summary, one.Verdict.Notes, one.Findings[0].Kind, one.Checks[0].Outcome), "Did One. Good. refused passed\n")
 
-	w := gitops.NewWorkspace(&gitops.Repo{Root: t.TempDir()}, r.Branch, gitops.Vault(r.Path("vault")))
-	must(t, w.Recall())
-	must(t, w.PutBack("mine"))
+	w := gitops.NewWorkTree(&gitops.Repo{Root: t.TempDir()}, r.Branch, gitops.Vault(r.Path("vault")))
+	must(t, w.LoadUntracked())
+	must(t, w.RestoreUntracked("mine"))
 	mine, err := os.ReadFile(w.Abs("mine"))
 	must(t, err)
 	equal(t, string(mine), "mine\n")

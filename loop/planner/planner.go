@@ -11,8 +11,8 @@ import (
 
 	"ralph/assets"
 	"ralph/config"
+	"ralph/loop/agent/copilot"
 	"ralph/loop/check"
-	"ralph/loop/copilot"
 	"ralph/loop/event"
 	"ralph/plan"
 )

@@ -7,8 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"ralph/config"
+	"ralph/loop/agent/copilot"
 	"ralph/loop/check"
-	"ralph/loop/copilot"
 	"ralph/loop/event"
 	"ralph/plan"
 )

@@ -17,8 +17,8 @@ import (
 	"ralph/config"
 	"ralph/loop"
 	"ralph/loop/event"
-	"ralph/loop/guard"
 	"ralph/loop/planner"
+	"ralph/loop/secret"
 	"ralph/plan"
 )
 
@@ -194,7 +194,7 @@ func (s *session) planner(ctx context.Context) (p planner.Planner, err error) {
 	}
 	secrets := loop.Secrets(s.repo)
 	p = planner.Planner{Root: s.repo.Root, Settings: &s.options.Settings}
-	mask := guard.Masker{Secrets: secrets}
+	mask := secret.Masker{Set: secrets}
 	p.Emit = func(body event.Body) { mask.Pass("", body, s.emit) }
 	if p.Runtime, err = s.runtime(ctx); err != nil {
 		return p, err

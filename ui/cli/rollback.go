@@ -84,7 +84,7 @@ func (a *app) rollbackAsked(s *event.State, f rollbackFlags) (event.Command, err
 	case f.all:
 		return event.Rollback{To: 1}, nil
 	case f.to != "":
-		commit, _ := a.repo.Read(strings.Join(strings.Fields(f.to), " ")) // what is no commit is no checkpoint
+		commit, _ := a.repo.ReadCommit(strings.Join(strings.Fields(f.to), " ")) // what is no commit is no checkpoint
 		for _, c := range slices.Backward(s.Checkpoints) {
 			if c.Commit == commit.ID || c.Kind == event.AtStart && c.Head == commit.ID {
 				return event.Rollback{To: c.N}, nil

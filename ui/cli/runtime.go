@@ -5,7 +5,7 @@ import (
 	"errors"
 	"sync"
 
-	"ralph/loop/copilot"
+	"ralph/loop/agent/copilot"
 	"ralph/loop/event"
 	"ralph/loop/proc"
 )

@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ralph/loop/agent/copilot"
 	"ralph/loop/check"
-	"ralph/loop/copilot"
 	"ralph/loop/event"
 	"ralph/loop/proc"
 )

@@ -17,7 +17,7 @@ import (
 	"testing"
 	"time"
 
-	"ralph/loop/copilot"
+	"ralph/loop/agent/copilot"
 	"ralph/loop/event"
 )
 

@@ -107,7 +107,7 @@ func BenchmarkCheckpoint(b *testing.B) {
 		w := settledWorld(b, project)
 		repo, err := gitops.Open(w.root)
 		w.must(err)
-		space := gitops.NewWorkspace(repo, "main", gitops.Vault(w.home))
+		space := gitops.NewWorkTree(repo, "main", gitops.Vault(w.home))
 		b.Run(name, func(b *testing.B) {
 			var ours, bare time.Duration
 			for b.Loop() {

@@ -1,12 +1,15 @@
-package guard
+package secret
 
 import (
 	"flag"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"pgregory.net/rapid"
 
+	"ralph/config/textfile"
+	"ralph/gitops"
 	"ralph/loop/event"
 )
 
@@ -18,7 +21,7 @@ func TestASecretIsMaskedHoweverItsFileSpellsIt(t *testing.T) {
 		"DATABASE_URL=postgres://me:%@localhost/db", "https://me:%@example.com", "CERT=\"%\nmore\"", "CERT=\"more\n%\"", "-----BEGIN KEY-----\n%\n-----END KEY-----",
 		"db:\n  password: %\n", "token = \"%\"", "{\n  \"token\": \"%\",\n  \"a\": 1\n}", `{"user":"me","token":"%","a":"b"}`, "machine example.com login me password %",
 	} {
-		var s Secrets
+		var s Set
 		s.AddFile(strings.ReplaceAll(text, "%", value))
 		if got := s.Clean("it is " + value + "."); got != "it is ***." || !s.In("key := `"+value+"`") {
 			t.Errorf("%q gives %q", text, got)
@@ -28,7 +31,7 @@ func TestASecretIsMaskedHoweverItsFileSpellsIt(t *testing.T) {
 
 func TestASettingIsNoSecret(t *testing.T) {
 	const text = "development 3000 127.0.0.1:8080 http://localhost:3000/api ./data/app.db true A_VERY_LONG_UNSET_NAME= ------------------ rotate"
-	var s Secrets
+	var s Set
 	s.AddFile("NODE_ENV=development\nPORT=3000\nHOST=127.0.0.1:8080\nURL=http://localhost:3000/api\nDB=./data/app.db\nAUTH=true\n" +
 		"A_VERY_LONG_UNSET_NAME=\n# ------------------\n# keys: rotate\nMODEL=gpt-4o-mini-2024-07-18\n")
 	if got := s.Clean(text); got != text {
@@ -40,9 +43,15 @@ func TestASettingIsNoSecret(t *testing.T) {
 }
 
 func TestSecretsAreReadFromSecretFilesOnly(t *testing.T) {
-	g := guarding(t, files{".env": "KEY=tracked-1", ".env.example": "KEY=example-1"}, files{"api/.env.local": "KEY=nested-1", "notes": "KEY=notes-1"})
-	var s Secrets
-	s.AddFiles(g.Work.Root, g.Work.Loose())
+	root := t.TempDir()
+	texts := map[string]string{".env": "KEY=tracked-1", ".env.example": "KEY=example-1", "api/.env.local": "KEY=nested-1", "notes": "KEY=notes-1"}
+	for name, text := range texts {
+		if err := (textfile.Text{Body: text}).Write(filepath.Join(root, name)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	var s Set
+	s.AddFiles(root, map[string]gitops.UntrackedFile{"api/.env.local": {}, "notes": {}})
 	if got := s.Clean("tracked-1 example-1 nested-1 notes-1"); got != "*** example-1 *** notes-1" {
 		t.Errorf("got %q", got)
 	}
@@ -53,7 +62,7 @@ func TestAStreamIsMaskedAsAWholeWhereverItIsCut(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		first := rapid.StringMatching(`[aé]{6,8}`).Draw(t, "first")
 		values := []string{first, first + rapid.StringMatching(`[aé]{1,6}`).Draw(t, "more"), rapid.StringMatching(`[aé]{6,8}`).Draw(t, "other")}
-		m := Masker{Secrets: &Secrets{}}
+		m := Masker{Set: &Set{}}
 		m.Add(values...)
 		whole := strings.Join(rapid.SliceOfN(rapid.SampledFrom(append(values, "a", "é", " ")), 1, 8).Draw(t, "text"), "")
 		var shown string

@@ -1,11 +1,11 @@
-package guard
+package secret
 
 import "ralph/loop/event"
 
 // Masker cleans events. Of streamed text it holds back an end that may be the start of a secret.
 // One goroutine uses it at a time.
 type Masker struct {
-	*Secrets
+	*Set
 	held map[string]event.Body // by stream
 }
 

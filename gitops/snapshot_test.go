@@ -29,7 +29,7 @@ func named(prefix string) files {
 	return texts
 }
 
-func (w *Workspace) expect(t *testing.T, texts files) {
+func (w *WorkTree) expect(t *testing.T, texts files) {
 	t.Helper()
 	for name, text := range texts {
 		if got := w.text(name); got != text {
@@ -44,7 +44,7 @@ func TestOddNamesAreSavedComparedAndRestored(t *testing.T) {
 	write(t, w.Root, named("new "))
 	now, err := w.Snapshot()
 	must(t, err)
-	if paths, err := w.Differing(base, now.Tree); !slices.Equal(paths, names) {
+	if paths, err := w.ChangedPaths(base, now.Tree); !slices.Equal(paths, names) {
 		t.Errorf("these differ: %q (%v)", paths, err)
 	}
 	changes, err := w.Changes(base, now.Tree)
@@ -70,18 +70,18 @@ func TestOddNamesAreSavedComparedAndRestored(t *testing.T) {
 func TestOddNamesOfTheUsersStayOutOfSnapshotsAndComeBack(t *testing.T) {
 	w := workspace(t, files{"a": "a"})
 	write(t, w.Root, named("mine "))
-	_, err := w.KeepLoose("", true)
+	_, err := w.CopyUntracked("", true)
 	must(t, err)
-	w = NewWorkspace(w.Repo, w.Branch, w.Vault)
-	must(t, w.Recall())
+	w = NewWorkTree(w.Repo, w.Branch, w.Vault)
+	must(t, w.LoadUntracked())
 	now, err := w.Snapshot()
 	must(t, err)
-	if paths, err := w.Differing(now.Head, now.Tree); len(paths) > 0 || err != nil {
+	if paths, err := w.ChangedPaths(now.Head, now.Tree); len(paths) > 0 || err != nil {
 		t.Errorf("the snapshot took in %q (%v)", paths, err)
 	}
 	for _, name := range oddNames() {
 		must(t, os.Remove(w.Abs(name)))
-		must(t, w.PutBack(name))
+		must(t, w.RestoreUntracked(name))
 	}
 	w.expect(t, named("mine "))
 	write(t, w.Root, files{".gitignore": "*"})
@@ -100,7 +100,7 @@ func TestASnapshotLeavesOutSecretsDependenciesAndLargeFiles(t *testing.T) {
 	})
 	now, err := w.Snapshot()
 	must(t, err)
-	if paths, err := w.Differing(now.Head, now.Tree); !slices.Equal(paths, slices.Sorted(maps.Keys(taken))) || len(now.LeftOut) != 6 {
+	if paths, err := w.ChangedPaths(now.Head, now.Tree); !slices.Equal(paths, slices.Sorted(maps.Keys(taken))) || len(now.LeftOut) != 6 {
 		t.Errorf("it took in %q and left out %q (%v)", paths, now.LeftOut, err)
 	}
 }

@@ -1,4 +1,6 @@
-package guard
+// Package secret knows the values that must not be shown or stored, and masks them in text and in events.
+// It imports gitops, loop/event and config/textfile.
+package secret
 
 import (
 	"cmp"
@@ -16,8 +18,8 @@ import (
 	"ralph/loop/event"
 )
 
-// Secrets are the values that must reach no log, screen, commit or comment.
-type Secrets struct {
+// Set holds the values that must reach no log, screen, commit or comment.
+type Set struct {
 	mu       sync.RWMutex
 	values   []string // the longest first, so that none is masked only in part
 	distinct []string // those that are in no file by chance
@@ -44,9 +46,9 @@ var (
 )
 
 // Add takes values in.
-func (s *Secrets) Add(values ...string) { s.add(values, nil) }
+func (s *Set) Add(values ...string) { s.add(values, nil) }
 
-func (s *Secrets) add(certain, likely []string) {
+func (s *Set) add(certain, likely []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for i, value := range slices.Concat(certain, likely) {
@@ -70,7 +72,7 @@ func (s *Secrets) add(certain, likely []string) {
 }
 
 // AddFile takes in the values of a file of secrets: a .env, JSON or YAML, a .netrc, or a key.
-func (s *Secrets) AddFile(text string) {
+func (s *Set) AddFile(text string) {
 	var certain, likely []string
 	take := func(key, value string) {
 		if u, err := url.Parse(value); err == nil {
@@ -105,7 +107,7 @@ func (s *Secrets) AddFile(text string) {
 }
 
 // Clean makes text safe to show and to store: printable, and with every secret masked.
-func (s *Secrets) Clean(text string) string {
+func (s *Set) Clean(text string) string {
 	text = event.Printable(text)
 	s.mu.RLock()
 	defer s.mu.RUnlock()
@@ -116,7 +118,7 @@ func (s *Secrets) Clean(text string) string {
 }
 
 // In reports whether text holds a secret that cannot be there by chance.
-func (s *Secrets) In(text string) bool {
+func (s *Set) In(text string) bool {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	return slices.ContainsFunc(s.distinct, func(value string) bool { return strings.Contains(text, value) })
@@ -124,14 +126,14 @@ func (s *Secrets) In(text string) bool {
 
 // Split cuts streamed text before an end that may be the start of a secret, which has to wait for the next piece.
 // That end is not masked yet: it may be a whole secret that a longer one begins with.
-func (s *Secrets) Split(text string) (safe, held string) {
+func (s *Set) Split(text string) (safe, held string) {
 	text = event.Printable(text)
 	cut := s.undecided(text)
 	return s.Clean(text[:cut]), text[cut:]
 }
 
 // undecided reads text as the replacer does, up to where the next piece could change what it finds.
-func (s *Secrets) undecided(text string) (at int) {
+func (s *Set) undecided(text string) (at int) {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	for at < len(text) {
@@ -150,14 +152,14 @@ func (s *Secrets) undecided(text string) (at int) {
 }
 
 // AddEnvironment takes in the values of the named variables.
-func (s *Secrets) AddEnvironment(names []string) {
+func (s *Set) AddEnvironment(names []string) {
 	for _, name := range names {
 		s.Add(strings.TrimSpace(os.Getenv(name)))
 	}
 }
 
 // AddFiles takes in the files of secrets at a work tree's root, tracked or not, and those among its loose files.
-func (s *Secrets) AddFiles(root string, loose map[string]gitops.Loose) {
+func (s *Set) AddFiles(root string, loose map[string]gitops.UntrackedFile) {
 	paths := slices.Collect(maps.Keys(loose))
 	entries, _ := os.ReadDir(root) // git reports a root that cannot be read
 	for _, entry := range entries {

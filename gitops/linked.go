@@ -8,7 +8,7 @@ import (
 
 // Worktree opens the worktree at dir, making it at the commit if it is not there.
 // It is a workspace like w, with a detached HEAD and its own copies of the user's loose files.
-func (w *Workspace) Worktree(dir, commit string) (*Workspace, error) {
+func (w *WorkTree) Worktree(dir, commit string) (*WorkTree, error) {
 	if !exists(filepath.Join(dir, ".git")) {
 		// --force takes the place of one whose folder is gone.
 		if _, err := w.run(call{args: []string{"worktree", "add", "--quiet", "--force", "--detach", dir, commit}, hooks: true}); err != nil {
@@ -25,11 +25,11 @@ func (w *Workspace) Worktree(dir, commit string) (*Workspace, error) {
 			return nil, err
 		}
 	}
-	side := &Workspace{Repo: repo, Vault: w.Vault, IsSecret: w.IsSecret, loose: maps.Clone(w.loose)}
-	maps.DeleteFunc(side.loose, func(_ string, l Loose) bool { return l.Copy == "" || l.Gone })
-	for path := range side.loose {
+	side := &WorkTree{Repo: repo, Vault: w.Vault, IsSecret: w.IsSecret, untracked: maps.Clone(w.untracked)}
+	maps.DeleteFunc(side.untracked, func(_ string, l UntrackedFile) bool { return l.Copy == "" || l.Gone })
+	for path := range side.untracked {
 		if !exists(side.Abs(path)) {
-			if err := side.PutBack(path); err != nil {
+			if err := side.RestoreUntracked(path); err != nil {
 				return nil, err
 			}
 		}

@@ -9,21 +9,21 @@ import (
 	"slices"
 )
 
-// Workspace is a work tree that a task is worked in: the user's own, on the run's branch,
+// WorkTree is a work tree that a task is worked in: the user's own, on the run's branch,
 // or a worktree beside it, with a detached HEAD. One goroutine uses it at a time.
-type Workspace struct {
+type WorkTree struct {
 	*Repo
 	Branch   string
 	Vault    Vault
 	IsSecret func(text string) bool // whether a new file's text holds a known secret
 	Always   map[string]bool        // untracked files that every snapshot takes in: the plan's
 
-	loose map[string]Loose
+	untracked map[string]UntrackedFile
 }
 
-// NewWorkspace makes the work tree the workspace of a run's branch.
-func NewWorkspace(repo *Repo, branch string, vault Vault) *Workspace {
-	return &Workspace{Repo: repo, Branch: branch, Vault: vault, loose: map[string]Loose{}}
+// NewWorkTree makes the work tree the workspace of a run's branch.
+func NewWorkTree(repo *Repo, branch string, vault Vault) *WorkTree {
+	return &WorkTree{Repo: repo, Branch: branch, Vault: vault, untracked: map[string]UntrackedFile{}}
 }
 
 // Snapshot is the work tree as a git tree, without the user's loose files and what no commit may hold.
@@ -32,19 +32,19 @@ type Snapshot struct {
 	Tree    string
 	LeftOut []Exclusion
 
-	taken   map[string]Loose // what came from the work tree and not from the index
+	taken   map[string]UntrackedFile // what came from the work tree and not from the index
 	dropped []string
 }
 
 // Snapshot records the work tree, and disturbs neither it nor the user's index.
-func (w *Workspace) Snapshot() (Snapshot, error) {
+func (w *WorkTree) Snapshot() (Snapshot, error) {
 	status, err := w.Status()
 	if err != nil {
 		return Snapshot{}, err
 	}
 	s := w.sort(status)
 	if len(s.taken) == 0 && s.Head != "" && !slices.ContainsFunc(s.Entries, func(e Entry) bool { return e.Staged }) {
-		head, err := w.Read(s.Head)
+		head, err := w.ReadCommit(s.Head)
 		s.Tree = head.Tree
 		return s, err
 	}
@@ -53,8 +53,8 @@ func (w *Workspace) Snapshot() (Snapshot, error) {
 }
 
 // sort decides what a snapshot takes in.
-func (w *Workspace) sort(status Status) Snapshot {
-	s := Snapshot{Status: status, taken: map[string]Loose{}}
+func (w *WorkTree) sort(status Status) Snapshot {
+	s := Snapshot{Status: status, taken: map[string]UntrackedFile{}}
 	leaveOut := func(x Exclusion) {
 		if n := len(s.LeftOut); n == 0 || s.LeftOut[n-1] != x {
 			s.LeftOut = append(s.LeftOut, x)
@@ -88,7 +88,7 @@ func (w *Workspace) sort(status Status) Snapshot {
 }
 
 // Staged is the tree of what was staged at a snapshot, or "" if nothing was.
-func (w *Workspace) Staged(s Snapshot) (string, error) {
+func (w *WorkTree) Staged(s Snapshot) (string, error) {
 	if !slices.ContainsFunc(s.Entries, func(e Entry) bool { return e.Staged }) ||
 		slices.ContainsFunc(s.Entries, func(e Entry) bool { return e.Conflict }) {
 		return "", nil
@@ -97,7 +97,7 @@ func (w *Workspace) Staged(s Snapshot) (string, error) {
 }
 
 // writeTree works on a copy of the index, which spares git from reading the files that have not changed.
-func (w *Workspace) writeTree(take, drop []string) (string, error) {
+func (w *WorkTree) writeTree(take, drop []string) (string, error) {
 	scratch, err := os.MkdirTemp("", "ralph-index-")
 	if err != nil {
 		return "", err

@@ -22,8 +22,8 @@ const (
 	folderCopied = 200 // an ignored folder with more files is data, and is guarded as a whole
 )
 
-// Loose is a file that git did not track when Ralph found it.
-type Loose struct {
+// UntrackedFile is a file that git did not track when Ralph found it.
+type UntrackedFile struct {
 	Size    int64
 	Mode    fs.FileMode
 	ModTime time.Time
@@ -33,10 +33,10 @@ type Loose struct {
 	Gone    bool // the agent was allowed to delete or rename it
 }
 
-func (w *Workspace) manifest() string { return w.Vault.Path("loose") }
+func (w *WorkTree) manifest() string { return w.Vault.Path("loose") }
 
-// Recall reads what KeepLoose stored for this run, if it has run.
-func (w *Workspace) Recall() error {
+// LoadUntracked reads what CopyUntracked stored for this run, if it has run.
+func (w *WorkTree) LoadUntracked() error {
 	file, err := os.Open(w.manifest())
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -45,24 +45,24 @@ func (w *Workspace) Recall() error {
 	}
 	defer file.Close()
 	// Gob, since a file's name need not be UTF-8.
-	return gob.NewDecoder(file).Decode(&w.loose)
+	return gob.NewDecoder(file).Decode(&w.untracked)
 }
 
-func (w *Workspace) remember() error {
+func (w *WorkTree) remember() error {
 	if w.Branch == "" {
 		return nil // a worktree gets its list anew with each task
 	}
 	var data bytes.Buffer
-	if err := errors.Join(gob.NewEncoder(&data).Encode(w.loose), os.MkdirAll(string(w.Vault), 0o700)); err != nil {
+	if err := errors.Join(gob.NewEncoder(&data).Encode(w.untracked), os.MkdirAll(string(w.Vault), 0o700)); err != nil {
 		return err
 	}
 	return atomic.WriteFile(w.manifest(), &data)
 }
 
-// KeepLoose takes the untracked and ignored files as the user's, as they are now, and copies them.
+// CopyUntracked takes the untracked and ignored files as the user's, as they are now, and copies them.
 // Those that the tree has are the run's. Without adoptNew, untracked files that are new to it are too.
 // It returns the files that could not be copied.
-func (w *Workspace) KeepLoose(tree string, adoptNew bool) (uncopied []string, err error) {
+func (w *WorkTree) CopyUntracked(tree string, adoptNew bool) (uncopied []string, err error) {
 	status, err := w.Status()
 	if err != nil {
 		return nil, err
@@ -73,14 +73,14 @@ func (w *Workspace) KeepLoose(tree string, adoptNew bool) (uncopied []string, er
 	}
 	var untracked []string
 	for _, e := range status.Entries {
-		_, known := w.loose[e.Path]
+		_, known := w.untracked[e.Path]
 		if _, excluded := w.exclusion(e.Path); e.New && !e.Nested && !w.Always[e.Path] && !dependencyFolder.MatchString(e.Path) &&
 			(excluded || e.Untracked && (adoptNew || known) && (tree == "" || !w.Has(tree, e.Path))) {
 			untracked = append(untracked, e.Path)
 		}
 	}
 	// What the user has deleted since is not to come back.
-	maps.DeleteFunc(w.loose, func(path string, l Loose) bool { return !l.Gone && !exists(w.Abs(path)) })
+	maps.DeleteFunc(w.untracked, func(path string, l UntrackedFile) bool { return !l.Gone && !exists(w.Abs(path)) })
 	isIgnored := map[string]bool{}
 	for _, path := range ignored {
 		isIgnored[path] = true
@@ -95,8 +95,8 @@ func (w *Workspace) KeepLoose(tree string, adoptNew bool) (uncopied []string, er
 			continue
 		}
 		l.Ignored = isIgnored[path]
-		l.Output = w.loose[path].Output || dependencyFolder.MatchString(path) || outputFolder.MatchString(path)
-		switch old := w.loose[path]; {
+		l.Output = w.untracked[path].Output || dependencyFolder.MatchString(path) || outputFolder.MatchString(path)
+		switch old := w.untracked[path]; {
 		case l.Output:
 		case l.Mode.IsDir() || l.Size > min(largeFile, room) || files == 0:
 			uncopied = append(uncopied, path)
@@ -110,13 +110,13 @@ func (w *Workspace) KeepLoose(tree string, adoptNew bool) (uncopied []string, er
 			}
 			room, files = room-l.Size, files-1
 		}
-		w.loose[path] = l
+		w.untracked[path] = l
 	}
 	return uncopied, w.remember()
 }
 
 // ignoredFiles leaves out build and dependency folders, and gives a crowded folder in place of its files.
-func (w *Workspace) ignoredFiles() (paths []string, err error) {
+func (w *WorkTree) ignoredFiles() (paths []string, err error) {
 	out, err := w.git("status", "--porcelain", "-z", "--no-renames", "--ignored=matching", "--untracked-files=all", "--ignore-submodules=all")
 	for _, line := range splitNUL(out) {
 		path, ok := strings.CutPrefix(line, "!! ")
@@ -144,21 +144,21 @@ func (w *Workspace) ignoredFiles() (paths []string, err error) {
 }
 
 // stamp describes a file, a link or a folder as it is now.
-func (w *Workspace) stamp(path string) (Loose, bool) {
+func (w *WorkTree) stamp(path string) (UntrackedFile, bool) {
 	info, err := os.Lstat(w.Abs(path))
 	if err != nil || info.Mode().Type()&^(fs.ModeDir|fs.ModeSymlink) != 0 {
-		return Loose{}, false
+		return UntrackedFile{}, false
 	}
-	return Loose{Size: info.Size(), Mode: info.Mode(), ModTime: info.ModTime()}, true
+	return UntrackedFile{Size: info.Size(), Mode: info.Mode(), ModTime: info.ModTime()}, true
 }
 
-func (l Loose) same(other Loose) bool {
+func (l UntrackedFile) same(other UntrackedFile) bool {
 	return l.Size == other.Size && l.Mode == other.Mode && l.ModTime.Equal(other.ModTime)
 }
 
 // Untouched reports whether the path is a loose file that is as Ralph found it.
-func (w *Workspace) Untouched(path string) bool {
-	was, ok := w.loose[path]
+func (w *WorkTree) Untouched(path string) bool {
+	was, ok := w.untracked[path]
 	if !ok {
 		return false
 	}
@@ -167,39 +167,39 @@ func (w *Workspace) Untouched(path string) bool {
 }
 
 // Holds reports whether the file at the path has the content of a copy in the vault.
-func (w *Workspace) Holds(path, copied string) bool {
+func (w *WorkTree) Holds(path, copied string) bool {
 	_, name, err := content(w.Abs(path))
 	return err == nil && name == copied
 }
 
-// Loose lists the files that Ralph found untracked or ignored. The caller only reads it.
-func (w *Workspace) Loose() map[string]Loose { return w.loose }
+// Untracked lists the files that Ralph found untracked or ignored. The caller only reads it.
+func (w *WorkTree) Untracked() map[string]UntrackedFile { return w.untracked }
 
-// PutBack restores a loose file from its copy.
-func (w *Workspace) PutBack(path string) error {
-	l := w.loose[path]
+// RestoreUntracked restores a loose file from its copy.
+func (w *WorkTree) RestoreUntracked(path string) error {
+	l := w.untracked[path]
 	if err := w.Vault.Get(l.Copy, w.Abs(path), l.Mode); err != nil || l.Mode&fs.ModeSymlink != 0 {
 		return err
 	}
 	return os.Chtimes(w.Abs(path), time.Time{}, l.ModTime)
 }
 
-// LetGo records that loose files are no longer expected where they were.
-func (w *Workspace) LetGo(paths []string) error {
+// MarkDeleted records that loose files are no longer expected where they were.
+func (w *WorkTree) MarkDeleted(paths []string) error {
 	if len(paths) == 0 {
 		return nil
 	}
 	for _, path := range paths {
-		l := w.loose[path]
+		l := w.untracked[path]
 		l.Gone = true
-		w.loose[path] = l
+		w.untracked[path] = l
 	}
 	return w.remember()
 }
 
-// Disown takes the untracked files that are new or changed since a snapshot for a check's by-products.
+// IgnoreByproducts takes the untracked files that are new or changed since a snapshot for a check's by-products.
 // They stay in the work tree, and out of commits until the agent changes them.
-func (w *Workspace) Disown(since Snapshot) (changed bool, err error) {
+func (w *WorkTree) IgnoreByproducts(since Snapshot) (changed bool, err error) {
 	status, err := w.Status()
 	if err != nil {
 		return false, err
@@ -215,9 +215,9 @@ func (w *Workspace) Disown(since Snapshot) (changed bool, err error) {
 		case e.Nested || !e.Unstaged:
 		case !e.Untracked:
 			changed = true
-		case !dependencyFolder.MatchString(e.Path) && !w.Untouched(e.Path) && w.loose[e.Path].Copy == "":
+		case !dependencyFolder.MatchString(e.Path) && !w.Untouched(e.Path) && w.untracked[e.Path].Copy == "":
 			now.Output, disowned = true, true
-			w.loose[e.Path] = now
+			w.untracked[e.Path] = now
 		}
 	}
 	if disowned {

@@ -1,0 +1,41 @@
+// Package phrase puts counts, lists and long text into the few words that a message has room for.
+// It imports only loop/event.
+package phrase
+
+import (
+	"fmt"
+	"strings"
+
+	"ralph/loop/event"
+)
+
+// Count puts a number before a noun whose plural ends in s.
+func Count(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
+
+// List names the first few of some files, and counts the rest.
+func List(paths []string) string {
+	const named = 5
+	if len(paths) > named {
+		return fmt.Sprintf("%s and %d more", strings.Join(paths[:named], ", "), len(paths)-named)
+	}
+	return strings.Join(paths, ", ")
+}
+
+// Line makes text one printable line of at most so many characters. It cuts between words where that loses little.
+func Line(text string, length int) string {
+	words := strings.Fields(event.Printable(text))
+	line := []rune(strings.Join(words, " "))
+	if len(line) <= length {
+		return string(line)
+	}
+	cut := string(line[:length-1])
+	if lastSpace := strings.LastIndexByte(cut, ' '); lastSpace > len(cut)/2 {
+		cut = cut[:lastSpace]
+	}
+	return cut + "…"
+}
