@@ -62,5 +62,5 @@ func (w *WorkTree) holdsSecret(name string) bool {
 	}
 	defer file.Close()
 	data, _ := io.ReadAll(io.LimitReader(file, start)) // what git cannot read either, it reports
-	return secretText.Match(data) || w.IsSecret != nil && w.IsSecret(string(data))
+	return secretText.Match(data) || w.IsSecret(string(data))
 }

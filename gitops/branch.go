@@ -52,24 +52,6 @@ func (r *Repo) SetHead(branch, commit string) error {
 	return r.all([]string{"update-ref", "-m", "ralph", heads + branch, commit}, []string{"symbolic-ref", "-m", "ralph", "HEAD", heads + branch})
 }
 
-// Keep makes a ref of Ralph's own, which keeps the commit from being pruned. It lies two levels down,
-// since git would take refs/ralph/x for the branch ralph/x.
-func (r *Repo) Keep(run, name, commit string) error {
-	return r.all([]string{"update-ref", runRefs(run) + name, commit})
-}
-
-func runRefs(run string) string { return "refs/ralph/runs/" + run + "/" }
-
-// Forget deletes a run's refs.
-func (r *Repo) Forget(run string) error {
-	deletions, err := r.git("for-each-ref", "--format=delete %(refname)", runRefs(run))
-	if err != nil || deletions == "" {
-		return err
-	}
-	_, err = r.run(call{args: []string{"update-ref", "--stdin"}, stdin: deletions + "\n"})
-	return err
-}
-
 // MovedHere reports whether the branch was moved on from the commit while this work tree had it
 // checked out. Git then writes the same line to the branch's log and to this HEAD's.
 func (r *Repo) MovedHere(branch, from string) bool {

@@ -100,3 +100,12 @@ func (r *Repo) TryMessage(ctx context.Context, message string) error {
 	})
 	return asRefusal(err)
 }
+
+// TrySigning signs a commit that goes nowhere, if the user signs commits, to find out whether that works.
+func (r *Repo) TrySigning() error {
+	if r.setting("--type=bool", "commit.gpgSign") != "true" {
+		return nil
+	}
+	_, err := r.CommitForBranch("", "A test of signing\n")
+	return err
+}

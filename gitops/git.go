@@ -12,6 +12,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -67,20 +68,23 @@ func (r *Repo) command(ctx context.Context, c call) *exec.Cmd {
 	}
 	cmd.WaitDelay = time.Second
 	detach(cmd)
-	if r.Trace != nil {
-		r.Trace("git " + strings.Join(c.args, " "))
-	}
 	return cmd
 }
 
-// An editor or a prompt often holds the index's lock for a moment.
+// An editor, a prompt or a commit with slow hooks holds the index's lock for a while, so git is tried again meanwhile.
 const (
-	lockTries = 40
-	lockPause = 50 * time.Millisecond
+	lockPatience = time.Minute
+	lockPause    = 50 * time.Millisecond
 )
 
 func (r *Repo) do(ctx context.Context, c call) (string, error) {
-	for try := 1; ; try++ {
+	if r.Intercept != nil {
+		if err := r.Intercept(c.args); err != nil {
+			return "", err
+		}
+	}
+	deadline := time.Now().Add(lockPatience)
+	for pause := lockPause; ; pause = min(2*pause, time.Second) {
 		var out, problems bytes.Buffer
 		cmd := r.command(ctx, c)
 		cmd.Stdout, cmd.Stderr = &out, &problems
@@ -99,12 +103,22 @@ func (r *Repo) do(ctx context.Context, c call) (string, error) {
 			return "", context.Cause(ctx)
 		case !failed:
 			return "", fmt.Errorf("run git: %w", err)
-		case try < lockTries && exit.ExitCode() == fatal && strings.Contains(problems.String(), ".lock"):
-			time.Sleep(lockPause)
+		case exit.ExitCode() == fatal && lockIsHeld(problems.String()) && time.Now().Before(deadline):
+			time.Sleep(pause)
 		default:
 			return out.String(), &Error{c.args[0], exit.ExitCode(), strings.TrimSpace(out.String() + problems.String())}
 		}
 	}
+}
+
+// lockFile finds the lock that git names when it cannot take it. The quotation marks vary with git's language.
+var lockFile = regexp.MustCompile(`((?:[A-Za-z]:)?/[^\n]*?\.lock)\b`)
+
+// lockIsHeld tells a lock that another git has taken from one that cannot be made, as on a full disk.
+func lockIsHeld(problems string) bool {
+	lock := lockFile.FindString(problems)
+	// The other git may have finished since, which only the English message can tell.
+	return lock != "" && (exists(lock) || strings.Contains(problems, "File exists"))
 }
 
 // Git exits with 1 for "no", as from a hook, and with 128 when it cannot go on.

@@ -4,6 +4,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"strings"
 )
 
 // Worktree opens the worktree at dir, making it at the commit if it is not there.
@@ -19,13 +20,14 @@ func (w *WorkTree) Worktree(dir, commit string) (*WorkTree, error) {
 	if err != nil {
 		return nil, err
 	}
-	repo.Trace, repo.Hidden = w.Trace, w.Hidden
+	repo.Intercept = w.Intercept
+	repo.Hidden = w.Hidden
 	if exists(repo.Abs(".gitmodules")) {
 		if _, err := repo.git("submodule", "update", "--init", "--recursive", "--quiet"); err != nil {
 			return nil, err
 		}
 	}
-	side := &WorkTree{Repo: repo, Vault: w.Vault, IsSecret: w.IsSecret, untracked: maps.Clone(w.untracked)}
+	side := &WorkTree{Repo: repo, Vault: w.Vault, IsSecret: w.IsSecret, IsPlanFile: w.IsPlanFile, untracked: maps.Clone(w.untracked)}
 	maps.DeleteFunc(side.untracked, func(_ string, l UntrackedFile) bool { return l.Copy == "" || l.Gone })
 	for path := range side.untracked {
 		if !exists(side.Abs(path)) {
@@ -37,13 +39,28 @@ func (w *WorkTree) Worktree(dir, commit string) (*WorkTree, error) {
 	return side, nil
 }
 
-// RemoveWorktree deletes a worktree whose work the caller has saved.
-func (r *Repo) RemoveWorktree(dir string) error {
-	if err := os.RemoveAll(dir); err != nil {
+// RemovedSuffix ends the name of a worktree's folder while it is being deleted. Its files were saved
+// before it got that name, so one that a crash has left can simply be deleted.
+const RemovedSuffix = ".removed"
+
+// RemoveWorktree deletes the linked worktree at dir, whose files are saved.
+func (r *Repo) RemoveWorktree(saved Saved, dir string) error {
+	if err := saved.check(); err != nil {
 		return err
+	}
+	if err := os.Rename(dir, dir+RemovedSuffix); err != nil {
+		return err
+	}
+	return r.FinishRemoval(dir + RemovedSuffix)
+}
+
+// FinishRemoval deletes a folder that RemoveWorktree has renamed.
+func (r *Repo) FinishRemoval(renamed string) error {
+	dir, isRenamed := strings.CutSuffix(renamed, RemovedSuffix)
+	if !isRenamed {
+		return errNotSaved
 	}
 	// With its folder gone this only drops git's note of it, and there may be none.
 	_, _ = r.git("worktree", "remove", "--force", "--force", dir)
-	_ = os.Remove(filepath.Dir(dir)) // it goes with the last worktree
-	return nil
+	return os.RemoveAll(renamed)
 }

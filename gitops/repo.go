@@ -18,8 +18,9 @@ type Repo struct {
 	GitDir    string // this work tree's own
 	CommonDir string // shared by all work trees
 
-	Trace  func(command string)
-	Hidden []string // variables that hooks do not get
+	// Intercept, if set, sees the arguments of each git command first. An error from it is returned in place of running the command.
+	Intercept func(args []string) error
+	Hidden    []string // variables that hooks do not get
 
 	objects objects
 }
@@ -117,6 +118,18 @@ func (r *Repo) RemoveStaleLocks(branch string, died time.Time) {
 			_ = os.Remove(lock) // if it stays, git's own message says what to do
 		}
 	}
+}
+
+// AwaitUnlocked waits a few seconds for the index's lock to go, and otherwise says what to do about it.
+func (r *Repo) AwaitUnlocked() error {
+	const patience = 10 * time.Second
+	lock := filepath.Join(r.GitDir, "index.lock")
+	for deadline := time.Now().Add(patience); exists(lock); time.Sleep(lockPause) {
+		if time.Now().After(deadline) {
+			return fmt.Errorf("git's index is locked: let the git command that is running finish, or if there is none, delete %s", lock)
+		}
+	}
+	return nil
 }
 
 // Ignored returns those of the paths that git ignores and does not track.

@@ -10,11 +10,15 @@ import (
 	"strings"
 )
 
-// Restore takes the work tree from a snapshot's tree, which the caller has saved, to another tree or commit,
+// Restore takes the work tree from its saved snapshot to another tree or commit,
 // and leaves that staged. Files that the snapshot left out stay as they are, and a loose file that
 // the run had taken in is the user's own again. It can be repeated after a crash.
 // It returns the new places of files that were in the way.
-func (w *WorkTree) Restore(from, to string) (displaced []string, err error) {
+func (w *WorkTree) Restore(saved Saved, to string) (displaced []string, err error) {
+	if err := saved.check(); err != nil {
+		return nil, err
+	}
+	from := saved.tree
 	paths, err := w.ChangedPaths(from, to)
 	if err != nil {
 		return nil, err
@@ -106,7 +110,11 @@ func (w *WorkTree) RestoreDeleted() error {
 }
 
 // Checkout makes the paths, in the work tree and the index, what they are in a commit; those that it lacks are removed.
-func (w *WorkTree) Checkout(commit string, paths []string) error {
+// saved is the work tree as it is now.
+func (w *WorkTree) Checkout(saved Saved, commit string, paths []string) error {
+	if err := saved.check(); err != nil {
+		return err
+	}
 	var present, absent []string
 	for _, p := range paths {
 		if w.Has(commit, p) {
@@ -128,14 +136,17 @@ func (w *WorkTree) Checkout(commit string, paths []string) error {
 	return err
 }
 
-// Replay moves the work between base and a snapshot's tree onto another commit, where HEAD then is.
+// Replay moves the work between base and the saved snapshot onto another commit, where HEAD then is.
 // Conflicts are left marked in the files, which it returns; with workWins there are none in text.
-func (w *WorkTree) Replay(base, tree, onto string, workWins bool) (conflicts []string, err error) {
-	work, err := w.CommitTree(tree, "this task\n", base)
+func (w *WorkTree) Replay(saved Saved, base, onto string, workWins bool) (conflicts []string, err error) {
+	if err := saved.check(); err != nil {
+		return nil, err
+	}
+	work, err := w.CommitTree(saved.tree, "this task\n", base)
 	if err != nil {
 		return nil, err
 	}
-	if _, err := w.Restore(tree, onto); err != nil {
+	if _, err := w.Restore(saved, onto); err != nil {
 		return nil, err
 	}
 	// A loose file that Restore has put back would be in the way of the work's version of it.

@@ -13,17 +13,18 @@ import (
 // or a worktree beside it, with a detached HEAD. One goroutine uses it at a time.
 type WorkTree struct {
 	*Repo
-	Branch   string
-	Vault    Vault
-	IsSecret func(text string) bool // whether a new file's text holds a known secret
-	Always   map[string]bool        // untracked files that every snapshot takes in: the plan's
+	Branch     string
+	Vault      Vault
+	IsSecret   func(text string) bool // whether a new file's text holds a known secret
+	IsPlanFile func(path string) bool // whether every snapshot takes the file in, even while it is untracked
 
 	untracked map[string]UntrackedFile
 }
 
 // NewWorkTree makes the work tree the workspace of a run's branch.
 func NewWorkTree(repo *Repo, branch string, vault Vault) *WorkTree {
-	return &WorkTree{Repo: repo, Branch: branch, Vault: vault, untracked: map[string]UntrackedFile{}}
+	never := func(string) bool { return false }
+	return &WorkTree{Repo: repo, Branch: branch, Vault: vault, IsSecret: never, IsPlanFile: never, untracked: map[string]UntrackedFile{}}
 }
 
 // Snapshot is the work tree as a git tree, without the user's loose files and what no commit may hold.
@@ -65,7 +66,7 @@ func (w *WorkTree) sort(status Status) Snapshot {
 			leaveOut(Exclusion{e.Path, "its changes belong to another repository"})
 			continue
 		}
-		if e.New && !w.Always[e.Path] {
+		if e.New && !w.IsPlanFile(e.Path) {
 			out := w.Untouched(e.Path)
 			if !out {
 				var x Exclusion

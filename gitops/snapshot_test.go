@@ -1,6 +1,7 @@
 package gitops
 
 import (
+	"errors"
 	"maps"
 	"os"
 	"runtime"
@@ -60,9 +61,14 @@ func TestOddNamesAreSavedComparedAndRestored(t *testing.T) {
 			t.Errorf("%q has the diff %q (%v)", name, diff, err)
 		}
 	}
-	must(t, w.Checkout(base, names))
+	refs := w.Refs("test")
+	saved, err := refs.Save(now.Tree, "new", base)
+	must(t, err)
+	must(t, w.Checkout(saved, base, names))
 	w.expect(t, named("old "))
-	_, err = w.Restore(base, now.Tree)
+	saved, err = refs.Keep(base)
+	must(t, err)
+	_, err = w.Restore(saved, now.Tree)
 	must(t, err)
 	w.expect(t, named("new "))
 }
@@ -103,4 +109,30 @@ func TestASnapshotLeavesOutSecretsDependenciesAndLargeFiles(t *testing.T) {
 	if paths, err := w.ChangedPaths(now.Head, now.Tree); !slices.Equal(paths, slices.Sorted(maps.Keys(taken))) || len(now.LeftOut) != 6 {
 		t.Errorf("it took in %q and left out %q (%v)", paths, now.LeftOut, err)
 	}
+}
+
+func TestNothingIsDestroyedWithoutASaveThatSucceeded(t *testing.T) {
+	w := workspace(t, files{"a": "old"})
+	base := w.Tip("main")
+	write(t, w.Root, files{"a": "new"})
+	now, err := w.Snapshot()
+	must(t, err)
+	w.Intercept = func(args []string) error {
+		if args[0] == "update-ref" {
+			return errors.New("no room for a ref")
+		}
+		return nil
+	}
+	unsaved, err := w.Refs("test").Save(now.Tree, "new", base)
+	if err == nil {
+		t.Fatal("the save succeeded without a ref")
+	}
+	_, restoreErr := w.Restore(unsaved, base)
+	_, replayErr := w.Replay(unsaved, base, base, false)
+	for _, err := range []error{restoreErr, replayErr, w.Checkout(unsaved, base, []string{"a"}), w.RemoveWorktree(unsaved, w.Root)} {
+		if !errors.Is(err, errNotSaved) {
+			t.Errorf("got %v", err)
+		}
+	}
+	w.expect(t, files{"a": "new"})
 }

@@ -74,7 +74,7 @@ func (w *WorkTree) CopyUntracked(tree string, adoptNew bool) (uncopied []string,
 	var untracked []string
 	for _, e := range status.Entries {
 		_, known := w.untracked[e.Path]
-		if _, excluded := w.exclusion(e.Path); e.New && !e.Nested && !w.Always[e.Path] && !dependencyFolder.MatchString(e.Path) &&
+		if _, excluded := w.exclusion(e.Path); e.New && !e.Nested && !w.IsPlanFile(e.Path) && !dependencyFolder.MatchString(e.Path) &&
 			(excluded || e.Untracked && (adoptNew || known) && (tree == "" || !w.Has(tree, e.Path))) {
 			untracked = append(untracked, e.Path)
 		}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -44,10 +45,30 @@ func (v Vault) Put(path string) (string, error) {
 	return name, os.WriteFile(v.Path(name), data, 0o600)
 }
 
-// Get writes a copy out again.
+// putIfThere copies a file in unless there is none at the path.
+func (v Vault) putIfThere(path string) error {
+	_, err := v.Put(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
+}
+
+// Take moves a file into the vault, if there is one at the path.
+func (v Vault) Take(path string) error {
+	if err := v.putIfThere(path); err != nil || !exists(path) {
+		return err
+	}
+	return os.Remove(path)
+}
+
+// Get writes a copy out again. What was at the path is copied in first, so that it is not lost.
 func (v Vault) Get(name, path string, mode fs.FileMode) error {
 	data, err := os.ReadFile(v.Path(name))
 	if err != nil {
+		return err
+	}
+	if err := v.putIfThere(path); err != nil {
 		return err
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {

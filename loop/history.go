@@ -10,6 +10,7 @@ import (
 	"ralph/gitops"
 	"ralph/loop/event"
 	"ralph/loop/journal"
+	"ralph/loop/verify"
 	"ralph/plan"
 )
 
@@ -21,106 +22,43 @@ type History struct {
 }
 
 // NewHistory reads a stored run, which stands at the state.
-func NewHistory(repo *gitops.Repo, stored journal.Run, state event.State) History {
-	return History{repo, stored, func() event.State { return state }}
+func NewHistory(repo *gitops.Repo, stored journal.Run, state event.State) *History {
+	return &History{repo: repo, stored: stored, state: func() event.State { return state }}
 }
 
-// tree is a work tree as it is now; "" is the user's own.
-func (h *History) tree(dir string) (string, error) {
-	repo := h.repo
-	if dir != "" {
-		var err error
-		if repo, err = gitops.Open(dir); err != nil {
-			return "", err
-		}
-		defer repo.Close()
-	}
-	w := gitops.NewWorkTree(repo, "", vault(h.stored))
-	if err := w.LoadUntracked(); err != nil {
-		return "", err
-	}
-	now, err := w.Snapshot()
-	return now.Tree, err
-}
-
-// span is the two ends of a diff.
-func (h *History) span(scope event.Scope) (from, to string, err error) {
-	s := h.state()
-	c, t := s.Checkpoint(scope.Checkpoint), s.Task(scope.Task)
-	switch {
-	case len(s.Checkpoints) == 0:
-		return s.Run.Base, s.Run.Base, nil
-	case c != nil:
-	case t == nil:
-		return s.Checkpoints[0].Commit, s.Checkpoint(s.Current).Commit, nil
-	case t.Status == event.Running:
-		to, err = h.tree(t.Worktree)
-		return t.Base, to, err
-	default:
-		c = s.Checkpoint(t.Latest)
-		for c != nil && c.Kind == event.AtAside {
-			c = s.Checkpoint(c.Prev)
-		}
-		if c == nil || c.Task != t.ID {
-			return s.Run.Base, s.Run.Base, nil
-		} else if c.Kind != event.AtTask {
-			return t.Base, c.Commit, nil
-		}
-	}
-	prev := s.Checkpoint(c.Prev)
-	for c.Kind == event.AtTask && prev.Task == c.Task && prev.Kind != event.AtAside && prev.Kind != event.AtTask {
-		prev = s.Checkpoint(prev.Prev)
-	}
-	if prev == nil || c.Worktree {
-		commit, err := h.repo.ReadCommit(c.Commit)
-		return cmp.Or(commit.Parent, c.Commit), c.Commit, err
-	}
-	return prev.Commit, c.Commit, nil
-}
+// span is the two ends of a diff, each a tree or a commit.
+type span struct{ from, to string }
 
 // Diff is the unified diff of a checkpoint, a task or the run.
 func (h *History) Diff(ctx context.Context, scope event.Scope) (string, error) {
-	from, to, err := h.span(scope)
+	ends, err := h.spanOf(scope)
 	if err != nil {
 		return "", err
 	}
-	return h.repo.Diff(ctx, from, to)
+	return h.repo.Diff(ctx, ends.from, ends.to)
 }
 
 // Files lists the files of a diff.
 func (h *History) Files(scope event.Scope) ([]event.FileChange, error) {
-	from, to, err := h.span(scope)
+	ends, err := h.spanOf(scope)
 	if err != nil {
 		return nil, err
 	}
-	return h.changes(from, to)
+	return h.changes(ends)
 }
 
 // Preview lists what a rollback to the checkpoint would change.
 func (h *History) Preview(_ context.Context, n int) ([]event.FileChange, error) {
-	s := h.state()
-	target := s.Checkpoint(n)
+	state := h.state()
+	target := state.Checkpoint(n)
 	if target == nil {
 		return nil, errors.New("there is no such checkpoint")
 	}
-	now, err := h.tree("")
+	now, err := h.liveTree("")
 	if err != nil {
 		return nil, err
 	}
-	return h.changes(now, target.Commit)
-}
-
-func (h *History) changes(from, to string) ([]event.FileChange, error) {
-	changes, err := h.repo.Changes(from, to)
-	return fileChanges(changes), err
-}
-
-func fileChanges(changes []gitops.Change) []event.FileChange {
-	files := make([]event.FileChange, len(changes))
-	for i, c := range changes {
-		files[i] = event.FileChange{Path: event.Printable(c.Path), Status: c.Status, Added: c.Added, Removed: c.Removed}
-	}
-	return files
+	return h.changes(span{from: now, to: target.Commit})
 }
 
 // Transcript reads a task's events, or with "" the run's own.
@@ -133,4 +71,74 @@ func (h *History) Progress() (string, error) {
 		return "", nil
 	}
 	return text.Body, err
+}
+
+func (h *History) changes(ends span) ([]event.FileChange, error) {
+	changes, err := h.repo.Changes(ends.from, ends.to)
+	return verify.FileChanges(changes), err
+}
+
+// liveTree is a worktree as it is now, or with "" the user's checkout.
+func (h *History) liveTree(worktree string) (string, error) {
+	repo := h.repo
+	if worktree != "" {
+		opened, err := gitops.Open(worktree)
+		if err != nil {
+			return "", err
+		}
+		defer opened.Close()
+		repo = opened
+	}
+	files := gitops.NewWorkTree(repo, "", vaultOf(h.stored))
+	if err := files.LoadUntracked(); err != nil {
+		return "", err
+	}
+	now, err := files.Snapshot()
+	return now.Tree, err
+}
+
+func (h *History) spanOf(scope event.Scope) (span, error) {
+	state := h.state()
+	if len(state.Checkpoints) == 0 {
+		return span{from: state.Run.Base, to: state.Run.Base}, nil
+	}
+	if c := state.Checkpoint(scope.Checkpoint); c != nil {
+		return h.checkpointSpan(&state, c)
+	}
+	if t := state.Task(scope.Task); t != nil {
+		return h.taskSpan(&state, t)
+	}
+	return span{from: state.Checkpoints[0].Commit, to: state.Checkpoint(state.Current).Commit}, nil
+}
+
+// taskSpan is a task's work: as it stands in its workspace, as it landed, or as it was before it was set aside.
+func (h *History) taskSpan(state *event.State, t *event.Task) (span, error) {
+	if t.Status == event.Running {
+		now, err := h.liveTree(t.Worktree)
+		return span{from: t.Base, to: now}, err
+	}
+	last := state.Checkpoint(t.Latest)
+	for last != nil && last.Kind == event.AtAside {
+		last = state.Checkpoint(last.Prev)
+	}
+	switch {
+	case last == nil || last.Task != t.ID:
+		return span{from: state.Run.Base, to: state.Run.Base}, nil
+	case last.Kind == event.AtTask:
+		return h.checkpointSpan(state, last)
+	}
+	return span{from: t.Base, to: last.Commit}, nil
+}
+
+// checkpointSpan is what a checkpoint has changed. For a task's commit that is the work of all its iterations.
+func (h *History) checkpointSpan(state *event.State, c *event.Checkpoint) (span, error) {
+	previous := state.Checkpoint(c.Prev)
+	for c.Kind == event.AtTask && previous.Task == c.Task && previous.Kind != event.AtAside && previous.Kind != event.AtTask {
+		previous = state.Checkpoint(previous.Prev)
+	}
+	if previous != nil && !c.Worktree {
+		return span{from: previous.Commit, to: c.Commit}, nil
+	}
+	commit, err := h.repo.ReadCommit(c.Commit)
+	return span{from: cmp.Or(commit.Parent, c.Commit), to: c.Commit}, err
 }

@@ -12,7 +12,7 @@ import (
 
 // Watcher follows a run that another process has.
 type Watcher struct {
-	History
+	*History
 	out chan []event.Event
 }
 
@@ -26,7 +26,7 @@ func Watch(ctx context.Context, repo *gitops.Repo, stored journal.Run) (*Watcher
 		return nil, state, err
 	}
 	w := &Watcher{out: make(chan []event.Event)}
-	w.History = History{repo, stored, func() event.State {
+	w.History = &History{repo: repo, stored: stored, state: func() event.State {
 		s, _ := stored.State() // the follower reports a journal that cannot be read
 		return s
 	}}
@@ -34,19 +34,26 @@ func Watch(ctx context.Context, repo *gitops.Repo, stored journal.Run) (*Watcher
 	return w, state, nil
 }
 
+// follow delivers the other process's events until the context ends, or its journal cannot be read.
 func (w *Watcher) follow(ctx context.Context, follower *journal.Follower) {
-	for err := error(nil); err == nil; {
-		var events []event.Event
-		if events, err = follower.Next(); err != nil {
+	ticker := time.NewTicker(watchEvery)
+	defer ticker.Stop()
+	for {
+		events, err := follower.Next()
+		if err != nil {
 			events = append(events, event.Event{Time: time.Now(), Body: event.Notice{Warning: true, Text: err.Error()}})
 		}
-		out, pause := w.out, (<-chan time.Time)(nil)
-		if len(events) == 0 {
-			out, pause = nil, time.After(watchEvery)
+		if len(events) > 0 {
+			select {
+			case w.out <- events:
+			case <-ctx.Done():
+			}
+		}
+		if err != nil {
+			return
 		}
 		select {
-		case out <- events:
-		case <-pause:
+		case <-ticker.C:
 		case <-ctx.Done():
 			return
 		}

@@ -7,14 +7,19 @@ import (
 
 // Claimed is the agent saying that the task is done. Ralph has yet to decide.
 type Claimed struct {
-	Summary string `json:"summary"`
+	Summary   string   `json:"summary"`
+	Learnings []string `json:"learnings,omitempty"` // facts about the project, for later tasks
 }
 
 // Type implements Body.
 func (Claimed) Type() string { return "claimed" }
 
 func (b Claimed) apply(s *State, e Event) {
-	s.on(e, func(t *Task) { t.Summary, t.Checks = b.Summary, nil })
+	s.on(e, func(t *Task) {
+		t.Summary = b.Summary
+		t.Learnings = slices.Concat(t.Learnings, b.Learnings)
+		t.Checks = nil
+	})
 }
 
 // Outcome is what a check gave.

@@ -42,7 +42,16 @@ func (b RunStarted) apply(s *State, e Event) {
 	if s.Started.IsZero() {
 		s.Started, s.Head = e.Time, b.Base
 	}
-	s.Run, s.End, s.Hold, s.Wait, s.Questions, s.Pausing = b, nil, nil, nil, nil, false
+	s.Run = b
+	s.End = nil
+	s.stopWaiting()
+	// A start that differs from a choice was given a flag, which replaces it.
+	if b.Model != s.Chosen.Model {
+		s.Chosen.Model = ""
+	}
+	if b.Limits.Iterations != s.Chosen.Iterations {
+		s.Chosen.Iterations = 0
+	}
 	if b.Renewed {
 		s.Budget = Budget{}
 	}
@@ -72,6 +81,7 @@ func (b PlanLoaded) apply(s *State, _ Event) {
 		t := &tasks[i]
 		if known := s.Task(spec.ID); known != nil {
 			*t = *known
+			t.Verified = known.Verified && spec.Title == known.Title && spec.Body == known.Body
 		}
 		switch {
 		case spec.Marked:
@@ -94,7 +104,10 @@ type LimitsChanged struct {
 // Type implements Body.
 func (LimitsChanged) Type() string { return "limits_changed" }
 
-func (b LimitsChanged) apply(s *State, _ Event) { s.Run.Limits = b.Limits }
+func (b LimitsChanged) apply(s *State, _ Event) {
+	s.Run.Limits = b.Limits
+	s.Chosen.Iterations = b.Limits.Iterations
+}
 
 // ModelChanged names the model of the iterations to come.
 type ModelChanged struct {
@@ -104,7 +117,10 @@ type ModelChanged struct {
 // Type implements Body.
 func (ModelChanged) Type() string { return "model_changed" }
 
-func (b ModelChanged) apply(s *State, _ Event) { s.Run.Model = b.Model }
+func (b ModelChanged) apply(s *State, _ Event) {
+	s.Run.Model = b.Model
+	s.Chosen.Model = b.Model
+}
 
 // PauseRequested says whether the run will hold once its running tasks end.
 type PauseRequested struct {
@@ -220,5 +236,15 @@ type RunEnded struct {
 func (RunEnded) Type() string { return "run_ended" }
 
 func (b RunEnded) apply(s *State, _ Event) {
-	s.End, s.Hold, s.Wait, s.Questions, s.Pausing = &b, nil, nil, nil, false
+	s.End = &b
+	s.stopWaiting()
+	s.rememberResults(s.Current)
+}
+
+// stopWaiting drops all that only a live process can wait for.
+func (s *State) stopWaiting() {
+	s.Hold = nil
+	s.Wait = nil
+	s.Questions = nil
+	s.Pausing = false
 }

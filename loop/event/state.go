@@ -18,6 +18,9 @@ type State struct {
 	Steps  map[string][]TaskSpec `json:"steps,omitempty"`
 	Checks []CheckFinished       `json:"checks,omitempty"` // the latest result of each on the run's branch
 	Red    map[string]string     `json:"red,omitempty"`    // the first output of each check that has never been green
+	// Results are kept for the checkpoints at which the run has ended, and for those that rollbacks have saved.
+	Results map[int]Results `json:"results,omitempty"`
+	Chosen  Chosen          `json:"chosen,omitzero"`
 
 	Checkpoints []Checkpoint `json:"checkpoints"`        // oldest first; number N is at index N-1
 	Current     int          `json:"current"`            // the checkpoint that the work tree is at
@@ -36,6 +39,12 @@ type State struct {
 	Worked time.Duration `json:"workedNs"` // until Updated; time held or ended does not count
 
 	index map[string]int
+}
+
+// Chosen is what the user has changed with a key. It outranks the settings when the run goes on. A zero field is no choice.
+type Chosen struct {
+	Model      string `json:"model,omitempty"`
+	Iterations int    `json:"iterations,omitempty"`
 }
 
 // Budget is what has been spent since the limits were last renewed.
@@ -107,8 +116,14 @@ func (s *State) Task(id string) *Task {
 // Clone is a state that can be folded on apart from this one.
 func (s *State) Clone() State {
 	c := *s
-	c.index, c.Steps, c.Red = nil, maps.Clone(s.Steps), maps.Clone(s.Red)
-	c.Checks, c.Checkpoints, c.Undoable, c.Questions = slices.Clone(s.Checks), slices.Clone(s.Checkpoints), slices.Clone(s.Undoable), slices.Clone(s.Questions)
+	c.index = nil
+	c.Steps = maps.Clone(s.Steps)
+	c.Red = maps.Clone(s.Red)
+	c.Results = maps.Clone(s.Results)
+	c.Checks = slices.Clone(s.Checks)
+	c.Checkpoints = slices.Clone(s.Checkpoints)
+	c.Undoable = slices.Clone(s.Undoable)
+	c.Questions = slices.Clone(s.Questions)
 	c.Tasks = slices.Clone(s.Tasks)
 	for i := range c.Tasks {
 		c.Tasks[i] = c.Tasks[i].Clone()
@@ -143,4 +158,31 @@ func (s *State) Forecast() (left time.Duration, tokens int64, ok bool) {
 	}
 	workers := int64(max(s.Run.Parallel, 1))
 	return left / time.Duration(finished) * time.Duration((open+workers-1)/workers), tokens / finished * open, true
+}
+
+// Unfinished finds the task whose unfinished work is in the user's checkout, and the checkpoint that the work builds on.
+// Without such a task it returns "" and the current checkpoint.
+func (s *State) Unfinished() (task string, base Checkpoint) {
+	for c := s.Checkpoint(s.Current); c != nil; c = s.Checkpoint(c.Prev) {
+		base = *c
+		if c.Task == "" || c.Kind == AtTask || c.Kind == AtAside {
+			break
+		}
+		task = c.Task
+	}
+	return task, base
+}
+
+// AtRest is the state of a run that no process has: one that crashed counts as interrupted.
+func (s *State) AtRest() State {
+	rested := s.Clone()
+	for _, t := range s.Tasks {
+		if t.Status == Running {
+			rested.Apply(Event{Time: s.Updated, Task: t.ID, Body: TaskEnded{Status: Pending}})
+		}
+	}
+	if s.End == nil {
+		rested.Apply(Event{Time: s.Updated, Body: Interrupted.Ending()})
+	}
+	return rested
 }

@@ -72,7 +72,11 @@ type Task struct {
 	Latest   int    `json:"latest,omitempty"`   // the attempt's latest checkpoint
 	Tree     string `json:"tree,omitempty"`     // in PhaseApproval, the work that is shown to the user
 
-	Summary  string          `json:"summary,omitempty"`
+	Summary string `json:"summary,omitempty"`
+	// Learnings wait here until the task ends, when they are written to PROGRESS.md.
+	Learnings []string `json:"learnings,omitempty"`
+	// Verified says that the Latest checkpoint has passed its checks and its review, and only lacks its commit.
+	Verified bool            `json:"verified,omitempty"`
 	Checks   []CheckFinished `json:"checks,omitempty"`
 	Verdict  *Verdict        `json:"verdict,omitempty"`
 	Findings []Finding       `json:"findings,omitempty"`
@@ -159,7 +163,12 @@ func (b IterationStarted) apply(s *State, e Event) {
 	s.Budget.Iterations++
 	s.on(e, func(t *Task) {
 		t.Budget.Iterations++
-		t.Iteration, t.Model, t.Phase, t.Context, t.Verdict = b.Iteration, b.Model, PhaseWorking, 0, nil
+		t.Iteration = b.Iteration
+		t.Model = b.Model
+		t.Phase = PhaseWorking
+		t.Context = 0
+		t.Verdict = nil
+		t.Verified = false
 	})
 }
 
@@ -237,7 +246,11 @@ type Noted struct {
 func (Noted) Type() string { return "noted" }
 
 func (b Noted) apply(s *State, e Event) {
-	s.on(e, func(t *Task) { t.Notes = append(t.Notes, b.Note) })
+	s.on(e, func(t *Task) {
+		t.Notes = append(t.Notes, b.Note)
+		// No agent or reviewer has seen the note yet.
+		t.Verified = false
+	})
 }
 
 // IterationEnded tells how an iteration that did not finish its task ended.
@@ -299,7 +312,13 @@ func (b TaskEnded) apply(s *State, e Event) {
 		if t.Status == Running {
 			t.Took += e.Time.Sub(t.Since)
 		}
-		t.Status, t.Phase, t.Ending = b.Status, "", Ending{b, s.Current}
+		t.Status = b.Status
+		t.Phase = ""
+		t.Tree = ""
+		t.Ending = Ending{TaskEnded: b, At: s.Current}
+		if b.Status == Done || b.Status == Failed {
+			t.Learnings = nil
+		}
 		if b.Status == Done {
 			t.Tries = nil
 			for _, c := range t.Checks {
@@ -308,3 +327,6 @@ func (b TaskEnded) apply(s *State, e Event) {
 		}
 	})
 }
+
+// LacksEvidence reports whether neither a check nor a reviewer has judged the task's last claim.
+func (t *Task) LacksEvidence() bool { return len(t.Checks) == 0 && t.Verdict == nil }

@@ -1,7 +1,6 @@
 package event
 
 import (
-	"slices"
 	"time"
 )
 
@@ -39,6 +38,8 @@ type Checkpoint struct {
 	Removed int     `json:"removed"`
 	Checks  Outcome `json:"checks,omitempty" scrub:"-"`
 	Tokens  int64   `json:"tokens,omitempty"`
+
+	Verified bool `json:"verified,omitempty"` // the iteration's claim has passed its checks and its review
 
 	Undone bool `json:"undone,omitempty"` // rolled back; it can be restored
 	Folded bool `json:"folded,omitempty"` // the iteration finished its task, whose commit stands for both
@@ -97,60 +98,11 @@ func (b Checkpointed) apply(s *State, _ Event) {
 			last.Folded = true
 		}
 		t.Latest = c.N
+		t.Verified = c.Verified
 	}
 	s.Checkpoints = append(s.Checkpoints, c)
 	if !c.Worktree {
 		s.Current, s.Head = c.N, c.Head
-	}
-}
-
-// RolledBack says that code, plan and PROGRESS.md are at another checkpoint.
-type RolledBack struct {
-	To    int    `json:"to"`
-	Saved int    `json:"saved"`          // the checkpoint that holds what was there before
-	Head  string `json:"head" scrub:"-"` // a new commit if the old ones had been pushed
-	Undo  bool   `json:"undo,omitempty"`
-}
-
-// Type implements Body.
-func (RolledBack) Type() string { return "rolled_back" }
-
-func (b RolledBack) apply(s *State, _ Event) {
-	if b.Undo {
-		s.Undoable = s.Undoable[:max(len(s.Undoable)-1, 0)]
-	} else {
-		s.Undoable = append(s.Undoable, b.Saved)
-	}
-	s.Current, s.Head = b.To, b.Head
-	s.Checkpoint(b.To).Folded = false
-	live := s.liveAt(b.To)
-	done := map[string]bool{}
-	for i := range s.Checkpoints {
-		c := &s.Checkpoints[i]
-		c.Undone = !live[c.N]
-		if c.Kind == AtTask {
-			done[c.Task] = done[c.Task] || !c.Undone
-		}
-	}
-	for i := range s.Tasks {
-		t := &s.Tasks[i]
-		isDone, landed := done[t.ID]
-		switch {
-		case isDone:
-			t.Status = Done
-		case t.Status == Skipped, t.Status == Done && !landed:
-		case (t.Ending.Status == Failed || t.Ending.Status == Blocked) && live[t.Ending.At]:
-			t.Status = t.Ending.Status
-		default:
-			t.reopen()
-			t.Latest, t.Tries = 0, nil
-		}
-	}
-	if s.End != nil && s.End.Exit != ExitInterrupted {
-		s.End = &RunEnded{Exit: ExitUnfinished, Reason: "rolled back"}
-		if s.Count(Done, Skipped) == len(s.Tasks) && !slices.ContainsFunc(s.Checks, func(c CheckFinished) bool { return !c.OK() }) {
-			s.End = &RunEnded{Exit: ExitDone, Reason: "every task is done"}
-		}
 	}
 }
 

@@ -30,8 +30,8 @@ type Guard struct {
 	Frozen []string
 	// MayDelete reports whether the user allows a file from before the run to go.
 	MayDelete func(path string) bool
-	// Keep saves a commit that a repair would otherwise leave unreachable.
-	Keep func(commit string) error
+	// Refs keeps what a repair would otherwise lose.
+	Refs *gitops.Refs
 
 	// Granted are the places outside the workspace that the user lets the agent write to.
 	Granted []string

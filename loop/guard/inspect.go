@@ -62,7 +62,7 @@ func (g *Guard) Inspect(ctx context.Context, mayDelete func(context.Context, []s
 func (g *Guard) comeBack(w *Work) (err error) {
 	stray, onBranch := w.Head, w.Branch == g.Work.Branch
 	if stray != "" && stray != g.Head {
-		if err := g.Keep(stray); err != nil {
+		if _, err := g.Refs.Keep(stray); err != nil {
 			return err
 		}
 	}
@@ -75,10 +75,15 @@ func (g *Guard) comeBack(w *Work) (err error) {
 		if onBranch {
 			stray, what = cmp.Or(g.Work.MergeBase(g.Head, stray), stray), "the branch had been reset; its commits are back"
 		}
-		var conflicts []string
-		if conflicts, err = g.Work.Replay(stray, w.Tree, g.Base, true); err != nil {
+		saved, err := g.save(w)
+		if err != nil {
 			return err
-		} else if len(conflicts) > 0 {
+		}
+		conflicts, err := g.Work.Replay(saved, stray, g.Base, true)
+		if err != nil {
+			return err
+		}
+		if len(conflicts) > 0 {
 			what += " (look at " + phrase.List(conflicts) + ")"
 		}
 		if w.Snapshot, err = g.Work.Snapshot(); err != nil {
@@ -116,7 +121,7 @@ func (g *Guard) undelete(ctx context.Context, w *Work, mayDelete func(context.Co
 	if gone := slices.Concat(tracked, loose); len(gone) > 0 && mayDelete(ctx, gone) {
 		tracked, loose, allowed = nil, nil, append(allowed, loose...)
 	}
-	if err := g.Work.Checkout(g.Base, tracked); err != nil {
+	if err := g.revert(w, tracked); err != nil {
 		return err
 	}
 	w.Restored = tracked
@@ -134,6 +139,23 @@ func (g *Guard) undelete(ctx context.Context, w *Work, mayDelete func(context.Co
 		w.found(event.Repaired, phrase.List(w.Restored)+" had been deleted, and is restored")
 	}
 	return g.Work.MarkDeleted(allowed)
+}
+
+// save keeps the agent's work as it was found, before any repair.
+func (g *Guard) save(w *Work) (gitops.Saved, error) {
+	return g.Refs.Save(w.Tree, "before a repair\n", g.Base)
+}
+
+// revert makes tracked files what they were at the attempt's start.
+func (g *Guard) revert(w *Work, paths []string) error {
+	if len(paths) == 0 {
+		return nil
+	}
+	saved, err := g.save(w)
+	if err != nil {
+		return err
+	}
+	return g.Work.Checkout(saved, g.Base, paths)
 }
 
 func (g *Guard) onDisk(path string) bool { return exists(g.Work.Abs(path)) }
@@ -163,11 +185,7 @@ func (g *Guard) unchange(w *Work) error {
 	}
 	if len(tracked) > 0 {
 		w.found(event.Repaired, phrase.List(tracked)+" decides how the work is judged; a change to it is taken back")
-		commit, err := g.Work.CommitTree(w.Tree, "before a repair\n", g.Base)
-		if err != nil {
-			return err
-		}
-		if err := cmp.Or(g.Keep(commit), g.Work.Checkout(g.Base, tracked)); err != nil {
+		if err := g.revert(w, tracked); err != nil {
 			return err
 		}
 	}

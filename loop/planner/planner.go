@@ -1,17 +1,16 @@
-// Package planner turns a goal into a draft of a plan, in a read-only Copilot session.
-// It writes no file. It imports loop/copilot, loop/check, loop/event, plan, config and assets.
+// Package planner turns a goal into a draft of a plan, in a read-only session.
+// It writes no file. It imports loop/agent, loop/check, loop/event, plan, config and assets.
 package planner
 
 import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"strings"
+	"slices"
 
 	"ralph/assets"
 	"ralph/config"
-	"ralph/loop/agent/copilot"
+	"ralph/loop/agent"
 	"ralph/loop/check"
 	"ralph/loop/event"
 	"ralph/plan"
@@ -19,7 +18,7 @@ import (
 
 // Planner plans for one project.
 type Planner struct {
-	Runtime  *copilot.Runtime
+	Agent    *agent.Client
 	Root     string
 	Settings *config.Settings
 	Emit     func(event.Body)
@@ -38,23 +37,25 @@ type Brief struct {
 }
 
 type (
-	standing struct {
+	// instructionsData fills the template of the planner's instructions.
+	instructionsData struct {
 		Role            string
 		MaxStories      int
 		Checks, Scripts []string
 	}
-	request struct {
+	// goalData fills the template of its prompt.
+	goalData struct {
 		Brief
 		Ask bool
 	}
-	asking struct {
+	askArguments struct {
 		Questions []event.Inquiry `json:"questions"`
 	}
 )
 
 var (
-	plannerPrompt = assets.NewPrompt[standing]("planner")
-	goalPrompt    = assets.NewPrompt[request]("goal")
+	instructionsPrompt = assets.NewPrompt[instructionsData]("planner")
+	goalPrompt         = assets.NewPrompt[goalData]("goal")
 )
 
 const (
@@ -66,122 +67,64 @@ const (
 	idleReplies = 8
 )
 
-// session is one conversation with the planner.
-type session struct {
-	Planner
-	scripts []string
-	mayAsk  bool
-	stop    context.CancelCauseFunc
-
-	used         int64
-	idle, faulty int
-	faults       []string
-	draft        *plan.Draft
-}
-
-// Draft returns a plan that has passed validation.
-func (p Planner) Draft(ctx context.Context, b Brief) (plan.Draft, error) {
-	role, err := assets.Role(p.Root, string(event.Planner))
-	if err != nil {
-		return plan.Draft{}, err
-	}
-	s := &session{Planner: p, mayAsk: p.Interview != nil && !b.Split && len(b.Answers) == 0 && b.Change == ""}
-	ctx, s.stop = context.WithCancelCause(ctx)
-	defer s.stop(nil)
-	rules := standing{Role: role, MaxStories: plan.MaxStories}
-	for _, c := range check.Find(p.Root, "", p.Settings) {
-		rules.Checks, s.scripts = append(rules.Checks, c.Name), append(s.scripts, c.Name)
-	}
-	for _, c := range check.Scripts(p.Root) {
-		rules.Scripts, s.scripts = append(rules.Scripts, c.Name), append(s.scripts, c.Name)
-	}
-	chat := p.Runtime.Chat(copilot.Spec{
-		Role: event.Planner, Dir: p.Root, Model: cmp.Or(p.Settings.PlanModel, p.Settings.DefaultModel), Settings: p.Settings,
-		Instructions: plannerPrompt(rules), Timeout: cmp.Or(p.Settings.Timeout, p.Settings.IterationTimeout), Stall: p.Settings.StallTimeout,
-		Tools: []copilot.Tool{
-			copilot.NewTool("ask_questions", "Ask the user; each question has two to five options.", s.ask),
-			copilot.NewTool("submit_plan", "Hand in the plan.", s.submit).Final(),
-		},
-		Emit: s.watch,
-	})
-	defer chat.Close()
-	for _, text := range []string{goalPrompt(request{b, s.mayAsk}), "Call submit_plan now."} {
-		if _, err = chat.Say(ctx, text); err != nil || s.draft != nil {
-			break
-		}
-	}
-	return s.result(cmp.Or(context.Cause(ctx), err))
-}
-
-// watch passes the session's output on, and ends a session that gets nowhere.
-func (s *session) watch(body event.Body) {
-	s.Emit(body)
-	switch b := body.(type) {
-	case event.ToolStarted:
-		s.idle = 0
-	case event.Used:
-		if s.used += b.Tokens.Counted(); s.used > s.Settings.MaxTokens {
-			s.stop(fmt.Errorf("the planner used up its %d tokens: narrow the goal, or raise --max-tokens", s.Settings.MaxTokens))
-		} else if s.idle++; s.idle > idleReplies {
-			s.stop(errNoPlan)
-		}
-	}
-}
-
 var errNoPlan = errors.New("the planner handed in no plan that can be read: put the goal in other words, or try another --model-plan")
 
 // ErrTimeout says that planning ran past its limit.
 var ErrTimeout = errors.New("the planner ran out of time: narrow the goal, or raise --timeout")
 
-func (s *session) result(err error) (plan.Draft, error) {
-	if fault, ok := errors.AsType[*copilot.Fault](err); ok && fault.Kind == copilot.TimedOut {
-		err = ErrTimeout
-	}
-	switch {
-	case err != nil:
-		return plan.Draft{}, err
-	case s.draft != nil:
-		return *s.draft, nil
-	case len(s.faults) > 0:
-		return plan.Draft{}, s.unusable()
-	}
-	return plan.Draft{}, errNoPlan
-}
-
-func (s *session) unusable() error {
-	return fmt.Errorf("the planner's plan cannot be used: narrow the goal, or try another --model-plan\n%s", event.Printable(strings.Join(s.faults[:min(len(s.faults), 5)], "\n")))
-}
-
-func (s *session) ask(ctx context.Context, a asking) copilot.Result {
-	if !s.mayAsk {
-		return copilot.Result{Text: "Nobody can answer. State your assumptions in the stories' notes, and call submit_plan."}
-	}
-	if len(a.Questions) == 0 || len(a.Questions) > mostQuestions {
-		return copilot.Failure("Ask three to five questions.")
-	}
-	s.mayAsk = false
-	answers, err := s.Interview(ctx, a.Questions)
+// Draft returns a plan that has passed validation.
+func (p Planner) Draft(ctx context.Context, brief Brief) (plan.Draft, error) {
+	instructions, err := p.instructions()
 	if err != nil {
-		s.stop(err)
+		return plan.Draft{}, err
 	}
-	return copilot.Result{Text: strings.Join(Pair(a.Questions, answers), "\n")}
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	s := &session{
+		planner: p,
+		checks:  slices.Concat(instructions.Checks, instructions.Scripts),
+		mayAsk:  p.Interview != nil && !brief.Split && len(brief.Answers) == 0 && brief.Change == "",
+		stop:    stop,
+	}
+	conversation := p.Agent.Open(agent.Spec{
+		Role:         event.Planner,
+		Dir:          p.Root,
+		Model:        cmp.Or(p.Settings.PlanModel, p.Settings.DefaultModel),
+		Instructions: instructionsPrompt(instructions),
+		Settings:     p.Settings,
+		Emit:         s.watch,
+		Timeout:      cmp.Or(p.Settings.Timeout, p.Settings.IterationTimeout),
+		Stall:        p.Settings.StallTimeout,
+		Tools: []agent.Tool{
+			agent.HelperTool("ask_questions", "Ask the user; each question has two to five options.", s.ask),
+			agent.FinalTool[plan.Draft]("submit_plan", "Hand in the plan."),
+		},
+	})
+	defer conversation.Close()
+	draft, err := s.converse(ctx, conversation, goalPrompt(goalData{Brief: brief, Ask: s.mayAsk}))
+	if agent.IsFault(err, agent.TimedOut) {
+		return plan.Draft{}, ErrTimeout
+	}
+	return draft, err
+}
+
+func (p Planner) instructions() (instructionsData, error) {
+	role, err := assets.Role(p.Root, string(event.Planner))
+	data := instructionsData{Role: role, MaxStories: plan.MaxStories}
+	for _, c := range check.Find(p.Root, "", p.Settings) {
+		data.Checks = append(data.Checks, c.Name)
+	}
+	for _, c := range check.Scripts(p.Root) {
+		data.Scripts = append(data.Scripts, c.Name)
+	}
+	return data, err
 }
 
 // Pair puts each answer after its question.
-func Pair(questions []event.Inquiry, answers []string) (pairs []string) {
+func Pair(questions []event.Inquiry, answers []string) []string {
+	var pairs []string
 	for i, answer := range answers[:min(len(answers), len(questions))] {
 		pairs = append(pairs, questions[i].Question+" "+cmp.Or(answer, "(no answer: assume)"))
 	}
 	return pairs
-}
-
-func (s *session) submit(_ context.Context, d plan.Draft) copilot.Result {
-	if s.faults = d.Validate(s.scripts); len(s.faults) == 0 {
-		s.draft = &d
-		return copilot.Result{Text: "Accepted."}
-	}
-	if s.faulty++; s.faulty >= submissions {
-		s.stop(s.unusable())
-	}
-	return copilot.Failure("Mend these, and submit again:\n" + strings.Join(s.faults[:min(len(s.faults), 20)], "\n"))
 }

@@ -5,7 +5,7 @@ import "ralph/loop/event"
 // Masker cleans events. Of streamed text it holds back an end that may be the start of a secret.
 // One goroutine uses it at a time.
 type Masker struct {
-	*Set
+	Set  *Set
 	held map[string]event.Body // by stream
 }
 
@@ -16,15 +16,15 @@ func (m *Masker) Pass(stream string, body event.Body, next func(event.Body)) {
 		if joined, ok := event.Join(held, body); ok {
 			body = joined
 		} else {
-			next(event.Scrub(held, m.Clean))
+			next(event.Scrub(held, m.Set.Clean))
 		}
 	}
 	text, streamed := event.Delta(body)
 	if !streamed {
-		next(event.Scrub(body, m.Clean))
+		next(event.Scrub(body, m.Set.Clean))
 		return
 	}
-	safe, held := m.Split(text)
+	safe, held := m.Set.Split(text)
 	if held != "" {
 		if m.held == nil {
 			m.held = map[string]event.Body{}

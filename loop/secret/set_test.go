@@ -63,7 +63,7 @@ func TestAStreamIsMaskedAsAWholeWhereverItIsCut(t *testing.T) {
 		first := rapid.StringMatching(`[aé]{6,8}`).Draw(t, "first")
 		values := []string{first, first + rapid.StringMatching(`[aé]{1,6}`).Draw(t, "more"), rapid.StringMatching(`[aé]{6,8}`).Draw(t, "other")}
 		m := Masker{Set: &Set{}}
-		m.Add(values...)
+		m.Set.Add(values...)
 		whole := strings.Join(rapid.SliceOfN(rapid.SampledFrom(append(values, "a", "é", " ")), 1, 8).Draw(t, "text"), "")
 		var shown string
 		show := func(b event.Body) {
@@ -75,8 +75,8 @@ func TestAStreamIsMaskedAsAWholeWhereverItIsCut(t *testing.T) {
 			m.Pass("task", event.Text{Delta: string(rest[:n])}, show)
 			rest = rest[n:]
 		}
-		if m.Pass("task", event.Notice{}, show); shown != m.Clean(whole) {
-			t.Fatalf("got %q, want %q", shown, m.Clean(whole))
+		if m.Pass("task", event.Notice{}, show); shown != m.Set.Clean(whole) {
+			t.Fatalf("got %q, want %q", shown, m.Set.Clean(whole))
 		}
 	})
 }

@@ -9,7 +9,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"ralph/loop"
-	"ralph/loop/event"
 	"ralph/loop/journal"
 )
 
@@ -22,7 +21,7 @@ func (a *app) cleanCommand() *cobra.Command {
 		Example: "  ralph clean --dry-run\n  ralph clean --yes",
 		RunE: func(*cobra.Command, []string) error {
 			old, err := a.oldRuns(all)
-			if len(old) == 0 && (err == nil || errors.Is(err, errNoRun)) {
+			if len(old) == 0 && (err == nil || errors.Is(err, loop.ErrNoRun)) {
 				_, err = fmt.Fprintln(a.Out, "There is no old run to clean.")
 				return err
 			}
@@ -43,17 +42,15 @@ func (a *app) cleanCommand() *cobra.Command {
 }
 
 // oldRuns lists the runs that would go, and says what goes with each.
-func (a *app) oldRuns(all bool) (old []journal.Run, err error) {
-	runs, err := a.runs()
-	for i, run := range runs {
-		s, _ := run.State() // a damaged run is an unfinished one
-		tip, base := a.repo.Tip(run.Branch), a.repo.Tip(s.Run.BaseBranch)
-		done := s.End != nil && s.End.Exit == event.ExitDone
-		if all || tip == "" || done && (i > 0 || base != "" && tip != s.Run.Base && a.repo.IsAncestor(tip, base)) {
-			old = append(old, run)
-			fmt.Fprintf(a.Out, "%s  %s: %d checkpoints (%d rolled back), %d KB of transcripts and private copies\n",
-				run.Touched.Format("2006-01-02"), run.Branch, len(s.Checkpoints), len(newReport(&s).Undone), run.Size()>>10)
-		}
+func (a *app) oldRuns(all bool) ([]journal.Run, error) {
+	old, err := a.runs()
+	if err == nil && !all {
+		old, err = loop.OldRuns(a.repo)
+	}
+	for _, run := range old {
+		s, _ := run.State() // a damaged run is listed with what can be read of it
+		fmt.Fprintf(a.Out, "%s  %s: %d checkpoints (%d rolled back), %d KB of transcripts and private copies\n",
+			run.Touched.Format("2006-01-02"), run.Branch, len(s.Checkpoints), len(newReport(&s).Undone), run.Size()>>10)
 	}
 	return old, err
 }
@@ -68,16 +65,9 @@ func (a *app) agrees(question string) bool {
 }
 
 func (a *app) clean(old []journal.Run) error {
-	unlock, err := loop.Store(a.repo).Lock()
-	if err != nil {
+	if err := loop.Delete(a.repo, old); err != nil {
 		return err
 	}
-	defer unlock()
-	for _, run := range old {
-		if err := errors.Join(run.Remove(), a.repo.Forget(run.ID)); err != nil {
-			return err
-		}
-	}
-	_, err = fmt.Fprintln(a.Out, "Deleted.")
+	_, err := fmt.Fprintln(a.Out, "Deleted.")
 	return err
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ralph/config"
+	"ralph/loop/agent"
 	"ralph/loop/agent/copilot"
 	"ralph/loop/check"
 	"ralph/loop/event"
@@ -41,7 +42,7 @@ func (a *app) doctor(ctx context.Context) (failed error) {
 		report("Copilot", "", err)
 	} else {
 		report("Copilot", "version "+runtime.Version+"; Ralph is tested with "+copilot.Pinned, nil)
-		report("sign-in", "ready", runtime.Ready(ctx, settings.DefaultModel, settings.ReviewModel, settings.PlanModel, settings.EscalationModel))
+		report("sign-in", "ready", runtime.Ready(ctx, agent.Needs{Models: []string{settings.DefaultModel, settings.ReviewModel, settings.PlanModel, settings.EscalationModel}}))
 	}
 	if a.repo == nil || settingsErr != nil {
 		return failed

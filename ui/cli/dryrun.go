@@ -13,8 +13,8 @@ import (
 )
 
 func (s *session) dryRun(ctx context.Context, source journal.Source, named, force bool) (err error) {
-	if stored, ok := s.unfinished(); ok && !named {
-		source = stored.Source
+	if unfinished, ok := s.unfinished(); ok && !named {
+		source = unfinished
 	} else if !named {
 		if source, err = s.discover(ctx); err != nil {
 			return finished(err, s.prose())
@@ -39,13 +39,13 @@ func (s *session) dryRun(ctx context.Context, source journal.Source, named, forc
 	if s.json {
 		return printJSON(s.Out, look)
 	}
-	_, err = fmt.Fprint(s.Out, event.Printable(outlookText(look, s.options.Settings.Parallel > 1)))
+	_, err = fmt.Fprint(s.Out, event.Printable(dryRunText(look, look.Parallel > 1)))
 	return err
 }
 
 func printJSON[T any](out io.Writer, value T) error { return json.NewEncoder(out).Encode(value) }
 
-func outlookText(look loop.Outlook, waves bool) string {
+func dryRunText(look loop.DryRunReport, waves bool) string {
 	var b strings.Builder
 	field := func(name string, values ...string) {
 		for _, value := range values {

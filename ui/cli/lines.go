@@ -26,12 +26,15 @@ type lines struct {
 	verbose bool
 
 	partial map[string]string // by task: streamed text that has no end of line yet
-	calls   map[string]event.ToolStarted
+	calls   map[toolCall]event.ToolStarted
 }
+
+// toolCall names a call. Sessions that run side by side may use the same ids, so its task is part of the name.
+type toolCall struct{ task, id string }
 
 func (l *lines) print(s *event.State, e event.Event) error {
 	if l.partial == nil {
-		l.partial, l.calls = map[string]string{}, map[string]event.ToolStarted{}
+		l.partial, l.calls = map[string]string{}, map[toolCall]event.ToolStarted{}
 	}
 	t := cmp.Or(s.Task(e.Task), &event.Task{})
 	var prefix string
@@ -55,7 +58,7 @@ func (l *lines) print(s *event.State, e event.Event) error {
 	if err := write(l.Out, indent("  ", said)); err != nil {
 		return err
 	}
-	return cmp.Or(write(l.Err, diagnostic(e.Body)), write(l.Out, cmp.Or(runLine(s, e.Body), taskLine(s, t, e.Body), indent("  ", l.detail(e.Body)))))
+	return cmp.Or(write(l.Err, diagnostic(e.Body)), write(l.Out, cmp.Or(runLine(s, e.Body), taskLine(s, t, e.Body), indent("  ", l.detail(e.Task, e.Body)))))
 }
 
 func indent(prefix, text string) string {
@@ -135,13 +138,13 @@ func taskLine(s *event.State, t *event.Task, body event.Body) string {
 	return ""
 }
 
-func (l *lines) detail(body event.Body) string {
+func (l *lines) detail(task string, body event.Body) string {
 	switch b := body.(type) {
 	case event.ToolStarted:
-		l.calls[b.Call] = b
+		l.calls[toolCall{task, b.Call}] = b
 	case event.ToolFinished:
-		call := l.calls[b.Call]
-		delete(l.calls, b.Call)
+		call := l.calls[toolCall{task, b.Call}]
+		delete(l.calls, toolCall{task, b.Call})
 		if !l.verbose {
 			b.Output = ""
 		}

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ralph/config"
+	"ralph/loop/agent"
 	"ralph/loop/event"
 )
 
@@ -16,7 +17,7 @@ func (a *app) models(ctx context.Context) ([]string, error) {
 	defer s.close()
 	runtime, err := s.runtime(ctx)
 	if err == nil {
-		err = runtime.Ready(ctx, "")
+		err = runtime.Ready(ctx, agent.Needs{Models: []string{""}})
 	}
 	if err != nil {
 		return nil, err

@@ -16,6 +16,7 @@ import (
 
 	"ralph/config"
 	"ralph/loop"
+	"ralph/loop/agent"
 	"ralph/loop/event"
 	"ralph/loop/planner"
 	"ralph/loop/secret"
@@ -192,15 +193,16 @@ func (s *session) planner(ctx context.Context) (p planner.Planner, err error) {
 	if s.options.Scripted {
 		s.busy("Planning, with a scripted model")
 	}
-	secrets := loop.Secrets(s.repo)
+	secrets := loop.Secrets(s.repo, s.options.Credentials)
 	p = planner.Planner{Root: s.repo.Root, Settings: &s.options.Settings}
 	mask := secret.Masker{Set: secrets}
 	p.Emit = func(body event.Body) { mask.Pass("", body, s.emit) }
-	if p.Runtime, err = s.runtime(ctx); err != nil {
+	connected, err := s.agent(ctx)
+	if err != nil {
 		return p, err
 	}
-	p.Runtime.OnWait = func(w event.Waiting) { s.emit(event.Scrub(w, secrets.Clean)) }
-	return p, p.Runtime.Ready(ctx, cmp.Or(p.Settings.PlanModel, p.Settings.DefaultModel))
+	p.Agent = agent.NewClient(connected, func(w event.Waiting) { s.emit(event.Scrub(w, secrets.Clean)) })
+	return p, connected.Ready(ctx, agent.Needs{Models: []string{cmp.Or(p.Settings.PlanModel, p.Settings.DefaultModel)}})
 }
 
 func (s *session) write(d plan.Draft, format plan.Format, text string) (plan.Source, error) {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"ralph/loop"
 	"ralph/loop/event"
 	"ralph/loop/journal"
 	"ralph/loop/planner"
@@ -72,22 +73,7 @@ func (s *session) knownAs(source journal.Source, p *plan.Plan) (journal.Source, 
 	} else if s.options.Redo {
 		return source, false
 	}
-	// An earlier start with this very text may have left its specs, or its work on the whole, on its branch.
-	runs, _ := s.runs() // with none, there was no such start
-	for _, run := range runs {
-		tip := s.repo.Tip(run.Branch)
-		if tip == "" || len(run.Source.Paths) == 0 {
-			continue
-		}
-		if run.Source.Same(source) {
-			if state, err := run.State(); err == nil && state.Task(p.Tasks[0].ID) != nil {
-				return run.Source, true
-			}
-		} else if origin, _ := s.repo.File(tip, run.Source.Paths[0]+"/"+plan.OriginFile); plan.SplitFrom(origin, p.Tasks[0].Body) && !s.holds(run.Source) {
-			return run.Source, true
-		}
-	}
-	return source, false
+	return loop.EarlierSource(s.options, source, p.Tasks[0])
 }
 
 // holds reports whether a plan is at that place in the work tree.

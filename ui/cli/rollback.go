@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"ralph/config"
 	"ralph/loop"
 	"ralph/loop/event"
 	"ralph/loop/journal"
@@ -105,10 +104,11 @@ func (a *app) rollBack(stored journal.Run, state *event.State, f rollbackFlags) 
 	if err != nil {
 		return err
 	}
-	s := a.newSession(f.output, config.Defaults())
-	if err := s.asStored(stored); err != nil {
+	settings, err := a.settings(nil)
+	if err != nil {
 		return err
 	}
+	s := a.newSession(f.output, settings)
 	run, err := loop.Open(s.options, stored)
 	if errors.Is(err, journal.ErrBusy) {
 		return errors.New("the run is live in another terminal: roll back there with `r`, or stop it first")

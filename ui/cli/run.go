@@ -10,7 +10,6 @@ import (
 	"ralph/config"
 	"ralph/loop"
 	"ralph/loop/event"
-	"ralph/loop/journal"
 )
 
 // runFlags are the flags of a run that are no settings.
@@ -19,7 +18,7 @@ type runFlags struct {
 	github            bool
 	issues            []int
 
-	dryRun, redo, force bool
+	dryRun, redo, force, forgetFlags bool
 	output
 }
 
@@ -41,6 +40,7 @@ func (f *runFlags) add(fs *pflag.FlagSet) {
 	fs.BoolVar(&f.dryRun, "dry-run", false, "show what would run, and change nothing")
 	fs.BoolVar(&f.redo, "redo", false, "run finished tasks again, on a new branch")
 	fs.BoolVar(&f.force, "force", false, "--yes, and for prose and specs also --redo")
+	fs.BoolVar(&f.forgetFlags, "forget-flags", false, "resume a run without the flags that it was given before")
 	f.output.add(fs)
 	config.AddFlags(fs)
 }
@@ -79,6 +79,10 @@ func (a *app) run(cmd *cobra.Command, args []string, f *runFlags) error {
 	s := a.newSession(f.output, settings)
 	defer s.close()
 	s.options.Iterations, s.options.Redo = limit, f.redo
+	s.options.Inherit = s.inheritFrom(a.args)
+	if f.forgetFlags {
+		s.options.Inherit = nil
+	}
 	source, named, err := s.namedSource(cmd.Context(), cmd.Flags(), f)
 	if err != nil {
 		return err
@@ -102,18 +106,6 @@ func (a *app) run(cmd *cobra.Command, args []string, f *runFlags) error {
 	})
 }
 
-// asStored makes the options those that a run was last started with.
-func (s *session) asStored(stored journal.Run) (err error) {
-	fs := pflag.NewFlagSet("run", pflag.ContinueOnError)
-	fs.ParseErrorsAllowlist.UnknownFlags = true // a later release may have dropped one
-	(&runFlags{}).add(fs)
-	if err = fs.Parse(stored.Args); err == nil {
-		s.options.Settings, err = s.settings(fs)
-	}
-	s.options.Args, s.options.Dir = stored.Args, stored.Dir
-	return err
-}
-
 // work starts the run and stays with it to its end.
 func (s *session) work(ctx context.Context) error {
 	s.busy("Starting")
@@ -125,9 +117,14 @@ func (s *session) work(ctx context.Context) error {
 	if err := s.attend(ctx, run, false); err != nil {
 		return err
 	}
-	s.final = new(loop.AtRest(run.State()))
+	s.final = finalState(run)
 	if code := s.final.End.Exit; code != event.ExitDone {
 		return exit(code)
 	}
 	return nil
+}
+
+func finalState(run *loop.Run) *event.State {
+	state := run.State()
+	return new(state.AtRest())
 }

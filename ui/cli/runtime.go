@@ -5,6 +5,7 @@ import (
 	"errors"
 	"sync"
 
+	"ralph/loop/agent"
 	"ralph/loop/agent/copilot"
 	"ralph/loop/event"
 	"ralph/loop/proc"
@@ -80,4 +81,13 @@ func (s *session) close() {
 	case <-s.hurry:
 	}
 	proc.Reap(proc.Tag)
+}
+
+// agent is the runtime as a run needs it.
+func (s *session) agent(ctx context.Context) (agent.Agent, error) {
+	runtime, err := s.runtime(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return runtime, nil
 }

@@ -8,7 +8,9 @@ import (
 
 	"ralph/config"
 	"ralph/loop"
+	"ralph/loop/agent/copilot"
 	"ralph/loop/event"
+	"ralph/loop/proc"
 	"ralph/ui"
 )
 
@@ -29,7 +31,8 @@ type session struct {
 
 func (a *app) newSession(o output, settings config.Settings) *session {
 	s := &session{app: a, output: o}
-	s.options = loop.Options{Repo: a.repo, Dir: a.dir, Settings: settings, Args: a.args, Yes: o.yes, Copilot: s.runtime}
+	s.options = loop.Options{Repo: a.repo, Dir: a.dir, Settings: settings, Args: a.args, Yes: o.yes, Agent: s.agent, Credentials: copilot.Credentials, ProcessTag: proc.Tag}
+	s.options.Inherit = s.inheritFrom(nil)
 	s.printer = &lines{Streams: a.Streams, verbose: settings.Verbose}
 	if o.json {
 		s.printer = jsonLines{a.Out}

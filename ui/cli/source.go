@@ -14,7 +14,6 @@ import (
 	"github.com/spf13/pflag"
 
 	"ralph/loop"
-	"ralph/loop/event"
 	"ralph/loop/journal"
 	"ralph/plan"
 	"ralph/ui"
@@ -119,11 +118,8 @@ func (s *session) sourceOf(src plan.Source) journal.Source {
 
 // findSource is what runs when no plan is named: an unfinished run, a plan that is found, or one that is made now.
 func (s *session) findSource(ctx context.Context) (journal.Source, error) {
-	if stored, ok := s.unfinished(); ok {
-		if len(s.args) > 0 {
-			return stored.Source, nil
-		}
-		return stored.Source, s.asStored(stored)
+	if source, ok := s.unfinished(); ok {
+		return source, nil
 	}
 	s.copilot.start()
 	source, err := s.discover(ctx)
@@ -136,16 +132,12 @@ func (s *session) findSource(ctx context.Context) (journal.Source, error) {
 	return s.sourceOf(src), err
 }
 
-// unfinished finds the last run, if it is to go on from here.
-func (s *session) unfinished() (journal.Run, bool) {
-	stored, state, err := s.lastRun()
-	if err != nil || s.options.Redo || state.End != nil && state.End.Exit == event.ExitDone {
-		return stored, false
+// unfinished is the plan of the run that goes on when none is named.
+func (s *session) unfinished() (journal.Source, bool) {
+	if s.options.Redo {
+		return journal.Source{}, false
 	}
-	at, err := s.repo.Status()
-	tip := s.repo.Tip(stored.Branch)
-	return stored, err == nil && tip != "" && (at.Branch == stored.Branch ||
-		at.Branch == state.Run.BaseBranch && (tip == state.Run.Base || !s.repo.IsAncestor(tip, at.Head)))
+	return loop.Unfinished(s.repo)
 }
 
 var errNoPlan = errors.New("no plan was found: name one with --file, give a task with --task, or have one written with `ralph plan GOAL`")
@@ -207,9 +199,5 @@ func readText(path string) (string, error) {
 }
 
 func (s *session) load(source journal.Source) (*plan.Plan, error) {
-	src := plan.Source{Root: s.repo.Root, Text: source.Text, Format: plan.Format(source.Format)}
-	if len(source.Paths) > 0 {
-		src.Path = source.Paths[0]
-	}
-	return plan.Load(src)
+	return loop.LoadPlan(s.options, source)
 }

@@ -4,13 +4,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
-	"ralph/config"
 	"ralph/loop"
 	"ralph/loop/event"
 	"ralph/loop/journal"
@@ -18,38 +16,20 @@ import (
 	"ralph/ui"
 )
 
-var errNoRun = errors.New("there is no run in this work tree yet: start one with `ralph`")
-
-// runs lists the work tree's runs: that of the current branch first, then the latest.
+// runs is loop.Runs for the repository that the user is in.
 func (a *app) runs() ([]journal.Run, error) {
 	if err := a.enter(); err != nil {
 		return nil, err
 	}
-	store := loop.Store(a.repo)
-	runs, err := store.Runs()
-	if err == nil && len(runs) == 0 {
-		err = errNoRun
-	}
-	if len(runs) > 1 && !store.Busy() {
-		branch := a.repo.CurrentBranch()
-		if i := slices.IndexFunc(runs, func(r journal.Run) bool { return r.Branch == branch }); i > 0 {
-			runs = slices.Concat(runs[i:i+1], runs[:i], runs[i+1:])
-		}
-	}
-	return runs, err
+	return loop.Runs(a.repo)
 }
 
-// lastRun is the current or the last run.
+// lastRun is loop.LastRun for the repository that the user is in.
 func (a *app) lastRun() (journal.Run, event.State, error) {
-	runs, err := a.runs()
-	if err != nil {
+	if err := a.enter(); err != nil {
 		return journal.Run{}, event.State{}, err
 	}
-	s, err := runs[0].State()
-	if !loop.Store(a.repo).Busy() {
-		s = loop.AtRest(s)
-	}
-	return runs[0], s, err
+	return loop.LastRun(a.repo)
 }
 
 type statusFlags struct {
@@ -65,9 +45,9 @@ func (a *app) statusCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			stored, s, err := a.lastRun()
 			switch {
-			case errors.Is(err, errNoRun) && f.json:
+			case errors.Is(err, loop.ErrNoRun) && f.json:
 				return printJSON(a.Out, newReport(&s))
-			case errors.Is(err, errNoRun):
+			case errors.Is(err, loop.ErrNoRun):
 				_, err = fmt.Fprintln(a.Out, sentence(err.Error()))
 				return err
 			case err != nil:
@@ -140,7 +120,11 @@ func (a *app) browse(ctx context.Context, timeline bool) error {
 	if err != nil {
 		return err
 	}
-	s := a.newSession(output{}, config.Defaults())
+	settings, err := a.settings(nil)
+	if err != nil {
+		return err
+	}
+	s := a.newSession(output{}, settings)
 	defer s.close()
 	s.options.Settings.Notify = false
 	return s.present(ctx, func(ctx context.Context) error {
@@ -152,9 +136,6 @@ func (a *app) browse(ctx context.Context, timeline bool) error {
 			return s.screen.Supervise(ctx, watcher, ui.View{State: state, Timeline: timeline, ReadOnly: true, Dir: a.repo.Root})
 		}
 		stored, err := s.chooseRun(ctx, runs)
-		if err == nil {
-			err = s.asStored(stored)
-		}
 		if err != nil {
 			return err
 		}
@@ -163,7 +144,7 @@ func (a *app) browse(ctx context.Context, timeline bool) error {
 			return err
 		}
 		err = s.attend(ctx, run, timeline)
-		s.final = new(loop.AtRest(run.State()))
+		s.final = finalState(run)
 		return err
 	})
 }
@@ -175,7 +156,7 @@ func (s *session) chooseRun(ctx context.Context, runs []journal.Run) (journal.Ru
 	var options []ui.Option
 	for _, run := range runs {
 		state, err := run.State()
-		state = loop.AtRest(state)
+		state = state.AtRest()
 		o := ui.Option{Title: run.Branch, Detail: run.Touched.Format("2 Jan 15:04") + ", " + stateText(&state), Done: state.Count(event.Done), Total: len(state.Tasks)}
 		if err != nil {
 			o.Problem = err.Error()

@@ -5,6 +5,8 @@ import (
 	"testing"
 	"time"
 
+	"ralph/loop/agent"
+
 	sdk "github.com/github/copilot-sdk/go"
 )
 
@@ -12,27 +14,27 @@ func TestEachErrorGetsItsOwnAnswer(t *testing.T) {
 	for _, c := range []struct {
 		kind, code, message string
 		status              int32
-		want                FaultKind
+		want                agent.FaultKind
 		wait                time.Duration
 	}{
-		{kind: "rate_limit", message: "Slow down.", want: RateLimited},
-		{kind: "rate_limit", message: "Please try again in 2 hours 30 minutes.", want: RateLimited, wait: 150 * time.Minute},
-		{kind: "query", status: 429, message: "Try again in 1m7.5s. See the docs.", want: RateLimited, wait: 67500 * time.Millisecond},
-		{kind: "query", status: 429, message: "Retry after 20 seconds", want: RateLimited, wait: 20 * time.Second},
-		{kind: "query", status: 429, message: "Try again in 250ms", want: RateLimited, wait: 250 * time.Millisecond},
-		{kind: "query", status: 429, message: "Used in 3 sessions; too many tokens", want: RateLimited},
-		{kind: "query", status: 429, code: "insufficient_quota", want: NoCredits},
-		{kind: "query", status: 402, want: NoCredits},
-		{kind: "quota", want: NoCredits},
-		{kind: "authentication", want: SignedOut},
-		{kind: "query", status: 403, want: SignedOut},
-		{kind: "query", status: 400, code: "context_length_exceeded", want: ContextFull},
-		{kind: "query", status: 400, message: "prompt is too long: 210000 tokens", want: ContextFull},
-		{kind: "query", status: 413, want: ContextFull},
-		{kind: "query", status: 404, message: "no such model", want: Rejected},
-		{kind: "query", status: 408, want: ServerError},
-		{kind: "query", status: 503, message: "the rate limit service is down", want: ServerError},
-		{kind: "query", message: "connection reset", want: ServerError},
+		{kind: "rate_limit", message: "Slow down.", want: agent.RateLimited},
+		{kind: "rate_limit", message: "Please try again in 2 hours 30 minutes.", want: agent.RateLimited, wait: 150 * time.Minute},
+		{kind: "query", status: 429, message: "Try again in 1m7.5s. See the docs.", want: agent.RateLimited, wait: 67500 * time.Millisecond},
+		{kind: "query", status: 429, message: "Retry after 20 seconds", want: agent.RateLimited, wait: 20 * time.Second},
+		{kind: "query", status: 429, message: "Try again in 250ms", want: agent.RateLimited, wait: 250 * time.Millisecond},
+		{kind: "query", status: 429, message: "Used in 3 sessions; too many tokens", want: agent.RateLimited},
+		{kind: "query", status: 429, code: "insufficient_quota", want: agent.NoCredits},
+		{kind: "query", status: 402, want: agent.NoCredits},
+		{kind: "quota", want: agent.NoCredits},
+		{kind: "authentication", want: agent.SignedOut},
+		{kind: "query", status: 403, want: agent.SignedOut},
+		{kind: "query", status: 400, code: "context_length_exceeded", want: agent.ContextFull},
+		{kind: "query", status: 400, message: "prompt is too long: 210000 tokens", want: agent.ContextFull},
+		{kind: "query", status: 413, want: agent.ContextFull},
+		{kind: "query", status: 404, message: "no such model", want: agent.Rejected},
+		{kind: "query", status: 408, want: agent.ServerError},
+		{kind: "query", status: 503, message: "the rate limit service is down", want: agent.ServerError},
+		{kind: "query", message: "connection reset", want: agent.ServerError},
 	} {
 		got := new(Runtime).classify(&sdk.SessionErrorData{ErrorType: c.kind, ErrorCode: &c.code, Message: c.message, StatusCode: &c.status})
 		if got.Kind != c.want || got.Wait != c.wait {

@@ -1,6 +1,6 @@
-// Package copilot is Ralph's one door to the Copilot SDK: it finds or installs the CLI,
-// keeps one runtime alive for a run, and opens lean sessions in it whose output is
-// Ralph's events. It imports loop/event and config.
+// Package copilot connects GitHub Copilot as an agent.Agent. It is Ralph's one door to the Copilot SDK: it finds or
+// installs the CLI, keeps one runtime alive for a run, and opens lean sessions in it whose output is Ralph's events.
+// It imports loop/agent and loop/event.
 package copilot
 
 import (
@@ -17,9 +17,9 @@ import (
 	"sync"
 	"time"
 
-	sdk "github.com/github/copilot-sdk/go"
+	"ralph/loop/agent"
 
-	"ralph/loop/event"
+	sdk "github.com/github/copilot-sdk/go"
 )
 
 // startTimeout is far above the half second that a start takes, to allow for a first unpacking.
@@ -28,8 +28,6 @@ const startTimeout = time.Minute
 // Runtime is a running Copilot CLI. It is started again if it dies.
 type Runtime struct {
 	Version string
-	// OnWait is told when all chats wait for Copilot, and when that is over.
-	OnWait func(event.Waiting)
 
 	path     string
 	env      []string
@@ -37,10 +35,9 @@ type Runtime struct {
 
 	mu        sync.Mutex
 	client    *sdk.Client
-	spares    map[shape]*session
+	prepared  map[shape]*session
 	closing   sync.WaitGroup
-	undeleted []string  // sessions that a runtime left on disk as it died
-	notBefore time.Time // the end of the wait that all chats share
+	undeleted []string // sessions that a runtime left on disk as it died
 }
 
 // Start finds the CLI and starts it, with env added to its environment and to its shells'.
@@ -57,8 +54,9 @@ func Start(ctx context.Context, env ...string) (*Runtime, error) {
 		return nil, err
 	}
 	for _, path := range paths {
-		r := &Runtime{OnWait: func(event.Waiting) {}, path: path, env: env, provider: provider, spares: map[shape]*session{}}
-		if _, err = r.live(ctx); err == nil {
+		r := &Runtime{path: path, env: env, provider: provider, prepared: map[shape]*session{}}
+		_, err = r.liveClient(ctx)
+		if err == nil {
 			return r, nil
 		}
 		if ctx.Err() != nil {
@@ -69,8 +67,8 @@ func Start(ctx context.Context, env ...string) (*Runtime, error) {
 	return nil, err
 }
 
-// live returns a client that answers, starting one if need be.
-func (r *Runtime) live(ctx context.Context) (*sdk.Client, error) {
+// liveClient returns the client of the running CLI, and starts one if there is none.
+func (r *Runtime) liveClient(ctx context.Context) (*sdk.Client, error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.client != nil {
@@ -92,36 +90,55 @@ func (r *Runtime) live(ctx context.Context) (*sdk.Client, error) {
 		client.ForceStop()
 		return nil, err
 	}
-	r.client, r.Version = client, status.Version
+	r.client = client
+	r.Version = status.Version
 	return client, nil
 }
 
-// died reports whether the client is gone, and if so sees that the next session gets a new one.
-func (r *Runtime) died(ctx context.Context, client *sdk.Client) bool {
+// hasDied reports whether a client's CLI is gone, and if so sees that the next session gets a new one.
+func (r *Runtime) hasDied(ctx context.Context, client *sdk.Client) bool {
 	ping, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
-	if _, err := client.Ping(ping, ""); err == nil || ctx.Err() != nil {
+	_, pingErr := client.Ping(ping, "")
+	if ctx.Err() != nil {
 		return false
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
+	// The SDK starts a stopped client again when it is asked for a session. So one that has
+	// been given up may answer a ping, from a new CLI that knows none of its sessions.
+	if pingErr == nil && r.client == client {
+		return false
+	}
+	client.ForceStop()
 	if r.client == client {
-		client.ForceStop()
 		r.client = nil
-		clear(r.spares)
+		r.dropPrepared()
 	}
 	return true
 }
 
-// Ready checks, before anything is spent, that Copilot is signed in and has the named models.
-func (r *Runtime) Ready(ctx context.Context, models ...string) error {
+// Ready implements agent.Agent.
+func (r *Runtime) Ready(ctx context.Context, needs agent.Needs) error {
+	if needs.Sandbox {
+		if err := r.checkSandbox(ctx); err != nil {
+			return err
+		}
+	}
 	if r.provider != nil {
-		if len(models) == 0 || r.model(models[0]) == "" {
+		if len(needs.Models) == 0 || r.model(needs.Models[0]) == "" {
 			return errors.New("COPILOT_PROVIDER_BASE_URL is set, and your own provider needs a model's name: pass --model or set COPILOT_MODEL")
 		}
 		return nil
 	}
-	client, err := r.live(ctx)
+	if err := r.checkSignIn(ctx); err != nil {
+		return err
+	}
+	return r.checkModels(ctx, needs.Models)
+}
+
+func (r *Runtime) checkSignIn(ctx context.Context) error {
+	client, err := r.liveClient(ctx)
 	if err != nil {
 		return err
 	}
@@ -132,16 +149,24 @@ func (r *Runtime) Ready(ctx context.Context, models ...string) error {
 	if !auth.IsAuthenticated {
 		return fmt.Errorf("not signed in to Copilot (%s), or set COPILOT_PROVIDER_BASE_URL to bring your own model", r.credential())
 	}
-	var known []string
+	return nil
+}
+
+func (r *Runtime) checkModels(ctx context.Context, models []string) error {
+	var named []string
 	for _, model := range models {
-		if model = r.model(model); model == "" {
-			continue
+		if r.model(model) != "" {
+			named = append(named, r.model(model))
 		}
-		if known == nil {
-			if known, err = r.Models(ctx); err != nil {
-				return err
-			}
-		}
+	}
+	if len(named) == 0 {
+		return nil
+	}
+	known, err := r.Models(ctx)
+	if err != nil {
+		return err
+	}
+	for _, model := range named {
 		if !slices.Contains(known, model) {
 			return fmt.Errorf("there is no Copilot model %q: choose one of %s", model, strings.Join(known, ", "))
 		}
@@ -154,7 +179,7 @@ func (r *Runtime) Models(ctx context.Context) ([]string, error) {
 	if r.provider != nil {
 		return strings.Fields(r.model("")), nil
 	}
-	client, err := r.live(ctx)
+	client, err := r.liveClient(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -171,9 +196,16 @@ func (r *Runtime) Models(ctx context.Context) ([]string, error) {
 	return names, nil
 }
 
-// Close ends every session and the CLI.
+// deleteLater notes a session that its runtime could not delete, for Close.
+func (r *Runtime) deleteLater(id string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.undeleted = append(r.undeleted, id)
+}
+
+// Close implements agent.Agent.
 func (r *Runtime) Close() {
-	r.Forget()
+	r.DropPrepared()
 	r.closing.Wait()
 	r.mu.Lock()
 	defer r.mu.Unlock()

@@ -10,9 +10,9 @@ import (
 	"github.com/github/copilot-sdk/go/rpc"
 )
 
-// CanSandbox says what this machine lacks for --sandbox, if anything. Copilot would otherwise fail every command.
-func (r *Runtime) CanSandbox(ctx context.Context) error {
-	client, err := r.live(ctx)
+// checkSandbox says what this machine lacks for --sandbox, if anything. Copilot would otherwise fail every command.
+func (r *Runtime) checkSandbox(ctx context.Context) error {
+	client, err := r.liveClient(ctx)
 	if err != nil {
 		return err
 	}
@@ -32,7 +32,7 @@ func (r *Runtime) CanSandbox(ctx context.Context) error {
 	return nil
 }
 
-func sandbox() *rpc.SandboxConfig {
+func sandboxConfig() *rpc.SandboxConfig {
 	return &rpc.SandboxConfig{
 		Enabled: true, AllowBypass: new(false), AddCurrentWorkingDirectory: new(true), AllowDevToolAccess: new(true),
 		UserPolicy: &rpc.SandboxConfigUserPolicy{Filesystem: &rpc.SandboxConfigUserPolicyFilesystem{ReadonlyPaths: goRoot()}},

@@ -6,118 +6,117 @@ import (
 	"time"
 
 	sdk "github.com/github/copilot-sdk/go"
+
+	"ralph/loop/agent"
 )
 
-// session is one conversation in the runtime. Everything that the runtime sends is queued and handled
-// by the goroutine that is in Say, so a Spec's callbacks never run at the same time.
+// session implements agent.Session. Everything that the runtime sends is queued, and handled by
+// the goroutine that is in Send, so a Spec's functions never run at the same time.
 type session struct {
 	runtime *Runtime
-	spec    Spec
-	turn    turn
-	worked  time.Duration
-	replied bool
+	spec    agent.Spec
 
-	made    chan struct{} // closed once the next three are set
-	client  *sdk.Client
-	session *sdk.Session
-	err     error
+	made   chan struct{} // closed once the next three fields are set
+	client *sdk.Client
+	remote *sdk.Session
+	err    error
 
-	inbox  chan message
+	inbox  chan inboxItem
 	closed chan struct{}
+
+	turn         *turn
+	openCall     *toolCall // the call that the next message answers
+	contextLimit int64     // in tokens, once the runtime has said it
 }
 
-// message is a toolCall, a permission or a report.
-type message interface{ message() }
+// inboxItem is a toolCall, a permissionRequest or a report.
+type inboxItem interface{ inboxItem() }
 
+// report is an event of the runtime's.
 type report struct{ data sdk.SessionEventData }
 
-func (toolCall) message()   {}
-func (permission) message() {}
-func (report) message()     {}
+func (toolCall) inboxItem()          {}
+func (permissionRequest) inboxItem() {}
+func (report) inboxItem()            {}
 
-func (s *session) post(m message) {
+func (s *session) post(item inboxItem) {
 	select {
-	case s.inbox <- m:
+	case s.inbox <- item:
 	case <-s.closed:
 	}
 }
 
-// Prepare makes a session ahead of the Chat that will want it. The runtime reads the project's
-// instruction files now, so call it once the agent has stopped editing, and Forget if they may have changed.
-func (r *Runtime) Prepare(spec Spec) {
-	s := r.begin(spec)
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if old := r.spares[spec.shape()]; old != nil {
-		old.close()
-	}
-	r.spares[spec.shape()] = s
-}
-
-// Forget drops the prepared sessions.
-func (r *Runtime) Forget() {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	for _, s := range r.spares {
-		s.close()
-	}
-	clear(r.spares)
-}
-
-// open returns a fresh session. A failure to make it is reported by say.
-func (r *Runtime) open(spec Spec) *session {
-	r.mu.Lock()
-	s := r.spares[spec.shape()]
-	delete(r.spares, spec.shape())
-	r.mu.Unlock()
-	if s == nil {
-		s = r.begin(spec)
-	}
-	s.spec = spec
-	return s
-}
-
-func (r *Runtime) begin(spec Spec) *session {
-	s := &session{runtime: r, made: make(chan struct{}), inbox: make(chan message, 1024), closed: make(chan struct{})}
+// newSession has the runtime make a session in the background.
+func (r *Runtime) newSession(spec agent.Spec) *session {
+	s := &session{runtime: r, made: make(chan struct{}), inbox: make(chan inboxItem, 1024), closed: make(chan struct{})}
 	go func() {
 		defer close(s.made)
-		ctx, cancel := context.WithTimeout(context.Background(), 2*startTimeout)
-		defer cancel()
-		if s.client, s.err = r.live(ctx); s.err == nil && spec.Settings.Sandbox {
-			s.err = r.CanSandbox(ctx)
-		}
-		if s.err == nil {
-			s.session, s.err = s.client.CreateSession(ctx, s.config(spec))
-		}
+		s.err = s.create(spec)
 	}()
 	return s
 }
 
-func (s *session) say(ctx context.Context, text string) (said string, err error) {
+func (s *session) create(spec agent.Spec) error {
+	ctx, cancel := context.WithTimeout(context.Background(), 2*startTimeout)
+	defer cancel()
+	config, err := s.config(spec)
+	if err != nil {
+		return err
+	}
+	s.client, err = s.runtime.liveClient(ctx)
+	if err != nil {
+		return err
+	}
+	s.remote, err = s.client.CreateSession(ctx, config)
+	return err
+}
+
+// Send implements agent.Session.
+func (s *session) Send(ctx context.Context, message agent.Message) (agent.Reply, error) {
+	if s.openCall != nil {
+		s.openCall.result <- message
+		s.openCall = nil
+	} else if err := s.prompt(ctx, message.Text); err != nil {
+		return agent.Reply{}, err
+	}
+	reply, err := s.follow(ctx)
+	if err != nil {
+		// Cancelling a context does not stop the runtime.
+		s.abort()
+	}
+	return reply, err
+}
+
+// prompt starts a turn.
+func (s *session) prompt(ctx context.Context, text string) error {
 	select {
 	case <-s.made:
 	case <-ctx.Done():
-		return "", context.Cause(ctx)
+		return context.Cause(ctx)
 	}
-	if err = s.err; err == nil {
-		_, err = s.session.Send(ctx, sdk.MessageOptions{Prompt: text})
+	s.turn = newTurn()
+	err := s.err
+	if err == nil {
+		_, err = s.remote.Send(ctx, sdk.MessageOptions{Prompt: text})
 	}
 	switch {
 	case ctx.Err() != nil:
-		return "", context.Cause(ctx)
+		return context.Cause(ctx)
 	case err == nil:
-		return s.converse(ctx)
-	case s.client == nil || s.runtime.died(ctx, s.client):
-		return "", &Fault{Kind: Died, Message: fmt.Sprintf("the Copilot runtime stopped: %v", err)}
+		return nil
+	case s.client == nil || s.runtime.hasDied(ctx, s.client):
+		return &agent.Fault{Kind: agent.Died, Message: fmt.Sprintf("the Copilot runtime stopped: %v", err)}
 	}
-	return "", &Fault{Kind: Rejected, Message: fmt.Sprintf("Copilot would not open a session: %v", err)}
+	return &agent.Fault{Kind: agent.Rejected, Message: fmt.Sprintf("Copilot would not open a session: %v", err)}
 }
 
-func (s *session) steer(ctx context.Context, note string) error {
-	if <-s.made; s.err != nil {
+// Steer implements agent.Session.
+func (s *session) Steer(ctx context.Context, note string) error {
+	<-s.made
+	if s.err != nil {
 		return s.err
 	}
-	_, err := s.session.Send(ctx, sdk.MessageOptions{Prompt: note, Mode: "immediate"})
+	_, err := s.remote.Send(ctx, sdk.MessageOptions{Prompt: note, Mode: "immediate"})
 	return err
 }
 
@@ -126,32 +125,32 @@ const closeTimeout = 5 * time.Second
 
 // abort stops the model and the commands that it left running. It is false if the runtime is gone.
 func (s *session) abort() bool {
-	if <-s.made; s.err != nil {
+	<-s.made
+	if s.err != nil {
 		return false
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
 	defer cancel()
-	return s.session.Abort(ctx) == nil
+	return s.remote.Abort(ctx) == nil
 }
 
-// close ends the session and deletes what the runtime stored of it, without making the caller wait.
-func (s *session) close() {
+// Close implements agent.Session. It does not make the caller wait for the runtime.
+func (s *session) Close() {
 	close(s.closed)
 	s.runtime.closing.Go(func() {
-		if !s.delete() && s.session != nil {
-			s.runtime.mu.Lock()
-			defer s.runtime.mu.Unlock()
-			s.runtime.undeleted = append(s.runtime.undeleted, s.session.SessionID)
+		if !s.delete() && s.remote != nil {
+			s.runtime.deleteLater(s.remote.SessionID)
 		}
 	})
 }
 
+// delete removes what the runtime has stored of the session, and reports whether that worked.
 func (s *session) delete() bool {
 	if !s.abort() {
 		return false
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
 	defer cancel()
-	_ = s.session.Disconnect() // the deletion tells whether the runtime is there
-	return s.client.DeleteSession(ctx, s.session.SessionID) == nil
+	_ = s.remote.Disconnect() // the deletion tells whether the runtime is there
+	return s.client.DeleteSession(ctx, s.remote.SessionID) == nil
 }

@@ -4,20 +4,20 @@ import (
 	"cmp"
 	"encoding/json"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
 	sdk "github.com/github/copilot-sdk/go"
 
+	"ralph/loop/agent"
 	"ralph/loop/event"
 )
 
 // outputSoFar is all that a running command has printed.
 type outputSoFar = sdk.ToolExecutionPartialResultData //nolint:staticcheck // its successor comes in chunks, each redacted alone, which may split a secret
 
-// observe queues the runtime's events that Ralph has a use for.
-func (s *session) observe(e sdk.SessionEvent) {
+// onEvent is called by the SDK. It queues the runtime's events that Ralph has a use for.
+func (s *session) onEvent(e sdk.SessionEvent) {
 	switch e.Data.(type) {
 	case *sdk.AssistantMessageDeltaData, *sdk.AssistantReasoningDeltaData, *sdk.AssistantMessageData, *sdk.AssistantUsageData,
 		*sdk.AssistantStreamingDeltaData, *sdk.AssistantTurnStartData, *sdk.AssistantIdleData, *sdk.ModelCallFailureData,
@@ -29,20 +29,23 @@ func (s *session) observe(e sdk.SessionEvent) {
 
 // translate turns one of them into Ralph's. Those that it passes over still show that the model is not silent.
 func (s *session) translate(data sdk.SessionEventData) {
-	t, emit, role := &s.turn, s.spec.Emit, s.spec.Role
+	t := s.turn
+	emit := s.spec.Emit
+	role := s.spec.Role
 	switch d := data.(type) {
 	case *sdk.AssistantTurnStartData:
-		t.begun, t.yielded = true, false
+		t.begun = true
+		t.yielded = false
 	case *sdk.AssistantMessageDeltaData:
 		emit(event.Text{Role: role, Delta: d.DeltaContent})
 	case *sdk.AssistantReasoningDeltaData:
 		emit(event.Reasoning{Role: role, Delta: d.DeltaContent})
 	case *sdk.AssistantMessageData:
-		t.said, t.replied, s.replied = d.Content, true, true
+		t.said = d.Content
 	case *sdk.SessionUsageInfoData:
-		t.limit = d.TokenLimit
+		s.contextLimit = d.TokenLimit
 	case *sdk.AssistantUsageData:
-		emit(used(role, d, t.limit))
+		emit(used(role, d, s.contextLimit))
 	case *sdk.ToolExecutionStartData:
 		s.toolStarted(d)
 	case *outputSoFar:
@@ -56,7 +59,7 @@ func (s *session) translate(data sdk.SessionEventData) {
 		t.fault = s.runtime.classify(d)
 	case *sdk.SessionCompactionStartData:
 		// The runtime would have the model sum the conversation up, and report no tokens for it. A fresh session costs less.
-		t.fault = &Fault{Kind: ContextFull, Message: "the model's context is full"}
+		t.fault = &agent.Fault{Kind: agent.ContextFull, Message: "the model's context is full"}
 	case *sdk.AssistantIdleData:
 		t.yielded = t.begun
 	case *sdk.SessionIdleData:
@@ -77,8 +80,8 @@ func used(role event.Role, d *sdk.AssistantUsageData, limit int64) event.Used {
 
 func (s *session) toolStarted(d *sdk.ToolExecutionStartData) {
 	// What Ralph's own tools do shows as events of their own: a claim, checks, a verdict.
-	if slices.ContainsFunc(s.spec.Tools, func(t Tool) bool { return t.declaration.Name == d.ToolName }) {
-		s.turn.started[d.ToolCallID] = true
+	if _, ours := s.spec.FindTool(d.ToolName); ours {
+		s.turn.announced[d.ToolCallID] = true
 		return
 	}
 	raw, _ := json.Marshal(d.Arguments) // it came as JSON
@@ -89,7 +92,9 @@ func (s *session) toolStarted(d *sdk.ToolExecutionStartData) {
 	}
 	summary := strings.Join(strings.Fields(cmp.Or(args.Command, args.Pattern, args.Path, args.URL, string(raw))), " ")
 	s.turn.running[d.ToolCallID] = time.Now()
-	s.turn.server = s.turn.server || args.Mode == "async"
+	if args.Mode == "async" {
+		s.turn.hasServer = true
+	}
 	s.spec.Emit(event.ToolStarted{Role: s.spec.Role, Call: d.ToolCallID, Tool: d.ToolName, Summary: firstWords(summary, summaryLength)})
 }
 
@@ -105,8 +110,10 @@ func toolFinished(d *sdk.ToolExecutionCompleteData, took time.Duration) event.To
 		}
 	}
 	if _, hunks, ok := strings.Cut(value(result.DetailedContent), "\n@@"); ok && len(d.FileEdits) > 0 {
-		f.Diff, f.Output = true, "@@"+hunks
-		f.Added, f.Removed = strings.Count(hunks, "\n+"), strings.Count(hunks, "\n-")
+		f.Diff = true
+		f.Output = "@@" + hunks
+		f.Added = strings.Count(hunks, "\n+")
+		f.Removed = strings.Count(hunks, "\n-")
 	}
 	f.Output = lastLines(f.Output, keptOutput)
 	return f

@@ -118,7 +118,10 @@ func BenchmarkCheckpoint(b *testing.B) {
 				commit, err := repo.CommitTree(now.Tree, "checkpoint", now.Head)
 				w.must(err)
 				kept := make(chan error)
-				go func() { kept <- repo.Keep("benchmark", commit, commit) }()
+				go func() {
+					_, err := repo.Refs("benchmark").Keep(commit)
+					kept <- err
+				}()
 				_, err = repo.Changes(now.Head, commit)
 				w.must(errors.Join(err, <-kept))
 				ours += time.Since(began)

@@ -1,0 +1,98 @@
+// Package agent says what Ralph needs of a coding agent, and adds what every agent needs around it:
+// retries, time limits, and the executor's way of making a claim.
+//
+// A subpackage connects one agent by implementing Agent and Session. Everything else in Ralph
+// talks to a Client. This package imports config and loop/event.
+package agent
+
+import (
+	"context"
+	"time"
+
+	"ralph/config"
+	"ralph/loop/event"
+)
+
+// Agent is a coding agent that serves a whole run. It is safe for concurrent use.
+type Agent interface {
+	// Ready finds out, before a token is spent, whether the agent is signed in and has what is needed.
+	Ready(ctx context.Context, needs Needs) error
+	// Models lists the models that a Spec may name.
+	Models(ctx context.Context) ([]string, error)
+	// Open begins a session with a fresh context. If that fails, its first Send says so.
+	Open(spec Spec) Session
+	// Prepare says that a session like this will be opened soon. The agent may read the project's
+	// instruction files now, so it is called only while nothing edits them.
+	Prepare(spec Spec)
+	// DropPrepared says that the instruction files may have changed since Prepare.
+	DropPrepared()
+	// Close ends every session and process. A later Open starts the agent again.
+	Close()
+}
+
+// Needs is what a run will ask of its agent.
+type Needs struct {
+	// Models starts with the one that does the work. An empty name leaves the choice to the agent.
+	Models  []string
+	Sandbox bool
+}
+
+// Session is one context of the model. Steer may be called at any time, and the other methods by one goroutine.
+type Session interface {
+	// Send gives the model a message, and returns when it has stopped or has called one of the Spec's Tools.
+	// After a call, the next message is that call's result. The error is a *Fault, or the context's cause.
+	Send(ctx context.Context, message Message) (Reply, error)
+	// Steer puts a note before the model at its next request.
+	Steer(ctx context.Context, note string) error
+	// Close ends the session and the commands that it left running. A call that is
+	// still open ends without another request to the model.
+	Close()
+}
+
+// Message is a prompt, or the result of a call.
+type Message struct {
+	Text string
+	// Failed marks a result as the call's failure.
+	Failed bool
+}
+
+// Failure is a result that sends the model back to work.
+func Failure(text string) Message { return Message{Text: text, Failed: true} }
+
+// Reply is how the model's turn ended.
+type Reply struct {
+	// Said is the last thing that the model wrote.
+	Said string
+	// Call is nil if the model stopped without calling one of Ralph's tools.
+	Call *Call
+}
+
+// Spec describes a session. Its functions are called only from within Send, and one at a time.
+type Spec struct {
+	// Role is who the session works as. Only the executor may change anything.
+	Role  event.Role
+	Dir   string
+	Model string
+	// Instructions are the same for every session of the role, so that a provider's cache holds them.
+	Instructions string
+	Tools        []Tool
+	Settings     *config.Settings
+
+	// Emit gets the session's output and usage, in order.
+	Emit func(event.Body)
+	// Permit returns why an action of the executor is refused, or "" if it is allowed.
+	Permit func(context.Context, Action) string
+	// Alive is for a Session to call when the model shows a sign of life that is no event. Client sets it.
+	Alive func()
+
+	// Timeout limits the session's time, and Stall the model's silence. Zero is no limit.
+	// Time spent in Ralph's tools, or waiting for the user, counts for neither.
+	Timeout, Stall time.Duration
+}
+
+// Action is a shell command that the agent wants to run, or a file that it wants to write or delete.
+type Action struct {
+	Command string
+	Path    string
+	Delete  bool
+}

@@ -1,0 +1,48 @@
+// Package agenttest is an agent for tests. It plays a rehearsal.Script in the test's own process, with no
+// runtime and no network, so the same script serves here and against the real Copilot CLI.
+// It waits only through the time package and channels, so it works under testing/synctest.
+package agenttest
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"ralph/loop/agent"
+	"ralph/loop/rehearsal"
+)
+
+// Agent plays a script. Its tools are a shell and create.
+type Agent struct {
+	Script rehearsal.Script
+	// Env is the environment of its shell. If it is nil, the shell has the test's own.
+	Env []string
+}
+
+// models are the only ones that it knows.
+var models = []string{"gpt-4.1", "gpt-4o"}
+
+// Ready implements agent.Agent.
+func (*Agent) Ready(_ context.Context, needs agent.Needs) error {
+	for _, model := range needs.Models {
+		if model != "" && !slices.Contains(models, model) {
+			return fmt.Errorf("there is no model %q: choose one of %v", model, models)
+		}
+	}
+	return nil
+}
+
+// Models implements agent.Agent.
+func (*Agent) Models(context.Context) ([]string, error) { return slices.Clone(models), nil }
+
+// Open implements agent.Agent.
+func (a *Agent) Open(spec agent.Spec) agent.Session { return newSession(a, spec) }
+
+// Prepare implements agent.Agent. A session costs nothing to open, so none is made ahead.
+func (*Agent) Prepare(agent.Spec) {}
+
+// DropPrepared implements agent.Agent.
+func (*Agent) DropPrepared() {}
+
+// Close implements agent.Agent. Its commands end with their context.
+func (*Agent) Close() {}

@@ -1,0 +1,157 @@
+package agent
+
+import (
+	"context"
+	"errors"
+	"sync"
+	"time"
+
+	"github.com/cenkalti/backoff/v5"
+
+	"ralph/loop/event"
+)
+
+const (
+	// retries is how often in a row a server error or a dead agent is tried again. A rate limit always is.
+	retries = 5
+	// resumption is all that a model needs to hear after a wait.
+	resumption = "The connection was interrupted. Go on from where you were."
+)
+
+// Conversation is a session that keeps to its time limits and rides out passing faults. It waits
+// for rate limits and server errors, and starts again from its first prompt if the agent dies.
+type Conversation struct {
+	client *Client
+	spec   Spec
+	clock  *clock
+
+	opening  string // the first prompt
+	replies  int    // how often the model has answered, in all
+	answered bool   // the model has answered in the present session
+
+	mu      sync.Mutex // lets Steer read the session while Send replaces it
+	session Session
+}
+
+// Open begins a conversation in a fresh context.
+func (c *Client) Open(spec Spec) *Conversation {
+	conversation := &Conversation{client: c, clock: newClock(spec.Timeout, spec.Stall)}
+	conversation.spec = conversation.watch(spec)
+	conversation.session = c.agent.Open(conversation.spec)
+	return conversation
+}
+
+// watch returns the spec with functions that keep the clock and the count of replies true.
+// The clock stands still while they run, since they may wait for the user.
+func (c *Conversation) watch(spec Spec) Spec {
+	watched := spec
+	watched.Alive = func() {
+		c.clock.stop()
+		c.clock.start()
+	}
+	watched.Permit = func(ctx context.Context, action Action) string {
+		c.clock.stop()
+		defer c.clock.start()
+		return spec.Permit(ctx, action)
+	}
+	watched.Emit = func(body event.Body) {
+		c.clock.stop()
+		defer c.clock.start()
+		c.clock.observe(body)
+		if _, replied := body.(event.Used); replied {
+			c.replies++
+			c.answered = true
+		}
+		spec.Emit(body)
+	}
+	return watched
+}
+
+// Send gives the model a message, answers its calls of helper tools, and returns when it has stopped or has called
+// a final tool. After such a call, the next message is its result. The error is a *Fault, or the context's cause.
+func (c *Conversation) Send(ctx context.Context, message Message) (Reply, error) {
+	if c.opening == "" {
+		c.opening = message.Text
+	}
+	for {
+		reply, err := c.sendWithRetries(ctx, message)
+		if err != nil || reply.Call == nil {
+			return reply, err
+		}
+		tool, _ := c.spec.FindTool(reply.Call.Tool) // a session returns calls of no other tools
+		if tool.Final() {
+			return reply, nil
+		}
+		message = tool.answer(ctx, reply.Call)
+	}
+}
+
+func (c *Conversation) sendWithRetries(ctx context.Context, message Message) (Reply, error) {
+	pause := backoff.ExponentialBackOff{InitialInterval: 3 * time.Second, Multiplier: 2, MaxInterval: 5 * time.Minute}
+	failures := 0
+	for {
+		repliesBefore := c.replies
+		reply, err := c.sendOnce(ctx, message)
+		if !IsFault(err, RateLimited, ServerError, Died) {
+			return reply, err
+		}
+		fault, _ := errors.AsType[*Fault](err)
+		// A fault after the model has answered is a new one. That does not hold for an agent that dies,
+		// which starts over each time and could die at the same point for ever.
+		if c.replies > repliesBefore && fault.Kind != Died {
+			pause.Reset()
+			failures = 0
+		}
+		if fault.Kind != RateLimited {
+			failures++
+		}
+		if failures > retries {
+			return reply, fault
+		}
+		if fault.Kind == Died {
+			c.spec.Emit(event.Notice{Warning: true, Text: "The Copilot runtime stopped; starting it again."})
+		} else {
+			c.client.holdOff(fault, max(fault.Wait, pause.NextBackOff()))
+		}
+		message = Message{Text: resumption}
+		if fault.Kind == Died || !c.answered {
+			c.startOver()
+			message = Message{Text: c.opening}
+		}
+	}
+}
+
+// sendOnce sends a message with the clock running.
+func (c *Conversation) sendOnce(ctx context.Context, message Message) (Reply, error) {
+	if err := c.client.awaitTurn(ctx); err != nil {
+		return Reply{}, err
+	}
+	timed, finish := c.clock.run(ctx)
+	defer finish()
+	reply, err := c.session.Send(timed, message)
+	if ctx.Err() != nil {
+		return reply, context.Cause(ctx)
+	}
+	return reply, err
+}
+
+// startOver replaces a session that cannot go on with a fresh one.
+func (c *Conversation) startOver() {
+	c.session.Close()
+	fresh := c.client.agent.Open(c.spec)
+	c.answered = false
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.session = fresh
+}
+
+// Steer puts a note before the model at its next request. Any goroutine may call it.
+func (c *Conversation) Steer(ctx context.Context, note string) error {
+	c.mu.Lock()
+	session := c.session
+	c.mu.Unlock()
+	return session.Steer(ctx, note)
+}
+
+// Close ends the conversation, and the commands that it left running.
+func (c *Conversation) Close() { c.session.Close() }

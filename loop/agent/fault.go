@@ -1,0 +1,42 @@
+package agent
+
+import (
+	"errors"
+	"slices"
+	"time"
+)
+
+// FaultKind is a way for a session to fail that calls for an answer of its own.
+type FaultKind int
+
+// The kinds of fault. A Conversation rides out the first three.
+const (
+	ServerError FaultKind = iota
+	RateLimited
+	Died // the agent's process is gone, and the session with it
+	ContextFull
+	Stalled
+	TimedOut
+	SignedOut
+	NoCredits
+	Rejected // the request itself is wrong, as with an unknown model
+)
+
+// Fault is a session's failure. It comes only from the agent's own errors, never from words in the model's output.
+type Fault struct {
+	Kind    FaultKind
+	Message string
+	// Wait is how long a rate limit said to wait, if it said so.
+	Wait time.Duration
+}
+
+func (f *Fault) Error() string { return f.Message }
+
+// IsFault reports whether an error is a fault of one of the kinds.
+func IsFault(err error, kinds ...FaultKind) bool {
+	fault, ok := errors.AsType[*Fault](err)
+	return ok && slices.Contains(kinds, fault.Kind)
+}
+
+// IsSpent reports whether an error says that one session has used up its context or its time. A fresh one may do better.
+func IsSpent(err error) bool { return IsFault(err, ContextFull, Stalled, TimedOut) }

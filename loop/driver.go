@@ -1,0 +1,170 @@
+package loop
+
+import (
+	"context"
+	"fmt"
+	"runtime/debug"
+	"time"
+
+	"ralph/loop/event"
+	"ralph/loop/mailbox"
+	"ralph/loop/recorder"
+	"ralph/loop/schedule"
+	"ralph/loop/task"
+)
+
+// driver is the scheduler's goroutine. It gives schedule.Step each input, and carries out the effects.
+// It never waits for git, a check or the agent: each task and job has a goroutine of its own, and reports back as an input.
+type driver struct {
+	inputs *mailbox.Box[schedule.Input]
+	unlock func()
+
+	// Only the goroutine that is in drive uses the rest.
+	state     schedule.State
+	recorder  *recorder.Recorder
+	jobs      *jobs
+	tasks     map[string]runningTask
+	cancelJob context.CancelCauseFunc
+	life      context.Context // ends at Stop
+	endLife   context.CancelCauseFunc
+	closed    bool
+}
+
+type runningTask struct {
+	control *task.Control
+	cancel  context.CancelCauseFunc
+}
+
+func newDriver(unlock func()) *driver {
+	return &driver{inputs: mailbox.New[schedule.Input](), unlock: unlock, tasks: map[string]runningTask{}}
+}
+
+func (d *driver) send(command event.Command) { d.inputs.Post(schedule.Command{Command: command}) }
+
+func (d *driver) reportFault(err error) { d.inputs.Post(schedule.Fault{Err: err}) }
+
+// drive returns once the run is closed.
+func (d *driver) drive(state schedule.State, rec *recorder.Recorder, work *jobs) {
+	d.state = state
+	d.recorder = rec
+	d.jobs = work
+	d.life, d.endLife = context.WithCancelCause(context.Background())
+	defer d.endLife(event.Interrupted)
+	d.advance()
+	for !d.closed {
+		select {
+		case <-d.inputs.Arrived():
+		case <-d.alarm():
+			d.advance()
+		}
+		inputs, _ := d.inputs.Take()
+		for _, input := range inputs {
+			if finished, isTask := input.(schedule.TaskFinished); isTask {
+				delete(d.tasks, finished.Task)
+			}
+			d.step(input)
+			d.advance()
+		}
+	}
+}
+
+// advance lets the scheduler decide until it has nothing more to do.
+func (d *driver) advance() {
+	for hadEffect := true; hadEffect; {
+		hadEffect = d.step(schedule.Advance{})
+	}
+}
+
+func (d *driver) step(input schedule.Input) (hadEffect bool) {
+	effects := recorder.Read(d.recorder, func(run *event.State) (effects []schedule.Effect) {
+		d.state, effects = schedule.Step(d.state, run, time.Now(), input)
+		return effects
+	})
+	for _, effect := range effects {
+		d.carryOut(effect)
+	}
+	return len(effects) > 0
+}
+
+// alarm is nil, and so never ready, while the run has no time limit to watch.
+func (d *driver) alarm() <-chan time.Time {
+	return recorder.Read(d.recorder, func(run *event.State) <-chan time.Time {
+		if wait, isSet := schedule.NextAlarm(d.state, run, time.Now()); isSet {
+			return time.After(wait)
+		}
+		return nil
+	})
+}
+
+func (d *driver) carryOut(effect schedule.Effect) {
+	switch e := effect.(type) {
+	case schedule.Record:
+		d.recorder.Emit(e.Task, e.Body)
+	case schedule.StartTask:
+		d.startTask(e)
+	case schedule.StartJob:
+		d.startJob(e.Job)
+	case schedule.CancelTask:
+		d.tasks[e.Task].cancel(e.Cause)
+	case schedule.CancelJob:
+		d.cancelJob(e.Cause)
+	case schedule.CancelAll:
+		d.endLife(event.Interrupted)
+	case schedule.SteerTask:
+		go d.tasks[e.Task].control.Steer(d.life, e.Note)
+	case schedule.EndIteration:
+		d.tasks[e.Task].control.EndIteration()
+	case schedule.Decide:
+		d.tasks[e.Task].control.Decide(task.Decision{Tree: e.Tree, Approved: e.Approved, Note: e.Note})
+	case schedule.Answer:
+		d.jobs.user.Answer(e.Answer)
+	case schedule.Close:
+		d.close(e.Abandon)
+	}
+}
+
+func (d *driver) startTask(start schedule.StartTask) {
+	control := &task.Control{}
+	work := func(ctx context.Context) error { return d.jobs.runTask(ctx, start, control) }
+	report := func(err error) schedule.Input { return schedule.TaskFinished{Task: start.Task, Err: err} }
+	d.tasks[start.Task] = runningTask{control: control, cancel: d.spawn(work, report)}
+}
+
+func (d *driver) startJob(job schedule.Job) {
+	var checks []string
+	work := func(ctx context.Context) (err error) {
+		checks, err = d.jobs.run(ctx, job)
+		return err
+	}
+	report := func(err error) schedule.Input { return schedule.JobFinished{Err: err, Checks: checks} }
+	d.cancelJob = d.spawn(work, report)
+}
+
+// spawn runs work on a goroutine of its own, and posts the report of its end.
+// A panic ends the run like any other fault, so that the terminal is restored.
+func (d *driver) spawn(work func(context.Context) error, report func(error) schedule.Input) context.CancelCauseFunc {
+	ctx, cancel := context.WithCancelCause(d.life)
+	go func() {
+		var err error
+		defer func() {
+			if cause := recover(); cause != nil {
+				err = fmt.Errorf("a fault in Ralph itself: %v\n%s", cause, debug.Stack())
+			}
+			cancel(nil)
+			d.inputs.Post(report(err))
+		}()
+		err = work(ctx)
+	}()
+	return cancel
+}
+
+func (d *driver) close(abandon bool) {
+	d.closed = true
+	if abandon {
+		// Work may still be going on, so the lock goes only with the process.
+		d.recorder.Close(d.jobs.endProcesses)
+		return
+	}
+	d.jobs.notifier.Wait()
+	d.recorder.Close(d.unlock)
+}

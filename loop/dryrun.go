@@ -1,0 +1,119 @@
+package loop
+
+import (
+	"context"
+	"slices"
+
+	"ralph/loop/check"
+	"ralph/loop/event"
+	"ralph/loop/task"
+	"ralph/plan"
+)
+
+// DryRunReport is what a run would do.
+type DryRunReport struct {
+	Format   string       `json:"format"`
+	Branch   string       `json:"branch,omitempty"`
+	Resumes  bool         `json:"resumes,omitempty"`
+	Tasks    []DryRunTask `json:"tasks"` // in the order they would run
+	Checks   []string     `json:"checks"`
+	Commands []string     `json:"commands,omitempty"` // from the repository's settings
+	Context  []string     `json:"context,omitempty"`
+	Limits   event.Limits `json:"limits"`
+	Notices  []string     `json:"notices,omitempty"`
+	// Parallel is how many tasks would run at once.
+	Parallel int `json:"parallel"`
+}
+
+// DryRunTask is a task of a DryRunReport.
+type DryRunTask struct {
+	ID        string       `json:"id"`
+	Title     string       `json:"title"`
+	Status    event.Status `json:"status"`
+	Body      string       `json:"body"`
+	Criteria  []string     `json:"criteria,omitempty"`
+	DependsOn []string     `json:"dependsOn,omitempty"`
+	// Wave counts the groups of open tasks that could run side by side, from 1.
+	Wave int `json:"wave,omitempty"`
+}
+
+// DryRun works out what Start would do. It needs no agent, and writes nothing.
+func DryRun(ctx context.Context, o Options) (DryRunReport, error) {
+	chosen, err := chooseRun(ctx, o)
+	switch {
+	case chosen.plan == nil && err == nil:
+		// The plan is only on the run's branch, and a dry run does not go there.
+		_, err = loadPlan(ctx, o, o.Source)
+		return DryRunReport{}, err
+	case chosen.plan != nil && isFinishedElsewhere(err):
+		chosen.notice = err.Error()
+	case err != nil:
+		return DryRunReport{}, err
+	}
+	if chosen.resumes {
+		o, _, err = o.resuming(chosen.stored)
+		if err != nil {
+			return DryRunReport{}, err
+		}
+	}
+	briefing, err := task.ReadBriefing(o.Repo, o.Dir, &o.Settings)
+	if err != nil {
+		return DryRunReport{}, err
+	}
+	report := DryRunReport{
+		Format:   string(chosen.plan.Format),
+		Branch:   chosen.stored.Branch,
+		Resumes:  chosen.resumes,
+		Tasks:    dryRunTasks(chosen.plan, o.Redo),
+		Checks:   []string{},
+		Commands: RepositoryCommands(&o.Settings),
+		Context:  briefing.ContextFiles,
+		Limits:   limitsOf(o),
+		Notices:  slices.Clone(chosen.plan.Notices),
+		Parallel: o.Settings.Parallel,
+	}
+	for _, c := range check.Find(o.Repo.Root, o.Dir, &o.Settings) {
+		report.Checks = append(report.Checks, event.Printable(c.Command))
+	}
+	if chosen.notice != "" {
+		report.Notices = append(report.Notices, chosen.notice)
+	}
+	return report, nil
+}
+
+func dryRunTasks(p *plan.Plan, redo bool) []DryRunTask {
+	if redo {
+		for i := range p.Tasks {
+			p.Tasks[i].Done = false
+		}
+	}
+	waves := map[string]int{}
+	for i, wave := range p.Waves() {
+		for _, t := range wave {
+			waves[t.ID] = i + 1
+		}
+	}
+	tasks := make([]DryRunTask, len(p.Tasks))
+	for i, t := range p.Tasks {
+		tasks[i] = DryRunTask{
+			ID:        t.ID,
+			Title:     event.Printable(t.Title),
+			Status:    statusOf(t),
+			Body:      event.Printable(t.Body),
+			Criteria:  t.Criteria,
+			DependsOn: t.DependsOn,
+			Wave:      waves[t.ID],
+		}
+	}
+	return tasks
+}
+
+func statusOf(t plan.Task) event.Status {
+	switch {
+	case t.Done:
+		return event.Done
+	case t.Dropped:
+		return event.Skipped
+	}
+	return event.Pending
+}

@@ -1,0 +1,165 @@
+// Package loop is a run: commands go in, and one ordered stream of events comes out.
+//
+// The package itself only decides which run to work on, starts it up, and wires its parts together. Each part is a
+// subpackage that owns one piece of state; docs/architecture.md follows one task through them. It knows nothing of terminals.
+package loop
+
+import (
+	"context"
+
+	"ralph/config"
+	"ralph/gitops"
+	"ralph/loop/agent"
+	"ralph/loop/event"
+	"ralph/loop/journal"
+	"ralph/loop/schedule"
+)
+
+// Options say what to run, and how.
+type Options struct {
+	Repo *gitops.Repo
+	// Dir is where the user is, from the root. A run that is resumed stays where it was started.
+	Dir      string
+	Settings config.Settings
+	Source   journal.Source
+	// Args is the command line, which is stored with the run.
+	Args []string
+	// Iterations caps the whole run. Zero is no cap.
+	Iterations int
+	// Redo runs finished tasks again.
+	Redo bool
+	// Yes answers confirmations with yes.
+	Yes bool
+	// Scripted says that the model is a script, which the user is told.
+	Scripted bool
+
+	// Confirm asks the user before the run starts. It is nil when nobody is watching.
+	Confirm Confirm
+	// Inherit joins this command line to the one that a run was last started with. If it is nil, Settings stand alone.
+	Inherit func(earlier []string) (Inheritance, error)
+
+	// Agent returns the coding agent.
+	Agent func(context.Context) (agent.Agent, error)
+	// Credentials are the variables that hold the agent's secrets. No check or hook gets them.
+	Credentials []string
+	// ProcessTag is the environment entry that marks the agent's processes. The run's checks get it too, and all end with the run.
+	ProcessTag string
+}
+
+// Confirm asks the user for a yes.
+type Confirm func(ctx context.Context, title, detail string) (bool, error)
+
+// Inheritance is a resumed run's command line with this one's added to it.
+type Inheritance struct {
+	Settings config.Settings
+	// Args stands for both command lines.
+	Args []string
+	// Kept are the flags that come from the earlier one alone.
+	Kept []string
+}
+
+// Run is a run that this process has the work tree for.
+type Run struct {
+	*History
+	parts   *parts
+	driver  *driver
+	initial event.State
+	events  <-chan []event.Event
+}
+
+// Start begins the run that the options describe, or goes on with it. All that can be
+// found wrong is found before a branch is made. The error is a *Finished if nothing is left to do.
+func Start(ctx context.Context, o Options) (*Run, error) {
+	return withLock(o, func(unlock func()) (*Run, error) {
+		if err := o.Repo.Ready(); err != nil {
+			return nil, err
+		}
+		chosen, err := chooseRun(ctx, o)
+		if err != nil {
+			return nil, err
+		}
+		run, err := newRun(o, chosen.stored, chosen.state, unlock)
+		if err != nil {
+			return nil, err
+		}
+		if err := run.parts.startup.first(ctx, chosen); err != nil {
+			run.parts.recorder.Close(func() {})
+			return nil, err
+		}
+		return run.launch(schedule.Started), nil
+	})
+}
+
+// Open takes up a stored run without working on it. It can be rolled back, and Approve starts it again.
+func Open(o Options, stored journal.Run) (*Run, error) {
+	return withLock(o, func(unlock func()) (*Run, error) {
+		state, err := stored.State()
+		if err != nil {
+			return nil, err
+		}
+		run, err := newRun(o, stored, state, unlock)
+		if err != nil {
+			return nil, err
+		}
+		if err := run.parts.startup.openJournal(); err != nil {
+			return nil, err
+		}
+		run.initial = state.AtRest()
+		return run.launch(schedule.Ended), nil
+	})
+}
+
+func newRun(o Options, stored journal.Run, state event.State, unlock func()) (*Run, error) {
+	run := &Run{initial: state.Clone(), driver: newDriver(unlock)}
+	var err error
+	run.parts, err = assemble(o, stored, state, run.driver.reportFault)
+	if err != nil {
+		return nil, err
+	}
+	run.History = &History{repo: o.Repo, stored: stored, state: run.State}
+	return run, nil
+}
+
+func (r *Run) launch(begin func(schedule.Policy) schedule.State) *Run {
+	r.events = r.parts.recorder.Deliver()
+	go r.driver.drive(begin(r.parts.policy), r.parts.recorder, r.parts.jobs)
+	return r
+}
+
+// Send gives the run a command. It never blocks.
+func (r *Run) Send(command event.Command) { r.driver.send(command) }
+
+// Events delivers all that happens, in order. It stays open when the run ends, and is closed after Stop.
+func (r *Run) Events() <-chan []event.Event { return r.events }
+
+// Initial is the state that the events are to be folded onto.
+func (r *Run) Initial() event.State { return r.initial.Clone() }
+
+// State is where the run stands now.
+func (r *Run) State() event.State { return r.parts.recorder.State() }
+
+// Transcript reads a task's events, or with "" the run's own.
+func (r *Run) Transcript(task string) ([]event.Event, error) {
+	r.parts.recorder.Flush(task)
+	return r.History.Transcript(task)
+}
+
+// PlanFile is the file for the user to edit, or "" if the plan is in no one file.
+func (r *Run) PlanFile() string {
+	if current := r.parts.plans.Current(); current != nil {
+		return current.Content.Path
+	}
+	if read, err := r.parts.plans.Read(); err == nil {
+		return read.Content.Path
+	}
+	return ""
+}
+
+// Models lists the models that SetModel may name.
+func (r *Run) Models(ctx context.Context) ([]string, error) {
+	connected, err := r.parts.connectAgent(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return connected.Models(ctx)
+}

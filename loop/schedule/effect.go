@@ -1,0 +1,102 @@
+package schedule
+
+import "ralph/loop/event"
+
+// Effect is something that the scheduler wants done. Effects are carried out in order, and none may block.
+type Effect interface{ effect() }
+
+// Record records an event.
+type Record struct {
+	Task string
+	Body event.Body
+}
+
+// StartTask starts work on a task. TaskFinished follows.
+type StartTask struct {
+	Task string
+	// InPlace says that it works in the user's checkout, and so runs alone.
+	InPlace bool
+	// NeedsApproval says that its verified work waits for the user before it lands.
+	NeedsApproval bool
+}
+
+// StartJob starts a job. JobFinished follows.
+type StartJob struct{ Job Job }
+
+// CancelTask asks a task to stop. It saves its work first.
+type CancelTask struct {
+	Task  string
+	Cause error
+}
+
+// CancelJob asks the running job to stop. One that must not be cut short finishes all the same.
+type CancelJob struct{ Cause error }
+
+// CancelAll cancels all that runs, and all that starts from now on.
+type CancelAll struct{}
+
+// SteerTask puts a note before a task's agent.
+type SteerTask struct{ Task, Note string }
+
+// EndIteration cuts a task's iteration short.
+type EndIteration struct{ Task string }
+
+// Decide gives a task that waits for approval the user's answer on a tree.
+type Decide struct {
+	Task, Tree string
+	Approved   bool
+	Note       string
+}
+
+// Answer settles a question.
+type Answer struct{ Answer event.Answer }
+
+// Close ends the stream of events. It is the last effect.
+type Close struct {
+	// Abandon says that tasks or a job may still be at work. The next start takes that for a crash.
+	Abandon bool
+}
+
+func (Record) effect()       {}
+func (StartTask) effect()    {}
+func (StartJob) effect()     {}
+func (CancelTask) effect()   {}
+func (CancelJob) effect()    {}
+func (CancelAll) effect()    {}
+func (SteerTask) effect()    {}
+func (EndIteration) effect() {}
+func (Decide) effect()       {}
+func (Answer) effect()       {}
+func (Close) effect()        {}
+
+// Job is work that needs the user's checkout to itself. No task and no other job runs beside it.
+type Job struct {
+	Kind JobKind
+	// Task is the task to set aside.
+	Task string
+	// Checkpoint is where a rollback goes, and Undo says that it takes an earlier one back.
+	Checkpoint int
+	Undo       bool
+	// Ending is how the run ends.
+	Ending event.RunEnded
+
+	// releases says that the run goes on once the user's edits are imported.
+	releases bool
+	// rejection is what the user has against the task that a rollback takes back.
+	rejection *event.Reject
+}
+
+// JobKind is what a job does.
+type JobKind int
+
+// The kinds of job.
+const (
+	Baseline    JobKind = iota // run the checks before the tasks
+	FinalChecks                // run the checks after them
+	SetAside                   // take a task's unfinished work out of the checkout
+	ImportEdits                // take in the user's edits, and read the plan again
+	ReloadPlan                 // read the plan of an ended run again
+	RollBack
+	Restart // start an ended run again
+	End     // end the run's processes, and record its ending
+)

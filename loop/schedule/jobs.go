@@ -1,0 +1,126 @@
+package schedule
+
+import (
+	"errors"
+	"slices"
+
+	"ralph/loop/event"
+)
+
+func (s *step) enqueue(job Job) { s.state.queue = append(s.state.queue, job) }
+
+// hasJob reports whether a job of that kind is at work or waits.
+func (s *step) hasJob(kind JobKind) bool {
+	isOfKind := func(job Job) bool { return job.Kind == kind }
+	return s.state.job != nil && isOfKind(*s.state.job) || slices.ContainsFunc(s.state.queue, isOfKind)
+}
+
+func (s *step) startJob(job Job) {
+	s.state.job = &job
+	s.do(StartJob{Job: job})
+}
+
+// startQueuedJob starts the job that has waited longest. Nothing else is at work.
+func (s *step) startQueuedJob() {
+	job := s.state.queue[0]
+	s.state.queue = s.state.queue[1:]
+	if job.Kind == RollBack {
+		aimed, refusal := s.aim(job)
+		if refusal != "" {
+			s.warn(refusal)
+			return
+		}
+		job = aimed
+	}
+	s.startJob(job)
+}
+
+func (s *step) jobFinished(result JobFinished) {
+	job := *s.state.job
+	s.state.job = nil
+	if result.Err != nil {
+		s.jobFailed(job, result.Err)
+		return
+	}
+	switch job.Kind {
+	case FinalChecks:
+		s.state.checks = result.Checks
+	case ImportEdits:
+		if job.releases && s.state.hold != nil && !s.hasJob(RollBack) {
+			s.state.hold = nil
+			s.record("", event.Released{})
+		}
+	case RollBack:
+		s.forgetChecks()
+		s.state.failures = 0
+		s.holdAfterRollback()
+		if job.rejection != nil {
+			s.rework(*job.rejection)
+		}
+	case Restart:
+		s.state.ended = false
+		s.state.timeWarned = false
+		if s.state.stopping {
+			s.haltRun(event.Interrupted)
+		}
+	case Baseline, SetAside, ReloadPlan, End:
+	}
+}
+
+// jobFailed ends the run if the job was its own. If the user asked for the job, they are told, and the run keeps waiting.
+func (s *step) jobFailed(job Job, err error) {
+	s.forgetChecks()
+	switch job.Kind {
+	case Baseline, FinalChecks, SetAside:
+		s.haltFor(err)
+	case ImportEdits, ReloadPlan, RollBack, Restart, End:
+		if !errors.Is(err, event.Interrupted) {
+			s.warn(err.Error())
+		}
+	}
+}
+
+// forgetChecks has the checks run again before the next task, and before the verdict.
+func (s *step) forgetChecks() {
+	s.state.baselineAt = ""
+	s.state.concluded = false
+}
+
+// haltFor ends the run on an error, unless that only says that work was stopped for a rollback.
+func (s *step) haltFor(err error) {
+	if err != nil && !errors.Is(err, event.ErrRollingBack) {
+		s.haltRun(event.HaltFor(err))
+	}
+}
+
+// haltRun ends the run once its work has stopped. The first reason holds, unless it would have let that work finish.
+func (s *step) haltRun(halt *event.Halt) {
+	if s.state.ended {
+		return
+	}
+	if first := s.state.halt; first == nil || first.Gentle && !halt.Gentle {
+		s.state.halt = halt
+	}
+	if !halt.Gentle {
+		s.cancelWork(halt)
+	}
+}
+
+func (s *step) cancelWork(cause error) {
+	for _, task := range s.tasksAtWork() {
+		s.do(CancelTask{Task: task, Cause: cause})
+	}
+	if s.state.job != nil {
+		s.do(CancelJob{Cause: cause})
+	}
+}
+
+// end closes the run. Nothing is at work.
+func (s *step) end(ending event.RunEnded) {
+	s.state.ended = true
+	s.state.halt = nil
+	s.state.hold = nil
+	s.state.failures = 0
+	s.forgetChecks()
+	s.startJob(Job{Kind: End, Ending: ending})
+}

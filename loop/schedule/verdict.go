@@ -1,0 +1,33 @@
+package schedule
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"ralph/loop/event"
+	"ralph/loop/phrase"
+)
+
+// Verdict is how a run ends that has nothing left to start. It is the one place where a run is declared done:
+// every task is done or skipped, and each of the named checks is green on the run's branch.
+func Verdict(run *event.State, checks []string) event.RunEnded {
+	var faults []string
+	for _, status := range []event.Status{event.Failed, event.Blocked, event.Pending, event.Running} {
+		if n := run.Count(status); n > 0 {
+			faults = append(faults, phrase.Count(n, "task")+" "+string(status))
+		}
+	}
+	for _, name := range checks {
+		result := slices.IndexFunc(run.Checks, func(c event.CheckFinished) bool { return c.Name == name })
+		if result < 0 {
+			faults = append(faults, fmt.Sprintf("the check %q has not run", name))
+		} else if !run.Checks[result].OK() {
+			faults = append(faults, fmt.Sprintf("the check %q is red", name))
+		}
+	}
+	if len(faults) > 0 {
+		return event.RunEnded{Exit: event.ExitUnfinished, Reason: strings.Join(faults, ", ")}
+	}
+	return event.RunEnded{Exit: event.ExitDone, Reason: event.ReasonDone}
+}

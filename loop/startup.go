@@ -1,0 +1,315 @@
+package loop
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"ralph/config"
+	"ralph/gitops"
+	"ralph/loop/agent"
+	"ralph/loop/checkpoint"
+	"ralph/loop/event"
+	"ralph/loop/guard"
+	"ralph/loop/journal"
+	"ralph/loop/notify"
+	"ralph/loop/phrase"
+	"ralph/loop/planstore"
+	"ralph/loop/recorder"
+	"ralph/loop/secret"
+	"ralph/loop/task"
+	"ralph/plan"
+)
+
+// startup takes a run from rest to where its first task can start. A new run, a resumed one and
+// one that is started again from the screen all go through begin, each of whose steps can be repeated after a crash.
+type startup struct {
+	options Options
+	// typed are the settings of this command line alone, and kept the flags that come from an earlier one.
+	typed     config.Settings
+	kept      []string
+	stored    journal.Run
+	listeners recorder.Listeners
+	preflight preflight
+	newRunner func(agent.Agent, task.Briefing) *task.Runner
+
+	recorder *recorder.Recorder
+	plans    *planstore.Store
+	secrets  *secret.Set
+	notifier *notify.Notifier
+	checkout *checkpoint.Checkout
+	importer *checkpoint.Importer
+	recovery *checkpoint.Recovery
+	trunks   *guard.Trunks
+
+	journalIsOpen bool
+	connected     bool
+	// runner is nil until the run has been started in this process.
+	runner *task.Runner
+}
+
+// first starts the run that was chosen for a command line.
+func (s *startup) first(ctx context.Context, chosen choice) error {
+	publishes, err := s.connect()
+	if err != nil {
+		return err
+	}
+	// A finished run that publishes goes on all the same, since a crash or an outage may have left something unpublished.
+	if chosen.finished != nil && (!publishes || !chosen.resumes) {
+		// With no run to go on with, a crash may still have left a label, or the user may have pushed finished work.
+		if err := s.notifier.PublishNow(ctx, &event.State{}); err != nil {
+			return err
+		}
+		return chosen.finished
+	}
+	if err := s.begin(ctx, chosen.plan, s.options.Confirm); err != nil {
+		return err
+	}
+	if chosen.notice != "" {
+		s.recorder.Warn("", chosen.notice)
+	}
+	if len(s.kept) > 0 {
+		s.recorder.Notice("", "The run keeps its earlier flags: "+strings.Join(s.kept, " ")+". Pass --forget-flags to drop them.")
+	}
+	return nil
+}
+
+// again starts a run that has ended, from the screen that is still open.
+func (s *startup) again(ctx context.Context, confirm Confirm) error {
+	if err := s.options.Repo.Ready(); err != nil {
+		return err
+	}
+	if _, err := s.connect(); err != nil {
+		return err
+	}
+	current, err := loadPlan(ctx, s.options, s.plans.Source())
+	// A file that cannot be read here may be on the run's branch. If not, begin reports it.
+	if err != nil && s.stored.Source.GitHub != nil {
+		return err
+	}
+	return s.begin(ctx, current, confirm)
+}
+
+// connect finds the remote and GitHub, if the run needs them, and reports whether it publishes anything.
+func (s *startup) connect() (publishes bool, err error) {
+	needsGitHub := s.stored.Source.GitHub != nil || s.options.Settings.PR
+	options, err := publishOptions(s.options, s.stored.Source, needsGitHub)
+	if err != nil {
+		return false, err
+	}
+	if options.GitHub != nil {
+		s.secrets.Add(options.GitHub.Token())
+	}
+	s.connected = true
+	return s.notifier.Connect(options)
+}
+
+// begin finds all that is wrong before it changes anything. current is nil if the plan is only on the run's branch.
+func (s *startup) begin(ctx context.Context, current *plan.Plan, confirm Confirm) error {
+	s.recovery.RemoveStaleLocks()
+	before := s.recorder.State()
+	model, limits := s.modelAndLimits(before.Chosen)
+	found, err := s.preflight.run(ctx, situation{state: &before, plan: current, midMove: s.checkout.IsMidMove(), model: model}, confirm)
+	if err != nil {
+		return err
+	}
+	s.runner = s.newRunner(found.agent, found.briefing)
+	if err := s.store(); err != nil {
+		return err
+	}
+	if s.stored.Source.GitHub != nil {
+		s.plans.SetIssues(current)
+	}
+	if err := s.checkout.Enter(found.status.Branch); err != nil {
+		return err
+	}
+	if err := s.recovery.Recover(); err != nil {
+		return err
+	}
+	started, err := s.opening(&before, found.status, current)
+	if err != nil {
+		return err
+	}
+	started.Model = model
+	started.Limits = limits
+	s.recorder.Emit("", started)
+	if err := s.catchUpTimeline(started); err != nil {
+		s.recorder.Emit("", event.RunEnded{Exit: event.ExitSetup, Reason: err.Error()})
+		return err
+	}
+	s.introduce(started)
+	return nil
+}
+
+// modelAndLimits are what the run goes on with. What the user has chosen with a key
+// outranks the settings, and gives way only to a flag that was typed after it.
+func (s *startup) modelAndLimits(chosen event.Chosen) (string, event.Limits) {
+	isNewFlag := func(key string) bool { return s.runner == nil && s.typed.Origin(key).IsFlag() }
+	model := s.options.Settings.DefaultModel
+	if chosen.Model != "" && !isNewFlag("defaultModel") {
+		model = chosen.Model
+	}
+	limits := limitsOf(s.options)
+	if chosen.Iterations > 0 && !isNewFlag("maxIterations") {
+		limits.Iterations = chosen.Iterations
+	}
+	return model, limits
+}
+
+func limitsOf(o Options) event.Limits {
+	return event.Limits{
+		Iterations:       o.Settings.MaxIterations,
+		Tokens:           o.Settings.MaxTokens,
+		RunIterations:    o.Iterations,
+		RunTokens:        o.Settings.MaxRunTokens,
+		Timeout:          o.Settings.Timeout,
+		IterationTimeout: o.Settings.IterationTimeout,
+		StallTimeout:     o.Settings.StallTimeout,
+		CheckTimeout:     o.Settings.CheckTimeout,
+	}
+}
+
+// store writes the run's description and opens its journal, unless that is open already.
+func (s *startup) store() error {
+	if s.journalIsOpen {
+		return nil
+	}
+	if err := s.stored.Save(); err != nil {
+		return fmt.Errorf("store the run: %w", err)
+	}
+	return s.openJournal()
+}
+
+func (s *startup) openJournal() error {
+	opened, err := s.stored.Open()
+	if err != nil {
+		return err
+	}
+	s.recorder.Attach(opened, s.listeners)
+	s.journalIsOpen = true
+	return nil
+}
+
+// opening is the event that starts the run from where it stood.
+func (s *startup) opening(before *event.State, status gitops.Status, current *plan.Plan) (event.RunStarted, error) {
+	started := before.Run
+	if started.Run == "" {
+		base, err := s.base(status)
+		if err != nil {
+			return started, err
+		}
+		started = event.RunStarted{Run: s.stored.ID, Branch: s.stored.Branch, Base: base, Plan: planName(s.options.Repo, current), Format: string(current.Format)}
+		if status.Branch != s.stored.Branch {
+			started.BaseBranch = status.Branch
+		}
+	}
+	started.Resumed = len(before.Checkpoints) > 0
+	started.Renewed = before.End != nil && before.End.Exit != event.ExitInterrupted
+	started.Scripted = s.options.Scripted
+	started.Review = s.options.Settings.Review
+	started.NoCommit = !s.options.Settings.AutoCommit
+	started.Parallel = s.options.Settings.Parallel
+	return started, nil
+}
+
+// base is the commit that a new run builds on. A repository that has none gets an empty one.
+func (s *startup) base(status gitops.Status) (string, error) {
+	repo := s.options.Repo
+	if base := cmp.Or(repo.Tip(s.stored.Branch), status.Head); base != "" {
+		return base, nil
+	}
+	return repo.CommitForBranch("", s.preflight.messages.Subject("start")+"\n")
+}
+
+// planName is what the user is shown for a plan.
+func planName(repo *gitops.Repo, p *plan.Plan) string {
+	if path, inside := repo.Rel(p.Path); inside {
+		return path
+	}
+	if p.Format == plan.GitHub {
+		return p.Name
+	}
+	return cmp.Or(p.Path, phrase.Line(p.Tasks[0].Title, 40))
+}
+
+// catchUpTimeline gives a new run its branch and its first checkpoint, and a resumed one what the user has done meanwhile.
+func (s *startup) catchUpTimeline(started event.RunStarted) error {
+	var err error
+	if started.Resumed {
+		err = s.importer.Import(checkpoint.NewFilesStayUntracked)
+	} else {
+		err = s.createBranch(started.Base)
+	}
+	if err != nil {
+		return err
+	}
+	return s.trunks.Watch(s.options.Repo)
+}
+
+func (s *startup) createBranch(base string) error {
+	if err := s.checkout.CreateBranch(base); err != nil {
+		return fmt.Errorf("make the run's branch: %w", err)
+	}
+	read, err := s.plans.Read()
+	if err != nil {
+		return err
+	}
+	archive, err := archiveLastPRD(s.options.Repo, s.stored, read)
+	if err != nil {
+		return fmt.Errorf("archive the last run's PRD: %w", err)
+	}
+	if archive != "" {
+		s.recorder.Notice("", "The last run's PRD and progress are archived in "+archive+".")
+	}
+	if s.stored.Redo {
+		if err := read.UnmarkAll(); err != nil {
+			return err
+		}
+	}
+	if err := s.plans.Locate(); err != nil {
+		return err
+	}
+	return s.importer.Start()
+}
+
+// introduce tells the user what they should know before a token is spent.
+func (s *startup) introduce(started event.RunStarted) {
+	// Issues are others at each start, and so may their notices be.
+	if !started.Resumed || s.stored.Source.GitHub != nil {
+		for _, notice := range s.plans.Current().Content.Notices {
+			s.recorder.Warn("", notice)
+		}
+	}
+	if commands := RepositoryCommands(&s.options.Settings); len(commands) > 0 && s.options.Confirm == nil {
+		s.recorder.Notice("", "From the repository's settings: "+strings.Join(commands, "; "))
+	}
+	if !s.options.Yes {
+		return
+	}
+	for _, t := range s.recorder.State().Tasks {
+		if t.Vanished && t.Status != event.Skipped && t.Status != event.Done {
+			s.recorder.Emit(t.ID, event.TaskEnded{Status: event.Skipped, Reason: "taken out of the plan"})
+		}
+	}
+}
+
+// beforeRollback does as much of a start as a rollback needs, since it may be the first thing that happens to a stored run.
+func (s *startup) beforeRollback() error {
+	if !s.connected {
+		if _, err := s.connect(); err != nil {
+			s.recorder.Warn("", "The remote is not told of this rollback: "+err.Error())
+		}
+	}
+	neverStarted := s.runner == nil
+	if neverStarted {
+		s.recovery.RemoveStaleLocks()
+	}
+	if err := s.recovery.Recover(); err != nil {
+		return err
+	}
+	if crashed := recorder.Read(s.recorder, func(state *event.State) bool { return state.End == nil }); crashed && neverStarted {
+		s.recorder.Emit("", event.Interrupted.Ending())
+	}
+	return nil
+}

@@ -1,0 +1,102 @@
+package task
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+
+	"ralph/loop/recorder"
+)
+
+// attempt is one go at a task, from a fresh start, in one workspace.
+type attempt struct {
+	number int
+	space  Workspace
+	// onlyLacksCommit says that the workspace holds work which was verified before the run was stopped.
+	onlyLacksCommit bool
+	escalationModel string
+
+	iterate  func(ctx context.Context, model string) (outcome, error)
+	budget   *budget
+	saver    *saver
+	judge    *judge
+	splitter *splitter
+	recorder *recorder.Recorder
+}
+
+// work iterates until the task is done, which is nil, or until the attempt is over.
+func (a *attempt) work(ctx context.Context) error {
+	if err := a.space.SetUp(ctx); err != nil {
+		return err
+	}
+	if a.onlyLacksCommit {
+		landed, err := a.judge.landAgain(ctx)
+		if landed || err != nil {
+			return err
+		}
+	}
+	var progress progressWatch
+	for {
+		model := a.model()
+		if err := a.budget.startIteration(ctx, model); err != nil {
+			return err
+		}
+		result, err := a.iterate(ctx, model)
+		if err != nil || result.kind == landed {
+			return err
+		}
+		if a.splitter.splits(ctx) {
+			return errSplit
+		}
+		if reason := progress.whyStuck(result); reason != "" {
+			return &failure{reason: reason}
+		}
+	}
+}
+
+// model is asked for each iteration, since the user may change it at any time.
+func (a *attempt) model() string {
+	if a.number > 1 && a.escalationModel != "" {
+		return a.escalationModel
+	}
+	return a.recorder.Run().Model
+}
+
+// An attempt ends early after so many iterations in a row that change nothing, or that fail alike.
+const (
+	idleIterations = 2
+	sameFailures   = 3
+)
+
+// progressWatch notices an attempt that is getting nowhere.
+type progressWatch struct {
+	idle        int
+	alike       int
+	lastFailure string
+}
+
+// figures are the addresses and times that differ between two runs of the same failing check.
+var figures = regexp.MustCompile(`0x[0-9a-f]+|[\d.]+ ?(ms|µs|s)\b`)
+
+// whyStuck takes in an iteration's outcome, and returns why the attempt should end, or "".
+func (p *progressWatch) whyStuck(result outcome) string {
+	p.idle++
+	if result.changedFiles || result.kind == stoppedByUser {
+		p.idle = 0
+	}
+	text := figures.ReplaceAllString(result.text, "")
+	p.alike++
+	if result.kind != refuted || text != p.lastFailure {
+		p.alike = 1
+	}
+	p.lastFailure = text
+	switch {
+	case result.kind == gaveUp:
+		return result.text
+	case p.alike >= sameFailures:
+		return fmt.Sprintf("it failed the same way %d times", p.alike)
+	case p.idle >= idleIterations:
+		return fmt.Sprintf("%d iterations changed nothing", p.idle)
+	}
+	return ""
+}

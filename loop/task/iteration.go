@@ -1,0 +1,196 @@
+package task
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"strings"
+
+	"ralph/loop/agent"
+	"ralph/loop/checkpoint"
+	"ralph/loop/event"
+	"ralph/loop/phrase"
+	"ralph/loop/planstore"
+	"ralph/loop/recorder"
+	"ralph/loop/secret"
+)
+
+const (
+	// claimsHeard is how many claims one conversation may make. After that a fresh context does better.
+	claimsHeard = 3
+	// outcomeLength bounds what later prompts say of an iteration.
+	outcomeLength = 2500
+)
+
+// outcome is how an iteration ended.
+type outcome struct {
+	kind outcomeKind
+	// text says so in words for the next iteration.
+	text string
+	// checks is the outcome of the last claim's checks.
+	checks       event.Outcome
+	changedFiles bool
+}
+
+type outcomeKind int
+
+const (
+	stopped       outcomeKind = iota // without a claim
+	landed                           // the task is done
+	refuted                          // its last claim did not hold
+	gaveUp                           // the agent says that the task cannot be done
+	stoppedByUser                    // the user cut it short, or rejected its work
+)
+
+// iteration is one fresh session at a task.
+type iteration struct {
+	task     string
+	space    Workspace
+	sessions *sessions
+	judge    *judge
+	saver    *saver
+	budget   *budget
+	control  *Control
+	recorder *recorder.Recorder
+	plans    *planstore.Store
+	secrets  *secret.Set
+}
+
+// run ends in the task's commit or in a checkpoint, whatever else happens. An error ends the attempt.
+func (it iteration) run(ctx context.Context, model string) (outcome, error) {
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	// All that the executor and the reviewer put out goes through here, so a limit stops them in mid-turn.
+	emit := func(body event.Body) {
+		it.recorder.Emit(it.task, body)
+		if _, used := body.(event.Used); !used {
+			return
+		}
+		if err := it.budget.checkTokens(ctx); err != nil {
+			stop(err)
+		}
+	}
+	from := it.space.Latest()
+	talk, err := it.sessions.open(model, emit, stop)
+	if err != nil {
+		return outcome{}, err
+	}
+	it.saver.upToDate = false
+	it.control.attach(talk.executor, stop)
+	result, err := it.converse(ctx, talk, emit)
+	it.control.detach()
+	talk.executor.Close()
+	if result.kind == landed || errors.Is(err, checkpoint.ErrUnsettled) {
+		return result, err
+	}
+	return it.wrapUp(from, result, err)
+}
+
+// converse is the loop of an iteration: send, inspect, verify, then land or reply.
+func (it iteration) converse(ctx context.Context, talk conversation, emit func(event.Body)) (outcome, error) {
+	var result outcome
+	text := talk.prompt
+	mayAsk := true
+	for claims := 0; claims < claimsHeard; {
+		claim, err := talk.executor.Work(ctx, text)
+		if err != nil {
+			return result, err
+		}
+		if claim.Kind == agent.GaveUp {
+			return it.judge.acceptGivingUp(claim)
+		}
+		work, err := it.space.Inspector().Inspect(ctx)
+		if err != nil {
+			return result, err
+		}
+		if signalled := it.space.Inspector().TakeSignal(); claim.Kind == agent.Stopped && !signalled {
+			if !mayAsk || !strings.HasSuffix(claim.Text, "?") {
+				result.text = cmp.Or(result.text, strings.TrimSpace("It stopped without calling finish_task. "+phrase.Line(claim.Text, 500)))
+				return result, nil
+			}
+			mayAsk = false
+			text = talk.help.AskUser(ctx, claim.Text, nil)
+			continue
+		}
+		claims++
+		it.sessions.prepareNext()
+		ruling, err := it.judge.settle(ctx, claim, work, emit)
+		result = outcome{kind: ruling.kind, text: it.secrets.Clean(ruling.objection), checks: ruling.checks}
+		if err != nil || ruling.kind == landed || ruling.final {
+			return result, err
+		}
+		it.recorder.SetPhase(it.task, event.PhaseWorking)
+		text = result.text + "\n\nMend that, then call finish_task again."
+	}
+	return result, nil
+}
+
+// wrapUp puts the workspace right, makes the iteration's checkpoint and records its end. It cannot be interrupted.
+// from is the commit that the iteration started at, and cause is the error that ended its conversation, if any.
+func (it iteration) wrapUp(from string, result outcome, cause error) (outcome, error) {
+	interrupted := interruptionOf(cause)
+	if cause != nil {
+		result.kind = interrupted.kind
+		result.text = interrupted.text
+	}
+	if len(result.text) > outcomeLength {
+		result.text = strings.ToValidUTF8(result.text[:outcomeLength], "") + "…"
+	}
+	// Nobody is asked anything in a context that has ended.
+	unattended, end := context.WithCancel(context.Background())
+	end()
+	work, inspectErr := it.space.Inspector().Inspect(unattended)
+	if work.Tree == "" {
+		return result, inspectErr
+	}
+	// Work that was verified, and only failed to land, stays so.
+	if cause == nil || !it.saver.holdsVerified(work.Tree) {
+		summary, _, _ := strings.Cut(result.text, "\n")
+		if err := it.saver.save(work, summary, result.checks); err != nil {
+			return result, err
+		}
+	}
+	it.saver.upToDate = true
+	it.sessions.dropPrepared()
+	if inspectErr != nil {
+		return result, inspectErr
+	}
+	edited, err := it.plans.Edited(from, work.Tree)
+	if err != nil {
+		return result, err
+	}
+	result.changedFiles = len(edited) > 0
+	it.recorder.Emit(it.task, event.IterationEnded{Outcome: result.text, Free: interrupted.free})
+	return result, interrupted.err
+}
+
+// interruption is what follows from an error that ended a conversation.
+type interruption struct {
+	kind outcomeKind
+	text string
+	// free says that the cause lay outside the task, so the iteration does not count against it.
+	free bool
+	// err ends the attempt. Without one the next iteration follows.
+	err error
+}
+
+func interruptionOf(cause error) interruption {
+	if cause == nil {
+		return interruption{}
+	}
+	text := cause.Error()
+	_, isFailure := errors.AsType[*failure](cause)
+	switch {
+	case isFailure:
+		return interruption{text: text, err: cause}
+	case errors.Is(cause, errCutShort):
+		return interruption{kind: stoppedByUser, text: text}
+	case agent.IsFault(cause, agent.ContextFull):
+		return interruption{text: "The context was full. Read less at a time."}
+	case agent.IsSpent(cause):
+		return interruption{text: text}
+	case agent.IsFault(cause, agent.NoCredits, agent.SignedOut, agent.ServerError, agent.Died):
+		return interruption{text: text, free: true, err: &event.Halt{Exit: event.ExitLimit, Reason: text}}
+	}
+	return interruption{text: text, free: true, err: cause}
+}

@@ -1,0 +1,108 @@
+package task
+
+import (
+	"context"
+
+	"ralph/gitops"
+	"ralph/loop/checkpoint"
+	"ralph/loop/event"
+	"ralph/loop/recorder"
+	"ralph/loop/verify"
+)
+
+// landing takes verified work to the branch. It accepts nothing but a Verdict, so only a tree that was judged can be committed.
+type landing struct {
+	task     string
+	space    Workspace
+	verifier *verify.Verifier
+	saver    *saver
+	log      *progressLog
+	recorder *recorder.Recorder
+	// approver is nil unless the work waits for the user first.
+	approver *Control
+}
+
+// land saves the work, has it approved, brings it up to date and commits it.
+func (l *landing) land(ctx context.Context, verdict verify.Verdict) (ruling, error) {
+	refusal := ruling{kind: refuted, checks: verdict.Checks}
+	if err := l.saver.saveVerified(verdict.Work, verdict.Checks); err != nil {
+		return refusal, err
+	}
+	rejection, err := l.awaitApproval(ctx, verdict.Work.Tree)
+	if err != nil || rejection != "" {
+		return ruling{kind: stoppedByUser, objection: rejection, final: true, checks: verdict.Checks}, err
+	}
+	release, err := l.space.Reserve(ctx)
+	if err != nil {
+		return refusal, err
+	}
+	defer release()
+	verdict, err = l.catchUp(ctx, verdict)
+	refusal.checks = verdict.Checks
+	refusal.objection = verdict.Objection
+	if err != nil || !verdict.Holds() {
+		return refusal, err
+	}
+	refusal.objection, err = l.commit(ctx, verdict)
+	if l.recorder.Task(l.task).Status != event.Done {
+		return refusal, err
+	}
+	l.saver.upToDate = true
+	return ruling{kind: landed}, err
+}
+
+// awaitApproval shows the user a tree, and returns why they reject it, or "".
+func (l *landing) awaitApproval(ctx context.Context, tree string) (rejection string, err error) {
+	if l.approver == nil {
+		return "", nil
+	}
+	decisions, done := l.approver.expectDecision(tree)
+	defer done()
+	l.recorder.Emit(l.task, event.PhaseChanged{Phase: event.PhaseApproval, Tree: tree})
+	select {
+	case decision := <-decisions:
+		if decision.Approved {
+			return "", nil
+		}
+		return "The user rejected the work: " + decision.Note, nil
+	case <-ctx.Done():
+		return "", context.Cause(ctx)
+	}
+}
+
+// catchUp returns the verdict on the work once nothing more has happened on the branch. The checks
+// may take long, and the user may edit their checkout meanwhile, so it may have to go round again.
+func (l *landing) catchUp(ctx context.Context, verdict verify.Verdict) (verify.Verdict, error) {
+	for {
+		update, err := l.space.CatchUp(ctx, verdict.Work)
+		verdict.Objection = update.Objection
+		if err != nil || update.News == "" {
+			return verdict, err
+		}
+		work, err := l.space.Inspector().Inspect(ctx)
+		if err != nil {
+			return verdict, err
+		}
+		verdict, err = l.verifier.Check(ctx, verify.Claim{Task: l.task, Site: l.space.Inspector(), Work: work})
+		if err != nil {
+			return verdict, err
+		}
+		if !verdict.Holds() {
+			verdict.Objection = update.News + " Together they fail.\n\n" + verdict.Objection
+			return verdict, nil
+		}
+	}
+}
+
+func (l *landing) commit(ctx context.Context, verdict verify.Verdict) (objection string, err error) {
+	l.log.noteChanges(verdict.Work)
+	claim := verify.Claim{Task: l.task, Site: l.space.Inspector(), Work: verdict.Work}
+	return l.space.Commit(ctx, checkpoint.Landing{
+		Task:  l.task,
+		Tree:  verdict.Work.Tree,
+		Entry: l.log.doneEntry(),
+		Recheck: func(ctx context.Context, files *gitops.WorkTree, tree string) (string, error) {
+			return l.verifier.CheckElsewhere(ctx, claim, files, tree)
+		},
+	})
+}

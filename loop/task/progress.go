@@ -1,0 +1,77 @@
+package task
+
+import (
+	"slices"
+	"time"
+
+	"ralph/gitops"
+	"ralph/loop/event"
+	"ralph/loop/guard"
+	"ralph/loop/planstore"
+	"ralph/loop/recorder"
+	"ralph/loop/secret"
+	"ralph/plan"
+)
+
+// progressLog gathers what PROGRESS.md is to say of a task, beyond what the run's state knows.
+type progressLog struct {
+	task      string
+	recorder  *recorder.Recorder
+	plans     *planstore.Store
+	secrets   *secret.Set
+	verbosity string
+
+	files         []string // that the task had changed at its last claim
+	failedReviews []string // the reviewer's notes
+}
+
+func (p *progressLog) noteChanges(work guard.Work) {
+	p.files = gitops.Paths(p.plans.Files().Without(work.Changes))
+}
+
+func (p *progressLog) noteFailedReview(notes string) {
+	p.failedReviews = append(p.failedReviews, notes)
+}
+
+// doneEntry is the entry of a task that is about to land.
+func (p *progressLog) doneEntry() plan.Entry {
+	t := p.recorder.Task(p.task)
+	entry := p.entry(t)
+	entry.Done = true
+	entry.DoneCount++
+	entry.Unverified = t.LacksEvidence()
+	return entry
+}
+
+// recordFailure writes the entry of a task that has failed.
+func (p *progressLog) recordFailure(reason string) error {
+	entry := p.entry(p.recorder.Task(p.task))
+	entry.Reason = p.secrets.Clean(reason)
+	return p.plans.Current().Record(entry, p.verbosity)
+}
+
+func (p *progressLog) entry(t event.Task) plan.Entry {
+	entry := plan.Entry{
+		Task:        p.plans.Current().Entry(t),
+		Summary:     t.Summary,
+		Learnings:   t.Learnings,
+		ReviewNotes: slices.Clone(p.failedReviews),
+		ForPerson:   t.ForPerson(),
+		Files:       p.files,
+		Iterations:  t.Budget.Iterations,
+		Tokens:      t.Tokens.Counted(),
+		Time:        time.Now(),
+		DoneCount:   p.recorder.Count(event.Done),
+		Total:       p.recorder.TaskCount(),
+	}
+	if review := t.Verdict; review != nil && review.Pass && review.Notes != "" {
+		entry.ReviewNotes = append(entry.ReviewNotes, review.Notes)
+	}
+	for _, result := range t.Checks {
+		entry.Checks = append(entry.Checks, result.Name+": "+string(result.Outcome))
+	}
+	for _, finding := range t.Findings {
+		entry.Findings = append(entry.Findings, string(finding.Kind)+": "+finding.Text)
+	}
+	return entry
+}

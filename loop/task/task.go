@@ -1,0 +1,153 @@
+// Package task works on one task until it is done, has failed or is interrupted.
+//
+// A task has attempts, each from a fresh start in a Workspace. An attempt has iterations, each a fresh session of the
+// agent. An iteration is a loop: send, inspect, verify, then land or reply. The budget bounds all three.
+// The package decides nothing about other tasks, and changes the user's checkout only through its Workspace.
+package task
+
+import (
+	"context"
+
+	"ralph/config"
+	"ralph/gitops"
+	"ralph/loop/agent"
+	"ralph/loop/checkpoint"
+	"ralph/loop/event"
+	"ralph/loop/guard"
+	"ralph/loop/permit"
+	"ralph/loop/planstore"
+	"ralph/loop/question"
+	"ralph/loop/recorder"
+	"ralph/loop/secret"
+	"ralph/loop/verify"
+	"ralph/loop/workspace"
+)
+
+// Workspace is where one attempt at a task works.
+type Workspace interface {
+	// Inspector looks at the agent's work.
+	Inspector() *workspace.Inspector
+	// SetUp installs what the project needs there.
+	SetUp(ctx context.Context) error
+	// Latest is the commit of the attempt's latest checkpoint, or else the one that it builds on.
+	Latest() string
+	// Save makes a checkpoint of a snapshot of the workspace.
+	Save(c event.Checkpoint, now gitops.Snapshot) error
+
+	// Reserve waits for the task's turn to land.
+	Reserve(ctx context.Context) (release func(), err error)
+	// CatchUp brings verified work up to date with what has happened on the branch meanwhile.
+	CatchUp(ctx context.Context, verified guard.Work) (workspace.Update, error)
+	// Commit makes the task's commit, and the task is done. Otherwise it returns what the agent has to mend.
+	Commit(ctx context.Context, landing checkpoint.Landing) (objection string, err error)
+
+	// SetAside ends the attempt, with its work on the timeline and out of the way. then may write to the plan's files.
+	SetAside(then func() error) error
+	// Release gives the workspace up. saved says that all its work is in a checkpoint.
+	Release(saved bool)
+}
+
+// Assignment is a task to work on, and how.
+type Assignment struct {
+	Task string
+	// Open gives an attempt its workspace, and records that the attempt has started.
+	Open func(workspace.Request) (Workspace, error)
+	// NeedsApproval says that verified work waits for the user before it lands.
+	NeedsApproval bool
+	Control       *Control
+}
+
+// Runner works on tasks. It has what all tasks of a run share, and is safe for concurrent use.
+type Runner struct {
+	Settings *config.Settings
+	// Yes answers with yes whether a task may be split.
+	Yes      bool
+	Agent    *agent.Client
+	Prompts  *Prompts
+	Verifier *verify.Verifier
+	User     *question.Desk
+	Grants   *permit.Grants
+	Messages checkpoint.Messages
+	Recorder *recorder.Recorder
+	Plans    *planstore.Store
+	Secrets  *secret.Set
+}
+
+// Run works on a task, and records how it ended. The error is what concerns the whole run: a task that fails is none.
+// If a task's work could not be saved, it stays running, as after a crash, for recovery to save it.
+func (r *Runner) Run(ctx context.Context, assignment Assignment) error {
+	id := assignment.Task
+	gate := permit.NewGate(id, r.Grants, r.User)
+	log := &progressLog{task: id, recorder: r.Recorder, plans: r.Plans, secrets: r.Secrets, verbosity: r.Settings.ProgressVerbosity}
+	limits := &budget{task: id, settings: r.Settings, recorder: r.Recorder, user: r.User}
+	w := &worker{
+		task:     id,
+		attempts: r.Settings.MaxRetriesPerTask,
+		gate:     gate,
+		budget:   limits,
+		log:      log,
+		recorder: r.Recorder,
+		plans:    r.Plans,
+		begin: func(number int) (*attempt, error) {
+			return r.beginAttempt(assignment, number, gate, limits, log)
+		},
+	}
+	return w.run(ctx)
+}
+
+// beginAttempt opens a workspace, and gives each part of the attempt what it needs.
+func (r *Runner) beginAttempt(assignment Assignment, number int, gate *permit.Gate, limits *budget, log *progressLog) (*attempt, error) {
+	id := assignment.Task
+	// Opening a workspace may start a new attempt, which forgets the last one's checkpoint.
+	verified := r.verifiedCommit(id)
+	space, err := assignment.Open(workspace.Request{Task: id, Attempt: number, Gate: gate, OnNewInstructions: r.Agent.DropPrepared})
+	if err != nil {
+		return nil, err
+	}
+	saves := &saver{task: id, space: space, messages: r.Messages, recorder: r.Recorder, secrets: r.Secrets, upToDate: true}
+	land := &landing{task: id, space: space, verifier: r.Verifier, saver: saves, log: log, recorder: r.Recorder}
+	if assignment.NeedsApproval {
+		land.approver = assignment.Control
+	}
+	judging := &judge{task: id, space: space, gate: gate, verifier: r.Verifier, landing: land, log: log, recorder: r.Recorder}
+	sessions := &sessions{
+		task:     id,
+		space:    space,
+		gate:     gate,
+		agent:    r.Agent,
+		prompts:  r.Prompts,
+		reviewer: r.Verifier.Reviewer,
+		checks:   r.Verifier.Checks,
+		user:     r.User,
+		recorder: r.Recorder,
+		secrets:  r.Secrets,
+	}
+	return &attempt{
+		number:          number,
+		space:           space,
+		onlyLacksCommit: verified != "" && verified == space.Latest(),
+		escalationModel: r.Settings.EscalationModel,
+		budget:          limits,
+		saver:           saves,
+		judge:           judging,
+		splitter:        r.splitterFor(id, space, log),
+		recorder:        r.Recorder,
+		iterate: func(ctx context.Context, model string) (outcome, error) {
+			it := iteration{
+				task: id, space: space, sessions: sessions, judge: judging, saver: saves,
+				budget: limits, control: assignment.Control, recorder: r.Recorder, plans: r.Plans, secrets: r.Secrets,
+			}
+			return it.run(ctx, model)
+		},
+	}, nil
+}
+
+// verifiedCommit is the commit of the task's latest checkpoint if that has passed all that this run asks, and otherwise "".
+func (r *Runner) verifiedCommit(id string) string {
+	t := r.Recorder.Task(id)
+	reviewed := t.Verdict != nil && t.Verdict.Pass
+	if !t.Verified || r.Settings.Review && !reviewed {
+		return ""
+	}
+	return r.Recorder.Checkpoint(t.Latest).Commit
+}

@@ -1,0 +1,173 @@
+package verify
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"ralph/assets"
+	"ralph/config"
+	"ralph/gitops"
+	"ralph/loop/check"
+	"ralph/loop/event"
+	"ralph/loop/recorder"
+)
+
+// Checks knows which checks a run has, and runs them. It is safe for concurrent use.
+type Checks struct {
+	root     string // of the user's checkout
+	dir      string // where the run was started, from the root
+	settings *config.Settings
+	recorder *recorder.Recorder
+	runner   *check.Runner
+
+	mu   sync.Mutex
+	seen []check.Check // all that were ever found in the user's checkout
+}
+
+// NewChecks returns the checks of a run that was started in dir, below root. They run with that environment.
+func NewChecks(root, dir string, settings *config.Settings, env []string, rec *recorder.Recorder) *Checks {
+	runner := &check.Runner{Env: env, Timeout: settings.CheckTimeout}
+	return &Checks{root: root, dir: dir, settings: settings, recorder: rec, runner: runner}
+}
+
+func named(name string) func(check.Check) bool {
+	return func(c check.Check) bool { return c.Named(name) }
+}
+
+// All are the checks of the user's checkout.
+func (c *Checks) All() []check.Check { return c.in(c.root) }
+
+// Names are the names of All.
+func (c *Checks) Names() []string {
+	var names []string
+	for _, each := range c.All() {
+		names = append(names, each.Name)
+	}
+	return names
+}
+
+// in looks for checks in a workspace. One that was found once stays, so that a task cannot do away with it.
+func (c *Checks) in(root string) []check.Check {
+	found := check.Find(root, c.dir, c.settings)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	checks := slices.Clone(c.seen)
+	for _, each := range found {
+		if !slices.ContainsFunc(checks, named(each.Name)) {
+			checks = append(checks, each)
+		}
+	}
+	// A check that a task has made in a worktree holds for the others only once that task has landed.
+	if root == c.root {
+		c.seen = slices.Clone(checks)
+	}
+	return checks
+}
+
+// Forget is for when the work that brought a check in may have left the checkout.
+func (c *Checks) Forget() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.seen = nil
+}
+
+// Lookup finds a check of a workspace by its name. A script can be called even where other checks are configured.
+func (c *Checks) Lookup(root, name string) (check.Check, error) {
+	return check.Lookup(slices.Concat(c.in(root), check.Scripts(root)), name)
+}
+
+// ForTask are the checks that a task's claim may have to pass, whichever files it changes.
+func (c *Checks) ForTask(root string, t event.Task) []check.Check {
+	notYetDue := recorder.Read(c.recorder, unmetGates)
+	checks := slices.DeleteFunc(c.in(root), func(each check.Check) bool {
+		return each.AtEnd || each.Script && slices.ContainsFunc(notYetDue, each.Named)
+	})
+	for _, gate := range t.Gates {
+		each, err := c.Lookup(root, gate)
+		if err == nil && !slices.ContainsFunc(checks, named(gate)) && !slices.ContainsFunc(c.settings.SkipChecks, each.Named) {
+			checks = append(checks, each)
+		}
+	}
+	return checks
+}
+
+// unmetGates are the scripts that have never passed and that an unfinished task names as its own.
+// Each waits for its task, since no other task could make it pass.
+func unmetGates(s *event.State) []string {
+	var gates []string
+	for i := range s.Tasks {
+		if s.Tasks[i].Status != event.Done {
+			gates = append(gates, s.Tasks[i].Gates...)
+		}
+	}
+	return slices.DeleteFunc(gates, func(gate string) bool { return isGreen(s.Checks, gate) })
+}
+
+func isGreen(results []event.CheckFinished, name string) bool {
+	return slices.ContainsFunc(results, func(result event.CheckFinished) bool {
+		return result.OK() && strings.EqualFold(result.Name, name)
+	})
+}
+
+// JudgingFiles are globs of the files that judge a task, which its agent may therefore not change.
+// A check script of the project's own is free if the task names it.
+func (c *Checks) JudgingFiles(t event.Task) []string {
+	globs := []string{check.ScriptDir, assets.AgentDir + "/reviewer.agent.md"}
+	for _, each := range c.All() {
+		for _, file := range each.Files() {
+			if !strings.Contains(t.Title+t.Body, path.Base(file)) {
+				globs = append(globs, file)
+			}
+		}
+	}
+	return globs
+}
+
+// Run runs one check for a task, in a work tree that holds the tree, and records its result.
+func (c *Checks) Run(ctx context.Context, task string, each check.Check, files *gitops.WorkTree, tree string) (event.CheckFinished, error) {
+	result, err := c.run(ctx, task, each, files, tree)
+	if err == nil {
+		c.recorder.Emit(task, result.CheckFinished)
+	}
+	return result.CheckFinished, err
+}
+
+func (c *Checks) run(ctx context.Context, task string, each check.Check, files *gitops.WorkTree, tree string) (check.Result, error) {
+	result, err := c.runner.Run(ctx, each, files.Root, tree, func(body event.Body) { c.recorder.Emit(task, body) })
+	// The agent works in that folder, so its name says nothing, and another worktree's would mislead.
+	relative := strings.NewReplacer("file://"+files.Root+"/", "", files.Root+string(filepath.Separator), "")
+	result.Output = relative.Replace(result.Output)
+	return result, err
+}
+
+// CanRun finds, before the run, a check whose program is missing or a --skip-check that names none.
+func (c *Checks) CanRun() error {
+	c.Forget()
+	unskipped := *c.settings
+	unskipped.SkipChecks = nil
+	found := check.Find(c.root, c.dir, &unskipped)
+	// In a settings file, a name may be that of a check which is detected only later.
+	if c.settings.Origin("skipChecks").IsFlag() && len(found) > 0 {
+		for _, name := range c.settings.SkipChecks {
+			if _, err := check.Lookup(found, name); err != nil {
+				return fmt.Errorf("--skip-check: %w", err)
+			}
+		}
+	}
+	for _, each := range c.All() {
+		if program := each.Missing(c.root); program != "" {
+			return cannotRun(each, program+" was not found")
+		}
+	}
+	return nil
+}
+
+func cannotRun(c check.Check, cause string) *event.Halt {
+	reason := fmt.Sprintf("the check %q cannot run: %s; install it, or pass --skip-check %q or --check", c.Name, cause, c.Name)
+	return &event.Halt{Exit: event.ExitSetup, Reason: reason}
+}

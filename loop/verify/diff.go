@@ -1,0 +1,86 @@
+package verify
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"strings"
+
+	"ralph/gitops"
+	"ralph/loop/agent"
+	"ralph/loop/event"
+	"ralph/loop/phrase"
+	"ralph/loop/secret"
+)
+
+const (
+	// Above these sizes a diff is listed by file in the reviewer's prompt, and read in pages.
+	diffShown   = 40 << 10
+	filesListed = 200
+	// diffPage is below the size at which Copilot puts a tool's result into a file.
+	diffPage = 16 << 10
+)
+
+// diffReader shows a reviewer the change between two trees, with secrets masked.
+type diffReader struct {
+	repo     *gitops.Repo
+	from, to string
+	secrets  *secret.Set
+}
+
+// wholeIfShort is the diff of the changes, or "" if it is too long for a prompt.
+func (d diffReader) wholeIfShort(ctx context.Context, changes []gitops.Change) (string, error) {
+	var paths []string
+	lines := 0
+	for _, change := range changes {
+		paths = append(paths, change.Path, cmp.Or(change.From, change.Path))
+		lines += change.Added + change.Removed
+	}
+	// Each line has a byte at least, so this spares git a diff that cannot fit.
+	if len(changes) == 0 || len(changes) > filesListed || lines >= diffShown {
+		return "", nil
+	}
+	diff, err := d.repo.Diff(ctx, d.from, d.to, paths...)
+	if err != nil {
+		return "", fmt.Errorf("make the diff for the review: %w", err)
+	}
+	diff = d.secrets.Clean(diff)
+	if len(diff) > diffShown {
+		return "", nil
+	}
+	return diff, nil
+}
+
+type pageArguments struct {
+	Path string `json:"path"`
+	Page int    `json:"page,omitempty"`
+}
+
+// readPage answers the tool read_diff.
+func (d diffReader) readPage(ctx context.Context, arguments pageArguments) agent.Message {
+	path := arguments.Path
+	if relative, inside := d.repo.Rel(path); inside {
+		path = relative
+	}
+	diff, err := d.repo.Diff(ctx, d.from, d.to, cmp.Or(path, "."))
+	if err != nil {
+		return agent.Failure(err.Error())
+	}
+	diff = d.secrets.Clean(diff)
+	pages := (len(diff) + diffPage - 1) / diffPage
+	page := max(arguments.Page, 1)
+	if page > pages {
+		return agent.Failure(fmt.Sprintf("The change to %s has %s.", path, phrase.Count(pages, "page")))
+	}
+	text := diff[(page-1)*diffPage : min(page*diffPage, len(diff))]
+	return agent.Message{Text: fmt.Sprintf("%s\n[page %d of %d]", strings.ToValidUTF8(text, ""), page, pages)}
+}
+
+// FileChanges describes changes for a reader.
+func FileChanges(changes []gitops.Change) []event.FileChange {
+	files := make([]event.FileChange, len(changes))
+	for i, change := range changes {
+		files[i] = event.FileChange{Path: event.Printable(change.Path), Status: change.Status, Added: change.Added, Removed: change.Removed}
+	}
+	return files
+}

@@ -1,0 +1,187 @@
+package verify
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"ralph/assets"
+	"ralph/config"
+	"ralph/loop/agent"
+	"ralph/loop/event"
+	"ralph/loop/planstore"
+	"ralph/loop/recorder"
+	"ralph/loop/secret"
+)
+
+// Reviewer has claims judged in read-only sessions that know nothing of how the work was made.
+type Reviewer struct {
+	Agent *agent.Client
+	// Role is the reviewer's standing instructions.
+	Role     string
+	Settings *config.Settings
+	Recorder *recorder.Recorder
+	Plans    *planstore.Store
+	Secrets  *secret.Set
+}
+
+type (
+	// reviewerData fills the template of the reviewer's instructions.
+	reviewerData struct{ Role, Context string }
+	// reviewData fills the template of one review's prompt. It has either Diff or Files.
+	reviewData struct {
+		evidence
+		Title, Body, Summary, Diff string
+		Notes                      []string
+		Files                      []event.FileChange
+		More                       int // files that are not listed
+	}
+	verdictArguments struct {
+		Pass     *bool  `json:"pass"`
+		Notes    string `json:"notes"`
+		Criteria []struct {
+			Criterion string       `json:"criterion"`
+			Result    event.Result `json:"result" jsonschema:"met, unmet, or person if only one can judge"`
+			Evidence  string       `json:"evidence"`
+		} `json:"criteria,omitempty"`
+	}
+)
+
+var (
+	reviewerPrompt = assets.NewPrompt[reviewerData]("reviewer")
+	reviewPrompt   = assets.NewPrompt[reviewData]("review")
+	verdictTool    = agent.FinalTool[verdictArguments]("review_verdict", "Give your verdict.")
+)
+
+// Prepare has the session for a review in that folder made ahead, while the executor works.
+func (r *Reviewer) Prepare(dir string) { r.Agent.Prepare(r.spec(dir, diffReader{})) }
+
+func (r *Reviewer) spec(dir string, diff diffReader) agent.Spec {
+	run := r.Recorder.Run()
+	return agent.Spec{
+		Role:         event.Reviewer,
+		Dir:          dir,
+		Model:        cmp.Or(r.Settings.ReviewModel, run.Model),
+		Instructions: reviewerPrompt(reviewerData{Role: r.Role, Context: r.Plans.Current().Content.Context}),
+		Tools:        []agent.Tool{verdictTool, agent.HelperTool("read_diff", "Read the change to a file or folder.", diff.readPage)},
+		Settings:     r.Settings,
+		Timeout:      run.Limits.IterationTimeout,
+		Stall:        run.Limits.StallTimeout,
+	}
+}
+
+// review adds the reviewer's answer to the verdict of the checks. No answer is not a pass.
+func (r *Reviewer) review(ctx context.Context, claim Claim, verdict Verdict) (Verdict, error) {
+	r.Recorder.SetPhase(claim.Task, event.PhaseReviewing)
+	rules := claim.Site.Guard()
+	diff := diffReader{repo: rules.Work.Repo, from: rules.Base, to: claim.Work.Tree, secrets: r.Secrets}
+	prompt, err := r.prompt(ctx, claim, diff, verdict.evidence)
+	if err != nil {
+		return verdict, err
+	}
+	if r.Settings.Verbose {
+		r.Recorder.Emit(claim.Task, event.Trace{Kind: "review", Text: prompt})
+	}
+	spec := r.spec(rules.Work.Root, diff)
+	spec.Emit = claim.Emit
+	conversation := r.Agent.Open(spec)
+	defer conversation.Close()
+	answer, err := askForVerdict(ctx, conversation, prompt)
+	if errors.Is(err, errNoVerdict) || agent.IsSpent(err) {
+		r.Recorder.Emit(claim.Task, event.Reviewed{Verdict: event.Verdict{Notes: "The reviewer gave no verdict."}})
+		verdict.Objection = "The reviewer gave no verdict. If the work is complete, call finish_task again."
+		verdict.Final = true
+		return verdict, nil
+	}
+	if err != nil {
+		return verdict, err
+	}
+	r.Recorder.Emit(claim.Task, event.Reviewed{Verdict: answer})
+	if !answer.Pass {
+		verdict.ReviewNotes = r.Secrets.Clean(reasons(answer))
+		verdict.Objection = "The review failed: " + verdict.ReviewNotes
+		verdict.Final = true
+	}
+	return verdict, nil
+}
+
+func (r *Reviewer) prompt(ctx context.Context, claim Claim, diff diffReader, known evidence) (string, error) {
+	t := r.Recorder.Task(claim.Task)
+	data := reviewData{evidence: known, Summary: t.Summary, Notes: t.Notes}
+	data.Title, data.Body = r.Plans.Current().Wording(t)
+	changes := r.Plans.Files().Without(claim.Work.Changes)
+	whole, err := diff.wholeIfShort(ctx, changes)
+	if err != nil {
+		return "", err
+	}
+	data.Diff = whole
+	if whole == "" {
+		listed := changes[:min(len(changes), filesListed)]
+		data.Files = FileChanges(listed)
+		data.More = len(changes) - len(listed)
+	}
+	return reviewPrompt(data), nil
+}
+
+var errNoVerdict = errors.New("the reviewer gave no verdict")
+
+// askForVerdict goes on until the reviewer gives a verdict that can be read. If it stops without one, it is reminded once.
+func askForVerdict(ctx context.Context, conversation *agent.Conversation, prompt string) (event.Verdict, error) {
+	message := agent.Message{Text: prompt}
+	reminded := false
+	for {
+		reply, err := conversation.Send(ctx, message)
+		switch {
+		case err != nil:
+			return event.Verdict{}, err
+		case reply.Call == nil && reminded:
+			return event.Verdict{}, errNoVerdict
+		case reply.Call == nil:
+			reminded = true
+			message = agent.Message{Text: "Call review_verdict now."}
+			continue
+		}
+		verdict, mistake := readVerdict(reply.Call)
+		if mistake == "" {
+			return verdict, nil
+		}
+		message = agent.Failure(mistake)
+	}
+}
+
+// readVerdict reads a call of review_verdict, or else says what is wrong with it. A pass with an unmet criterion is no pass.
+func readVerdict(call *agent.Call) (verdict event.Verdict, mistake string) {
+	arguments, err := agent.Arguments[verdictArguments](call)
+	if err != nil {
+		return verdict, err.Error()
+	}
+	if arguments.Pass == nil {
+		return verdict, "Give pass, true or false."
+	}
+	verdict = event.Verdict{Pass: *arguments.Pass, Notes: arguments.Notes}
+	for _, criterion := range arguments.Criteria {
+		criterion.Result = event.Result(strings.ToLower(string(criterion.Result)))
+		if !slices.Contains([]event.Result{event.Met, event.Unmet, event.NeedsPerson}, criterion.Result) {
+			return verdict, "Each result is met, unmet or person."
+		}
+		if criterion.Result == event.Unmet {
+			verdict.Pass = false
+		}
+		verdict.Criteria = append(verdict.Criteria, event.Judgement(criterion))
+	}
+	return verdict, ""
+}
+
+// reasons puts a failed review into words for the agent.
+func reasons(verdict event.Verdict) string {
+	text := verdict.Notes
+	for _, judgement := range verdict.Criteria {
+		if judgement.Result == event.Unmet {
+			text += fmt.Sprintf("\nNot met: %s (%s)", judgement.Criterion, judgement.Evidence)
+		}
+	}
+	return strings.TrimSpace(text)
+}

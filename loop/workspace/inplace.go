@@ -1,0 +1,114 @@
+package workspace
+
+import (
+	"context"
+
+	"ralph/gitops"
+	"ralph/loop/checkpoint"
+	"ralph/loop/event"
+	"ralph/loop/guard"
+	"ralph/loop/phrase"
+	"ralph/loop/planstore"
+)
+
+// InPlace is the user's own checkout as a workspace. A task that has it runs alone.
+type InPlace struct {
+	task      string
+	inspector *Inspector
+	checkout  *checkpoint.Checkout
+	lander    *checkpoint.Lander
+	rewinder  *checkpoint.Rewinder
+	plans     *planstore.Store
+	latest    string
+}
+
+// OpenInPlace starts an attempt in the user's checkout. It goes on from the task's unfinished work, if that is there.
+func (p *Provider) OpenInPlace(request Request) *InPlace {
+	_, base := p.Recorder.Unfinished()
+	inspector := p.newInspector(request, p.Checkout.Files(), base.Commit, p.Recorder.Head(), p.sharedPlan(request.Task))
+	inspector.announceStart(request.Attempt, "")
+	return &InPlace{
+		task:      request.Task,
+		inspector: inspector,
+		checkout:  p.Checkout,
+		lander:    p.Lander,
+		rewinder:  p.Rewinder,
+		plans:     p.Plans,
+		latest:    p.Recorder.Current().Commit,
+	}
+}
+
+func (p *Provider) sharedPlan(task string) sharedPlan {
+	return sharedPlan{task: task, checkout: p.Checkout, plans: p.Plans, recorder: p.Recorder}
+}
+
+// Inspector implements task.Workspace.
+func (w *InPlace) Inspector() *Inspector { return w.inspector }
+
+// SetUp implements task.Workspace. The user's checkout has all that it needs.
+func (*InPlace) SetUp(context.Context) error { return nil }
+
+// Latest implements task.Workspace.
+func (w *InPlace) Latest() string { return w.latest }
+
+// Save implements task.Workspace.
+func (w *InPlace) Save(c event.Checkpoint, now gitops.Snapshot) error {
+	c, _, err := w.checkout.Save(c, now)
+	if err == nil {
+		w.latest = c.Commit
+	}
+	return err
+}
+
+// Reserve implements task.Workspace. No other task runs, so there is nothing to wait for.
+func (*InPlace) Reserve(context.Context) (release func(), err error) { return func() {}, nil }
+
+// CatchUp implements task.Workspace. It looks at what happened in the checkout during the checks and the review.
+// The plan may have been edited. And if HEAD has moved, the commit would land on another branch or take a commit's changes back.
+func (w *InPlace) CatchUp(ctx context.Context, verified guard.Work) (Update, error) {
+	if !w.checkout.HeadMoved() {
+		_, err := w.inspector.plan.audit(verified)
+		return Update{}, err
+	}
+	now, err := w.inspector.Inspect(ctx)
+	if err != nil {
+		return Update{}, err
+	}
+	edited, err := w.plans.Edited(verified.Tree, now.Tree)
+	if err != nil || len(edited) == 0 {
+		return Update{}, err
+	}
+	return Update{Objection: "A commit made while your claim was checked changed " + phrase.List(edited) + ". Keep that, and see that your work still fits."}, nil
+}
+
+// Commit implements task.Workspace.
+func (w *InPlace) Commit(ctx context.Context, landing checkpoint.Landing) (objection string, err error) {
+	return w.lander.Commit(ctx, landing)
+}
+
+// SetAside implements task.Workspace.
+func (w *InPlace) SetAside(then func() error) error { return w.rewinder.SetAside(w.task, then) }
+
+// Release implements task.Workspace.
+func (*InPlace) Release(bool) {}
+
+// salvageInPlace saves what a crash has left in the checkout of an attempt that built on base.
+func (p *Provider) salvageInPlace(request Request, base string, c event.Checkpoint) error {
+	now, err := p.Checkout.Files().Snapshot()
+	if err != nil {
+		return err
+	}
+	// A commit that has appeared since the crash is taken for the user's, and is never folded into a task.
+	if now.Head != p.Recorder.Head() && p.Checkout.Commits() {
+		base = now.Head
+	}
+	inspector := p.newInspector(request, p.Checkout.Files(), base, now.Head, p.sharedPlan(request.Task))
+	work, err := inspector.Inspect(context.Background())
+	if err != nil {
+		return err
+	}
+	if err := p.Importer.ImportCommits(work.Snapshot); err != nil {
+		return err
+	}
+	return p.Checkout.SaveIfChanged(c, work.Snapshot)
+}

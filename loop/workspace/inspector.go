@@ -1,0 +1,103 @@
+package workspace
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+
+	"ralph/loop/event"
+	"ralph/loop/guard"
+	"ralph/loop/permit"
+	"ralph/loop/recorder"
+)
+
+// planAuditor deals with what an agent has done to the plan's files.
+type planAuditor interface {
+	audit(work guard.Work) (auditResult, error)
+}
+
+type auditResult struct {
+	// markedOwnTask says that the agent had ticked its task, which is a way to claim it.
+	markedOwnTask bool
+	// wroteFiles says that something was put right, so the work has to be looked at again.
+	wroteFiles bool
+}
+
+// Inspector looks at what an agent has done in its workspace, and puts right what it must not have.
+type Inspector struct {
+	task      string
+	guard     *guard.Guard
+	gate      *permit.Gate
+	plan      planAuditor
+	trunks    *guard.Trunks
+	recorder  *recorder.Recorder
+	doneFiles *doneFiles
+
+	signalled bool     // the agent has claimed its task through a file
+	merged    []string // files in which a merge may have left conflict markers
+}
+
+// Guard is the workspace's guard, which also knows its files and the commit that the work builds on.
+func (in *Inspector) Guard() *guard.Guard { return in.guard }
+
+// repairRounds bounds how often the plan is put right in one inspection. One round is enough
+// unless something, such as a command that is still running, keeps writing to it.
+const repairRounds = 4
+
+// Inspect is the workspace once all is put right. It may ask the user about a deletion, unless the context has ended.
+// With an error, the work's Tree is set if it can still be saved.
+func (in *Inspector) Inspect(ctx context.Context) (guard.Work, error) {
+	written, err := in.doneFiles.collect()
+	if err != nil {
+		return guard.Work{}, err
+	}
+	in.signalled = in.signalled || written
+	for round := 1; ; round++ {
+		work, err := in.guard.Inspect(ctx, in.gate.AskToDelete)
+		if err != nil {
+			return guard.Work{}, err
+		}
+		for _, finding := range work.Findings {
+			in.recorder.Found(in.task, finding.Kind, finding.Text)
+		}
+		in.gate.Deny(work.Restored)
+		audit, err := in.plan.audit(work)
+		in.signalled = in.signalled || audit.markedOwnTask
+		switch {
+		case err != nil:
+			return work, err
+		case !audit.wroteFiles:
+			return work, in.trunks.Audit(in.guard.Work.Repo)
+		case round == repairRounds:
+			return work, fmt.Errorf("the plan's marks keep changing during task %d: stop whatever writes to the plan, then run again", in.recorder.Task(in.task).Number)
+		}
+	}
+}
+
+// TakeSignal reports whether the agent has claimed its task through a file since the last call,
+// as prompts for other tools have it do: by ticking the task in the plan, or by writing DONE.
+func (in *Inspector) TakeSignal() bool {
+	signalled := in.signalled
+	in.signalled = false
+	return signalled
+}
+
+var conflictMarker = regexp.MustCompile(`(?m)^(<{7}|>{7}) `)
+
+// Unresolved names a file of the tree that still has the markers of a merge, or returns "".
+func (in *Inspector) Unresolved(tree string) (string, error) {
+	for _, file := range in.merged {
+		text, err := in.guard.Work.File(tree, file)
+		if err != nil {
+			return "", err
+		}
+		if conflictMarker.MatchString(text) {
+			return file, nil
+		}
+	}
+	return "", nil
+}
+
+func (in *Inspector) announceStart(attempt int, worktree string) {
+	in.recorder.Emit(in.task, event.TaskStarted{Attempt: attempt, Base: in.guard.Base, Worktree: worktree})
+}

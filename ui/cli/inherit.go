@@ -1,0 +1,74 @@
+package cli
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"ralph/config"
+	"ralph/loop"
+)
+
+// newRunFlagSet reads the command line of a run, also a stored one with a flag that this release has dropped.
+func newRunFlagSet() *pflag.FlagSet {
+	flags := pflag.NewFlagSet("run", pflag.ContinueOnError)
+	flags.ParseErrorsAllowlist.UnknownFlags = true
+	(&runFlags{}).add(flags)
+	return flags
+}
+
+// settingFlags picks the flags that are settings of the run from its command line, each as --name=value.
+func settingFlags(args []string) ([]string, error) {
+	settings := pflag.NewFlagSet("settings", pflag.ContinueOnError)
+	config.AddFlags(settings)
+	var picked []string
+	err := newRunFlagSet().ParseAll(args, func(flag *pflag.Flag, value string) error {
+		// How much is printed belongs to one command, as --plain does.
+		if settings.Lookup(flag.Name) == nil || flag.Name == "verbose" {
+			return nil
+		}
+		written := "--" + flag.Name
+		if flag.NoOptDefVal == "" || value != flag.NoOptDefVal {
+			written += "=" + value
+		}
+		picked = append(picked, written)
+		return nil
+	})
+	return picked, err
+}
+
+// inheritFrom returns the loop.Options.Inherit for a command line: a resumed run keeps its flags, and the typed ones
+// add to them. They come last, so each replaces an earlier value, or joins a list such as that of the checks.
+func (s *session) inheritFrom(typed []string) func(earlier []string) (loop.Inheritance, error) {
+	return func(earlier []string) (loop.Inheritance, error) {
+		earlierFlags, err := settingFlags(earlier)
+		if err != nil {
+			return loop.Inheritance{}, err
+		}
+		typedFlags, err := settingFlags(typed)
+		if err != nil {
+			return loop.Inheritance{}, err
+		}
+		kept := slices.DeleteFunc(earlierFlags, func(flag string) bool { return replaces(typedFlags, flag) })
+		args := slices.Concat(kept, typed)
+		flags := newRunFlagSet()
+		if err := flags.Parse(args); err != nil {
+			return loop.Inheritance{}, err
+		}
+		settings, err := s.settings(flags)
+		return loop.Inheritance{Settings: settings, Args: args, Kept: kept}, err
+	}
+}
+
+// replaces reports whether some flags leave nothing of an earlier one: they repeat it, or give its one value anew.
+func replaces(flags []string, earlier string) bool {
+	nameOf := func(flag string) string {
+		name, _, _ := strings.Cut(strings.TrimPrefix(flag, "--"), "=")
+		return name
+	}
+	name := nameOf(earlier)
+	return slices.ContainsFunc(flags, func(flag string) bool {
+		return flag == earlier || nameOf(flag) == name && !config.IsRepeatable(name)
+	})
+}
