@@ -8,14 +8,15 @@ package hush
 
 import "os"
 
-var term, wasSet = os.LookupEnv("TERM")
+var realTerm, termWasSet = os.LookupEnv("TERM")
 
-func init() { _ = os.Setenv("TERM", "dumb") } // the name is valid, so this cannot fail
+// Setting a variable fails only for an invalid name, so its errors are ignored in this package.
+func init() { _ = os.Setenv("TERM", "dumb") }
 
 // End puts TERM back. A package that imports Bubble Tea calls it from its init.
 func End() {
-	if wasSet {
-		_ = os.Setenv("TERM", term)
+	if termWasSet {
+		_ = os.Setenv("TERM", realTerm)
 	} else {
 		_ = os.Unsetenv("TERM")
 	}

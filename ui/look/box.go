@@ -1,6 +1,7 @@
 package look
 
 import (
+	"math"
 	"strings"
 
 	"github.com/charmbracelet/lipgloss"
@@ -16,43 +17,65 @@ type Box struct {
 }
 
 // Box draws lines in a frame of exactly width by height cells.
-func (t *Theme) Box(b Box, lines []string, width, height int) []string {
+func (t *Theme) Box(box Box, lines []string, width, height int) []string {
 	if width < 2 || height < 2 {
 		return Fill(nil, width, height)
 	}
-	edge, ink, thumb := lipgloss.RoundedBorder(), t.Faint, t.Dim.On("┃")
-	if b.Focused {
-		ink, thumb = t.Accent, t.Accent.On("┃")
-		if t.Plain() {
-			edge, thumb = lipgloss.ThickBorder(), "█"
-		}
-	}
-	label := func(text string) (string, string) {
-		if text = Cut(text, width-5); text != "" {
-			text = " " + text + " "
-		}
-		return text, strings.Repeat(edge.Top, max(width-2-Width(text), 0))
-	}
-	title, top := label(b.Title)
-	note, bottom := label(b.Note)
-	out := append(make([]string, 0, height), ink.On(edge.TopLeft)+title+ink.On(top+edge.TopRight))
+	style := t.frameStyle(box.Focused)
+	edge, ink := style.edge, style.ink
+	title, topRule := edgeLabel(box.Title, edge.Top, width)
+	note, bottomRule := edgeLabel(box.Note, edge.Bottom, width)
+	thumbRow := int(math.Round(box.Position * float64(height-3)))
+
+	framed := make([]string, 0, height)
+	framed = append(framed, ink.On(edge.TopLeft)+title+ink.On(topRule+edge.TopRight))
 	side := ink.On(edge.Left)
-	for i, line := range Fill(lines, width-2, height-2) {
+	for row, line := range Fill(lines, width-2, height-2) {
 		right := side
-		if b.Scrolls && i == int(b.Position*float64(height-3)+0.5) {
-			right = thumb
+		if box.Scrolls && row == thumbRow {
+			right = style.scrollThumb
 		}
-		out = append(out, side+line+right)
+		framed = append(framed, side+line+right)
 	}
-	return append(out, ink.On(edge.BottomLeft+bottom)+note+ink.On(edge.BottomRight))
+	return append(framed, ink.On(edge.BottomLeft+bottomRule)+note+ink.On(edge.BottomRight))
+}
+
+type frameStyle struct {
+	edge        lipgloss.Border
+	ink         Ink
+	scrollThumb string
+}
+
+func (t *Theme) frameStyle(focused bool) frameStyle {
+	switch {
+	case !focused:
+		return frameStyle{edge: lipgloss.RoundedBorder(), ink: t.Faint, scrollThumb: t.Dim.On("┃")}
+	case t.Plain():
+		// Without colour, the focus shows in the weight of the frame.
+		return frameStyle{edge: lipgloss.ThickBorder(), scrollThumb: "█"}
+	default:
+		return frameStyle{edge: lipgloss.RoundedBorder(), ink: t.Accent, scrollThumb: t.Accent.On("┃")}
+	}
+}
+
+// edgeLabel fits a text into the edge of a box, and returns it with the rule that fills the rest of that edge.
+func edgeLabel(text, ruleCell string, boxWidth int) (label, rule string) {
+	label = Cut(text, boxWidth-5)
+	if label != "" {
+		label = " " + label + " "
+	}
+	return label, strings.Repeat(ruleCell, max(boxWidth-2-Width(label), 0))
 }
 
 // Fill cuts and pads lines to exactly width by height cells.
 func Fill(lines []string, width, height int) []string {
-	out, blank := make([]string, max(height, 0)), Space(width)
+	out := make([]string, max(height, 0))
+	blank := Space(width)
 	for i := range out {
-		if out[i] = blank; i < len(lines) {
+		if i < len(lines) {
 			out[i] = Fit(lines[i], width)
+		} else {
+			out[i] = blank
 		}
 	}
 	return out
@@ -77,7 +100,8 @@ func Indent(prefix string, lines []string) []string {
 
 // Row is one line of a list, width cells wide with its margins. The selection has a mark, so that it shows without colour.
 func (t *Theme) Row(line string, selected, focused bool, width int) string {
-	switch line = Fit(line, width-2) + " "; {
+	line = Fit(line, width-2) + " "
+	switch {
 	case selected && focused:
 		return t.Selected.On(t.Accent.On("▌") + line)
 	case selected:
@@ -105,8 +129,9 @@ func (t *Theme) Overlay(behind, box []string, width int) []string {
 		margin := max(width-Width(front), 0)
 		left, right := margin/2, margin-margin/2
 		// A wide character that the box would halve gives way to a blank.
+		before := Fit(ansi.Truncate(line, max(left-1, 0), ""), left)
 		after := ansi.TruncateLeft(line, width-right+1, "")
-		behind[i] = t.Faint.On(Fit(ansi.Truncate(line, max(left-1, 0), ""), left)) + front + Space(right-Width(after)) + t.Faint.On(after)
+		behind[i] = t.Faint.On(before) + front + Space(right-Width(after)) + t.Faint.On(after)
 	}
 	return behind
 }

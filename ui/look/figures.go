@@ -7,8 +7,6 @@ import (
 	"time"
 
 	"github.com/dustin/go-humanize"
-
-	"ralph/loop/event"
 )
 
 // Count is a number of tokens in a few characters: 950, 41.2k, 412k, 1M.
@@ -54,7 +52,8 @@ func (t *Theme) Lines(added, removed int) string {
 // Bar is a bar of width cells, filled to a fraction. The two parts differ in weight as well as in colour.
 func (t *Theme) Bar(ink Ink, fraction float64, width int) string {
 	width = max(width, 0)
-	filled := min(max(int(math.Ceil(fraction*float64(width))), 0), width)
+	filled := int(math.Ceil(fraction * float64(width)))
+	filled = min(max(filled, 0), width)
 	return ink.On(strings.Repeat("━", filled)) + t.Faint.On(strings.Repeat("─", width-filled))
 }
 
@@ -65,78 +64,11 @@ const NearLimit = 0.8
 func (t *Theme) Gauge(label, figures string, fraction float64, width int) string {
 	bar := t.Accent
 	if fraction >= NearLimit {
-		if bar = t.Warn; fraction >= 1 {
+		bar = t.Warn
+		if fraction >= 1 {
 			bar = t.Bad
 		}
 		figures = bar.On(figures + " !")
 	}
 	return Join(" ", t.Dim.On(label), t.Bar(bar, fraction, width), figures)
-}
-
-// Spinner is the spinner's frame at a moment.
-func (t *Theme) Spinner(now time.Time) string {
-	frames := []rune("⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏")
-	return t.Accent.On(string(frames[now.Nanosecond()/1e8]))
-}
-
-// Outcome is the mark of a check's outcome.
-func (t *Theme) Outcome(o event.Outcome) string {
-	switch o {
-	case event.CheckPassed:
-		return t.Good.On("✓")
-	case event.CheckFailed:
-		return t.Bad.On("✗")
-	case event.CheckFlaky:
-		return t.Warn.On("~")
-	}
-	return " "
-}
-
-// CheckNote is what is worth saying beside a check's mark.
-func (t *Theme) CheckNote(c event.CheckFinished) string {
-	switch {
-	case c.Outcome == event.CheckFlaky:
-		return t.Warn.On("flaky ") + t.Dim.On(Span(c.Took))
-	case c.Baseline && !c.OK():
-		return t.Warn.On("red at the start")
-	case c.Reused:
-		return t.Dim.On("unchanged")
-	}
-	return t.Dim.On(Span(c.Took))
-}
-
-// Status is the mark and the ink of a task's status.
-func (t *Theme) Status(s event.Status) (string, Ink) {
-	switch s {
-	case event.Done:
-		return "✓", t.Good
-	case event.Running:
-		return "▶", t.Accent
-	case event.Failed:
-		return "✗", t.Bad
-	case event.Blocked:
-		return "⊘", t.Warn
-	case event.Skipped:
-		return "»", t.Dim
-	default:
-		return "·", t.Dim
-	}
-}
-
-// Judgement shows the reviewer's answer on a criterion, with its evidence.
-func (t *Theme) Judgement(j event.Judgement, width int) []string {
-	mark, text := t.Dim.On("·"), j.Criterion
-	switch j.Result {
-	case event.Met:
-		mark = t.Good.On("✓")
-	case event.Unmet:
-		mark = t.Bad.On("✗")
-	case event.NeedsPerson:
-		mark, text = t.Warn.On("?"), "For you to judge: "+text
-	}
-	lines := Hang("  "+mark+" ", "", text, width)
-	if j.Evidence != "" {
-		lines = append(lines, Hang("    ", t.Dim, j.Evidence, width)...)
-	}
-	return lines
 }

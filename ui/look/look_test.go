@@ -11,7 +11,7 @@ import (
 
 var dark = New(termenv.TrueColor, true)
 
-func same(t *testing.T, got, want string) {
+func assertEqual(t *testing.T, got, want string) {
 	t.Helper()
 	if diff := cmp.Diff(want, got); diff != "" {
 		t.Errorf("(-want +got)\n%s", diff)
@@ -22,15 +22,15 @@ func bare(lines []string) string { return Bare(strings.Join(lines, "\n")) }
 
 func TestFiguresAreShort(t *testing.T) {
 	for n, want := range map[int64]string{0: "0", 950: "950", 41_234: "41.2k", 412_900: "412k", 999_999: "999k", 1_000_000: "1M"} {
-		same(t, Count(n), want)
+		assertEqual(t, Count(n), want)
 	}
 	for seconds, want := range map[float64]string{-3: "0s", 0.01: "0.1s", 0.4: "0.4s", 12: "12s", 185: "3m 05s", 2530: "42m", 3600: "1h", 7800: "2h 10m"} {
-		same(t, Span(time.Duration(seconds*float64(time.Second))), want)
+		assertEqual(t, Span(time.Duration(seconds*float64(time.Second))), want)
 	}
 }
 
 func TestALineFitsExactlyWhateverItsCharacters(t *testing.T) {
-	for _, text := range []string{"", "plain words", "限制限制限制", "a🚦b🇳🇿c⚠️d", "e\u0301e\u0301", dark.Bad.On("painted 限制")} {
+	for _, text := range []string{"", "plain words", "限制限制限制", "a🚦b🇳🇿c⚠️d", "e\u0301e\u0301", "1\ufe0f\u20e3 keycap 2\ufe0f\u20e3", dark.Bad.On("painted 限制")} {
 		for width := range 14 {
 			if got := Fit(text, width); Width(got) != width {
 				t.Errorf("%q is not %d wide", got, width)
@@ -40,11 +40,11 @@ func TestALineFitsExactlyWhateverItsCharacters(t *testing.T) {
 }
 
 func TestALineKeepsItsPaintAndNoOtherControl(t *testing.T) {
-	same(t, Fit("\x1b[1ma\x1b[2J\x1b]52;c;eA==\a\r\tb\x1b[0m", 3), "\x1b[1ma b\x1b[0m")
+	assertEqual(t, Fit("\x1b[1ma\x1b[2J\x1b]52;c;eA==\a\r\tb\x1b[0m", 3), "\x1b[1ma b\x1b[0m")
 }
 
 func TestInkGoesOnAfterAPaintedPart(t *testing.T) {
-	same(t, Ink("<1>").On("a"+Ink("<2>").On("b")+"c"), "<1>a<2>b"+reset+"<1>c"+reset)
+	assertEqual(t, Ink("<1>").On("a"+Ink("<2>").On("b")+"c"), "<1>a<2>b"+reset+"<1>c"+reset)
 }
 
 func TestAGaugeWarnsFromEightyPercentInColourAndWithoutIt(t *testing.T) {
@@ -54,7 +54,7 @@ func TestAGaugeWarnsFromEightyPercentInColourAndWithoutIt(t *testing.T) {
 		want     string
 	}{{0.79, dark.Accent, "T ━━━━─ n"}, {0.8, dark.Warn, "T ━━━━─ n !"}, {1.4, dark.Bad, "T ━━━━━ n !"}} {
 		got := dark.Gauge("T", "n", c.fraction, 5)
-		same(t, Bare(got), c.want)
+		assertEqual(t, Bare(got), c.want)
 		if !strings.Contains(got, string(c.ink)+"━") {
 			t.Errorf("at %v the bar is %q", c.fraction, got)
 		}
@@ -63,8 +63,8 @@ func TestAGaugeWarnsFromEightyPercentInColourAndWithoutIt(t *testing.T) {
 
 func TestWithoutColourTheFocusShowsInTheFrame(t *testing.T) {
 	plain := New(termenv.Ascii, true)
-	same(t, bare(plain.Box(Box{Title: "A"}, []string{"x"}, 8, 3)), "╭ A ───╮\n│x     │\n╰──────╯")
-	same(t, bare(plain.Box(Box{Title: "A", Focused: true}, []string{"x"}, 8, 3)), "┏ A ━━━┓\n┃x     ┃\n┗━━━━━━┛")
+	assertEqual(t, bare(plain.Box(Box{Title: "A"}, []string{"x"}, 8, 3)), "╭ A ───╮\n│x     │\n╰──────╯")
+	assertEqual(t, bare(plain.Box(Box{Title: "A", Focused: true}, []string{"x"}, 8, 3)), "┏ A ━━━┓\n┃x     ┃\n┗━━━━━━┛")
 }
 
 func TestADialogNeverHalvesAWideCharacter(t *testing.T) {
@@ -76,14 +76,14 @@ func TestADialogNeverHalvesAWideCharacter(t *testing.T) {
 }
 
 func TestMarkdownListsHangAndEntitiesStayText(t *testing.T) {
-	same(t, bare(dark.Markdown("- one **two** three four\n- five", 12)), "• one two\n  three four\n• five")
+	assertEqual(t, bare(dark.Markdown("- one **two** three four\n- five", 12)), "• one two\n  three four\n• five")
 	if got := strings.Join(dark.Markdown("a&#27;[2Jb", 20), ""); strings.Contains(got, "\x1b[2J") {
 		t.Errorf("got %q", got)
 	}
 }
 
 func TestMarkdownKeepsWhatLooksLikeATag(t *testing.T) {
-	same(t, bare(dark.Markdown("It returns a List<String>, or `Vec<T>`.<!-- a marker -->", 60)), "It returns a List<String>, or Vec<T>.")
-	same(t, bare(dark.Markdown("<promise>\nCOMPLETE\n</promise>", 60)), "<promise>\nCOMPLETE\n</promise>")
-	same(t, bare(dark.Markdown("<!-- a marker -->\n<script>\nx\n</script>", 60)), "<script>\nx\n</script>")
+	assertEqual(t, bare(dark.Markdown("It returns a List<String>, or `Vec<T>`.<!-- a marker -->", 60)), "It returns a List<String>, or Vec<T>.")
+	assertEqual(t, bare(dark.Markdown("<promise>\nCOMPLETE\n</promise>", 60)), "<promise>\nCOMPLETE\n</promise>")
+	assertEqual(t, bare(dark.Markdown("<!-- a marker -->\n<script>\nx\n</script>", 60)), "<script>\nx\n</script>")
 }

@@ -1,6 +1,7 @@
 package look
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 	"sync"
@@ -13,63 +14,77 @@ import (
 )
 
 var (
-	// lead is what a line's continuation lines up after: its indent, and a bullet, number, box or bar.
-	lead      = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^ *(?:(?:[•│]|\d+\.|\[[ ✓]\]) )*`) })
+	// linePrefix is what a line's continuation lines up after: its indent, and a bullet, number, box or bar.
+	linePrefix = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^ *(?:(?:[•│]|\d+\.|\[[ ✓]\]) )*`) })
+	// tableRule is the line under a table's heading.
 	tableRule = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`(?m)^[ :|-]*(?:-[ :]*\||\|[ :]*-)[ :|-]*$`) })
 )
+
+// noWrap is the width at which Glamour leaves lines as long as they are.
+const noWrap = 0
 
 // Markdown renders text to lines of at most width cells.
 func (t *Theme) Markdown(text string, width int) []string {
 	// Glamour's own wrapping pads each line cell by cell, which is slow, and gives
 	// lists no hanging indent. Only tables need it to know the width.
-	layout := 0
+	wrapAt := noWrap
 	if strings.Contains(text, "|") && tableRule().MatchString(text) {
-		layout = width
+		wrapAt = width
 	}
-	out, err := t.render(literalTags(untab(text)), layout)
+	rendered, err := t.renderMarkdown(escapeHTML(expandTabs(text)), wrapAt)
 	if err != nil {
 		return Hang("", "", text, width)
 	}
+
 	var lines []string
-	for line := range strings.Lines(out) {
+	gapPending := false
+	for line := range strings.Lines(rendered) {
 		// Rendering decodes entities, so "&#27;" has just become a real escape.
-		line = inert(strings.TrimRight(line, " \n"))
+		line = stripControls(strings.TrimRight(line, " \n"))
 		plain := ansi.Strip(line)
-		switch {
-		case strings.TrimSpace(plain) == "":
-			if len(lines) > 0 && lines[len(lines)-1] != "" {
-				lines = append(lines, "")
-			}
-		case Width(plain) <= width:
-			lines = append(lines, line)
-		default:
-			indent := min(Width(lead().FindString(plain)), width/2)
-			rest := cellbuf.Wrap(ansi.TruncateLeft(line, indent, ""), max(width-indent, 2), "")
-			lines = append(lines, hang(ansi.Truncate(line, indent, ""), "", rest)...)
+		if strings.TrimSpace(plain) == "" {
+			gapPending = len(lines) > 0
+			continue
 		}
-	}
-	if n := len(lines); n > 0 && lines[n-1] == "" {
-		return lines[:n-1]
+		if gapPending {
+			lines = append(lines, "")
+			gapPending = false
+		}
+		lines = append(lines, wrapRendered(line, plain, width)...)
 	}
 	return lines
 }
 
-func (t *Theme) render(text string, width int) (string, error) {
-	r := t.markdown[width]
-	if r == nil {
-		var err error
-		r, err = glamour.NewTermRenderer(glamour.WithStyles(t.styles()), glamour.WithWordWrap(width), glamour.WithColorProfile(t.profile))
-		if err != nil {
-			return "", err
-		}
-		// Dragging a window's edge passes through many widths; only the last is worth keeping.
-		t.markdown = map[int]*glamour.TermRenderer{0: t.markdown[0]}
-		t.markdown[width] = r
+// wrapRendered wraps a painted line so that it hangs under its bullet or number. plain is that line without paint.
+func wrapRendered(line, plain string, width int) []string {
+	if Width(plain) <= width {
+		return []string{line}
 	}
-	return r.Render(text)
+	indent := min(Width(linePrefix().FindString(plain)), width/2)
+	prefix := ansi.Truncate(line, indent, "")
+	rest := ansi.TruncateLeft(line, indent, "")
+	return hangWrapped(prefix, "", cellbuf.Wrap(rest, max(width-indent, 2), ""))
 }
 
-func (t *Theme) styles() style.StyleConfig {
+func (t *Theme) renderMarkdown(text string, wrapAt int) (string, error) {
+	if renderer := t.markdownRenderers[wrapAt]; renderer != nil {
+		return renderer.Render(text)
+	}
+	renderer, err := glamour.NewTermRenderer(
+		glamour.WithStyles(t.markdownStyles()),
+		glamour.WithWordWrap(wrapAt),
+		glamour.WithColorProfile(t.profile),
+	)
+	if err != nil {
+		return "", fmt.Errorf("making a Markdown renderer: %w", err)
+	}
+	// Dragging a window's edge passes through many widths, and only the last is worth keeping.
+	t.markdownRenderers = map[int]*glamour.TermRenderer{noWrap: t.markdownRenderers[noWrap]}
+	t.markdownRenderers[wrapAt] = renderer
+	return renderer.Render(text)
+}
+
+func (t *Theme) markdownStyles() style.StyleConfig {
 	type (
 		text  = style.StylePrimitive
 		block = style.StyleBlock
@@ -80,9 +95,12 @@ func (t *Theme) styles() style.StyleConfig {
 		}
 		return &c.Light
 	}
-	yes, tick, hash := new(true), "", ""
+	yes := new(true)
+	// Without colour, code and headings keep their Markdown marks.
+	var tick, hash string
 	if t.Plain() {
-		tick, hash = "`", "# "
+		tick = "`"
+		hash = "# "
 	}
 	return style.StyleConfig{
 		BlockQuote:     block{StylePrimitive: text{Color: colour(dim)}, Indent: new(uint(1)), IndentToken: new("│ ")},

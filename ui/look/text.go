@@ -1,13 +1,9 @@
 package look
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/charmbracelet/x/ansi"
-
-	"ralph/loop/event"
 )
 
 // Width is the number of cells that a line takes.
@@ -24,13 +20,21 @@ func Cut(line string, width int) string {
 	if width <= 0 {
 		return ""
 	}
-	return ansi.Truncate(inert(line), width, "…")
+	line = stripControls(line)
+	// Truncate takes an emoji that begins with an ASCII character, such as a keycap, for one
+	// cell where Width counts two, so it may have to be asked for less.
+	for limit := width; limit > 0; limit-- {
+		if cut := ansi.Truncate(line, limit, "…"); Width(cut) <= width {
+			return cut
+		}
+	}
+	return ""
 }
 
 // Fit makes a line exactly width cells. Every line of a frame passes through it,
 // so it is also where anything but paint is kept from the terminal.
 func Fit(line string, width int) string {
-	line = inert(line)
+	line = stripControls(line)
 	w := Width(line)
 	if w > width {
 		line = Cut(line, width)
@@ -44,7 +48,8 @@ func Spread(left, right string, width int) string {
 	if right == "" {
 		return Fit(left, width)
 	}
-	return Fit(Fit(left, width-Width(right)-1)+" "+right, width)
+	left = Fit(left, width-Width(right)-1)
+	return Fit(left+" "+right, width)
 }
 
 // Join joins the parts that are not empty.
@@ -69,57 +74,33 @@ func Within(width int, sep string, parts ...string) string {
 
 // Hang wraps text at words, with prefix before its first line and as much space before the others.
 func Hang(prefix string, ink Ink, text string, width int) []string {
-	indent := Width(prefix)
-	return hang(prefix, ink, ansi.Wrap(untab(strings.TrimSpace(text)), max(width-indent, 2), ""))
+	text = expandTabs(strings.TrimSpace(text))
+	wrapped := ansi.Wrap(text, widthAfter(prefix, width), "")
+	return hangWrapped(prefix, ink, wrapped)
 }
 
 // Verbatim breaks a program's output at the edge, with its spacing kept and prefix before every line.
 func Verbatim(prefix string, ink Ink, text string, width int) []string {
-	lines := strings.Split(ansi.Hardwrap(untab(strings.TrimRight(text, "\n")), max(width-Width(prefix), 2), true), "\n")
+	text = expandTabs(strings.TrimRight(text, "\n"))
+	wrapped := ansi.Hardwrap(text, widthAfter(prefix, width), true)
+	lines := strings.Split(wrapped, "\n")
 	for i, line := range lines {
 		lines[i] = prefix + ink.On(line)
 	}
 	return lines
 }
 
-func hang(prefix string, ink Ink, wrapped string) []string {
-	lines, indent := strings.Split(wrapped, "\n"), Space(Width(prefix))
+// widthAfter is the room that a prefix leaves, which is always enough for a wide character.
+func widthAfter(prefix string, width int) int { return max(width-Width(prefix), 2) }
+
+func hangWrapped(prefix string, ink Ink, wrapped string) []string {
+	lines := strings.Split(wrapped, "\n")
+	indent := Space(Width(prefix))
 	for i, line := range lines {
-		lines[i], prefix = prefix+ink.On(line), indent
+		lines[i] = prefix + ink.On(line)
+		prefix = indent
 	}
 	return lines
 }
 
-func untab(text string) string { return strings.ReplaceAll(text, "\t", "    ") }
-
-var paint = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\x1b\[[0-9;]*m`) })
-
-// inert leaves a line nothing that a terminal acts on but its paint.
-func inert(line string) string {
-	if !active(line) {
-		return line
-	}
-	var b strings.Builder
-	paints := paint().FindAllString(line, -1)
-	for i, text := range paint().Split(line, -1) {
-		b.WriteString(strings.NewReplacer("\n", " ", "\t", " ").Replace(event.Printable(text)))
-		if i < len(paints) {
-			b.WriteString(paints[i])
-		}
-	}
-	return b.String()
-}
-
-func active(line string) bool {
-	for i, r := range line {
-		if r >= ' ' && (r < 0x7f || r > 0x9f) {
-			continue
-		}
-		rest, opens := strings.CutPrefix(line[i:], "\x1b[")
-		end := strings.IndexFunc(rest, func(r rune) bool { return r != ';' && (r < '0' || r > '9') })
-		if !opens || end < 0 || rest[end] != 'm' {
-			return true
-		}
-	}
-	return false
-}
+func expandTabs(text string) string { return strings.ReplaceAll(text, "\t", "    ") }
