@@ -28,7 +28,8 @@ func Draw(t *look.Theme, lines []Line, width int) (out []string) {
 		number := fmt.Sprintf("%4d ", l.Number)
 		gutter := len(number)
 		for _, part := range look.Verbatim(ink.On(string(l.Sign)+" "), ink, l.Text, width-gutter) {
-			out, number = append(out, t.Dim.On(number)+part), look.Space(gutter-2)+"↳ "
+			out = append(out, t.Dim.On(number)+part)
+			number = look.Space(gutter-2) + "↳ "
 		}
 	}
 	return out
@@ -50,29 +51,46 @@ func Row(t *look.Theme, f File, width int) string {
 
 // Blocks is the document for a diff: a heading, a list of files that leads to each, then the files.
 func Blocks(t *look.Theme, heading string, files []File) []*pager.Block {
-	var list, body []*pager.Block
-	var added, removed int
-	for _, f := range files {
-		added, removed = added+f.Added, removed+f.Removed
-		title := &pager.Block{Text: f.Path, Gap: true, Stop: true, Draw: func(w int) []string {
-			return []string{t.Rule(t.Bold.On(f.Path)+" "+t.Dim.On(f.Status), w)}
-		}}
-		list = append(list, &pager.Block{Text: f.Path, Stop: true, Link: title, Draw: func(w int) []string { return []string{Row(t, f, w)} }})
-		body = append(body, title)
-		for lines := range slices.Chunk(f.Lines, linesInBlock) {
-			var text strings.Builder
-			for _, l := range lines {
-				text.WriteString(l.Text + "\n")
-			}
-			body = append(body, &pager.Block{Text: text.String(), Draw: func(w int) []string { return Draw(t, lines, w) }})
+	var list, contents []*pager.Block
+	for _, file := range files {
+		title := titleBlock(t, file)
+		drawRow := func(width int) []string { return []string{Row(t, file, width)} }
+		list = append(list, &pager.Block{Text: file.Path, Stop: true, Link: title, Draw: drawRow})
+		contents = append(contents, title)
+		for lines := range slices.Chunk(file.Lines, linesInBlock) {
+			contents = append(contents, linesBlock(t, lines))
 		}
+	}
+	return slices.Concat([]*pager.Block{headingBlock(t, heading, files)}, list, contents)
+}
+
+func headingBlock(t *look.Theme, heading string, files []File) *pager.Block {
+	var added, removed int
+	for _, file := range files {
+		added += file.Added
+		removed += file.Removed
 	}
 	summary := t.Dim.On("no changes")
 	if len(files) > 0 {
 		summary = t.Dim.On(look.Plural(len(files), "file")) + " " + t.Lines(added, removed)
 	}
-	head := &pager.Block{Gap: true, Draw: func(w int) []string {
-		return []string{look.Cut(t.Title.On(heading), w-look.Width(summary)-2) + "  " + summary}
+	return &pager.Block{Gap: true, Draw: func(width int) []string {
+		title := look.Cut(t.Title.On(heading), width-look.Width(summary)-2)
+		return []string{title + "  " + summary}
 	}}
-	return slices.Concat([]*pager.Block{head}, list, body)
+}
+
+func titleBlock(t *look.Theme, file File) *pager.Block {
+	return &pager.Block{Text: file.Path, Gap: true, Stop: true, Draw: func(width int) []string {
+		title := t.Bold.On(file.Path) + " " + t.Dim.On(file.Status)
+		return []string{t.Rule(title, width)}
+	}}
+}
+
+func linesBlock(t *look.Theme, lines []Line) *pager.Block {
+	var text strings.Builder
+	for _, line := range lines {
+		text.WriteString(line.Text + "\n")
+	}
+	return &pager.Block{Text: text.String(), Draw: func(width int) []string { return Draw(t, lines, width) }}
 }

@@ -1,4 +1,4 @@
-// Package diff reads a unified diff and draws it with a file list and line numbers.
+// Package diff owns reading a unified diff, and drawing it with a file list and line numbers.
 // Of Ralph it imports only ui/look and ui/pager.
 package diff
 
@@ -32,69 +32,89 @@ func Parse(text string) []File {
 }
 
 type parser struct {
-	files        []File
-	inHunk       bool
-	older, newer int
+	files            []File
+	inHunk           bool
+	oldLine, newLine int // the numbers of the next line in the old and the new file
 }
 
 func (p *parser) read(line string) {
-	if names, ok := strings.CutPrefix(line, "diff --git "); ok {
-		// Unless the file was renamed, which a later line says, the two names are the same.
-		p.files, p.inHunk = append(p.files, File{Path: name(names[len(names)/2:], "b/"), Status: "modified"}), false
+	if paths, ok := strings.CutPrefix(line, "diff --git "); ok {
+		// Unless the file was renamed, which a later line says, the two paths are the same.
+		secondPath := paths[len(paths)/2:]
+		p.files = append(p.files, File{Path: parsePath(secondPath, "b/"), Status: "modified"})
+		p.inHunk = false
 		return
 	}
+	startsHunk := strings.HasPrefix(line, "@@")
 	if p.files == nil {
-		if !strings.HasPrefix(line, "@@") {
+		if !startsHunk {
 			return
 		}
 		p.files = []File{{Status: "modified"}}
 	}
-	f := &p.files[len(p.files)-1]
+	file := &p.files[len(p.files)-1]
 	switch {
-	case strings.HasPrefix(line, "@@"):
-		before, after, _ := strings.Cut(line, " +")
-		_, _ = fmt.Sscanf(before, "@@ -%d", &p.older) // a hunk without numbers counts on from the last
-		_, _ = fmt.Sscanf(after, "%d", &p.newer)
-		if _, where, _ := strings.Cut(after, "@@"); p.inHunk || p.newer > 1 {
-			f.Lines = append(f.Lines, Line{Sign: '@', Text: strings.TrimSpace(where)})
-		}
-		p.inHunk = true
+	case startsHunk:
+		p.readHunkHeading(file, line)
 	case p.inHunk:
-		p.hunk(f, line)
-	case strings.HasPrefix(line, "new file"):
-		f.Status = "added"
-	case strings.HasPrefix(line, "deleted file"):
-		f.Status = "deleted"
-	case strings.HasPrefix(line, "rename to "):
-		f.Status, f.Path = "renamed", name(strings.TrimPrefix(line, "rename to "), "")
-	case strings.HasPrefix(line, "rename from "), strings.HasPrefix(line, "Binary files"), strings.HasPrefix(line, "new mode"):
-		f.Lines = append(f.Lines, Line{Sign: '@', Text: line})
+		p.readHunkLine(file, line)
+	default:
+		readFileHeading(file, line)
 	}
 }
 
-func (p *parser) hunk(f *File, line string) {
+func readFileHeading(file *File, line string) {
+	switch {
+	case strings.HasPrefix(line, "new file"):
+		file.Status = "added"
+	case strings.HasPrefix(line, "deleted file"):
+		file.Status = "deleted"
+	case strings.HasPrefix(line, "rename to "):
+		file.Status = "renamed"
+		file.Path = parsePath(strings.TrimPrefix(line, "rename to "), "")
+	case strings.HasPrefix(line, "rename from "), strings.HasPrefix(line, "Binary files"), strings.HasPrefix(line, "new mode"):
+		file.Lines = append(file.Lines, Line{Sign: '@', Text: line})
+	}
+}
+
+// readHunkHeading reads a line such as "@@ -7,2 +9,2 @@ func main() {".
+func (p *parser) readHunkHeading(file *File, line string) {
+	oldRange, rest, _ := strings.Cut(line, " +")
+	// The errors are ignored so that a hunk without numbers counts on from the last.
+	_, _ = fmt.Sscanf(oldRange, "@@ -%d", &p.oldLine)
+	_, _ = fmt.Sscanf(rest, "%d", &p.newLine)
+
+	if skipsLines := p.inHunk || p.newLine > 1; skipsLines {
+		_, function, _ := strings.Cut(rest, "@@")
+		file.Lines = append(file.Lines, Line{Sign: '@', Text: strings.TrimSpace(function)})
+	}
+	p.inHunk = true
+}
+
+func (p *parser) readHunkLine(file *File, line string) {
 	if line == "" {
 		return
 	}
-	switch line[0] {
+	switch sign, text := line[0], line[1:]; sign {
 	case '+':
-		f.Added++
-		f.Lines = append(f.Lines, Line{'+', p.newer, line[1:]})
-		p.newer++
+		file.Added++
+		file.Lines = append(file.Lines, Line{Sign: sign, Number: p.newLine, Text: text})
+		p.newLine++
 	case '-':
-		f.Removed++
-		f.Lines = append(f.Lines, Line{'-', p.older, line[1:]})
-		p.older++
+		file.Removed++
+		file.Lines = append(file.Lines, Line{Sign: sign, Number: p.oldLine, Text: text})
+		p.oldLine++
 	case ' ':
-		f.Lines = append(f.Lines, Line{' ', p.newer, line[1:]})
-		p.older++
-		p.newer++
+		file.Lines = append(file.Lines, Line{Sign: sign, Number: p.newLine, Text: text})
+		p.oldLine++
+		p.newLine++
 	default:
-		f.Lines = append(f.Lines, Line{Sign: '@', Text: strings.TrimPrefix(line, `\ `)})
+		file.Lines = append(file.Lines, Line{Sign: '@', Text: strings.TrimPrefix(line, `\ `)})
 	}
 }
 
-func name(text, prefix string) string {
+// parsePath reads a path as git writes it, which is in quotes if it has unusual characters.
+func parsePath(text, prefix string) string {
 	text = strings.TrimSpace(text)
 	if unquoted, err := strconv.Unquote(text); err == nil {
 		text = unquoted

@@ -2,22 +2,23 @@ package pager
 
 import "slices"
 
-func (p *Pager) visible(at place) bool {
-	return !at.before(p.top) && at.before(p.move(p.top, p.height))
+func (p *Pager) visible(at position) bool {
+	return !at.before(p.top) && at.before(p.advance(p.top, p.height))
 }
 
 // reveal scrolls, if it must, to bring a line into view with some of what follows it.
-func (p *Pager) reveal(at place) {
-	if p.settle(); !p.visible(at) {
-		p.top = p.move(at, -p.height/4)
+func (p *Pager) reveal(at position) {
+	p.clampWindow()
+	if !p.visible(at) {
+		p.top = p.advance(at, -p.height/4)
 	}
-	p.follow = false
+	p.following = false
 }
 
 // cursorInView is the cursor's block, or -1 when there is none in the window.
 func (p *Pager) cursorInView() int {
-	p.settle()
-	if i := slices.Index(p.blocks, p.cursor); i >= 0 && p.visible(p.head(i)) {
+	p.clampWindow()
+	if i := slices.Index(p.blocks, p.cursor); i >= 0 && p.visible(p.firstLine(i)) {
 		return i
 	}
 	return -1
@@ -33,12 +34,12 @@ func (p *Pager) Step(by int) bool {
 	case by > 0:
 		i = p.top.block
 	default:
-		i = min(p.move(p.top, p.height-1).block, len(p.blocks)-1)
+		i = min(p.advance(p.top, p.height-1).block, len(p.blocks)-1)
 	}
 	for ; i >= 0 && i < len(p.blocks); i += by {
 		if p.blocks[i].Stop {
 			p.cursor = p.blocks[i]
-			p.reveal(p.head(i))
+			p.reveal(p.firstLine(i))
 			return true
 		}
 	}
@@ -47,15 +48,18 @@ func (p *Pager) Step(by int) bool {
 
 // Activate opens, closes or follows the block at the cursor, or else at the last stop in view.
 func (p *Pager) Activate() {
-	if p.cursorInView() >= 0 || p.Step(-1) {
-		p.activate(p.cursor)
+	if p.cursorInView() < 0 {
+		if found := p.Step(-1); !found {
+			return
+		}
 	}
+	p.activate(p.cursor)
 }
 
 // Click activates the block on a row of the window.
 func (p *Pager) Click(row int) {
-	p.settle()
-	if at := p.move(p.top, row); at.block < len(p.blocks) && p.blocks[at.block].Stop {
+	p.clampWindow()
+	if at := p.advance(p.top, row); at.block < len(p.blocks) && p.blocks[at.block].Stop {
 		p.activate(p.blocks[at.block])
 	}
 }
@@ -63,26 +67,28 @@ func (p *Pager) Click(row int) {
 func (p *Pager) activate(b *Block) {
 	if b.Link != nil {
 		p.cursor = b.Link
-		p.Show(func(other *Block) bool { return other == b.Link })
+		p.Show(b.Link)
 		return
 	}
 	p.cursor = b
-	if !b.Opens {
-		return
+	if b.Opens {
+		p.toggle(b)
 	}
-	b.Open = !b.Open
-	b.Redraw()
-	// Show as much of it as fits, without losing its first line.
+}
+
+// toggle opens or closes a block, and shows as much of it as fits without losing its first line.
+func (p *Pager) toggle(b *Block) {
+	b.setOpen(!b.Open)
 	i := slices.Index(p.blocks, b)
-	head, whole := p.head(i), p.move(place{block: i + 1}, -p.height)
-	if p.top.before(whole) {
-		p.top = whole
+	if endAtBottom := p.advance(position{block: i + 1}, -p.height); p.top.before(endAtBottom) {
+		p.top = endAtBottom
 	}
-	if head.before(p.top) {
-		p.top = head
+	if first := p.firstLine(i); first.before(p.top) {
+		p.top = first
 	}
-	p.follow = false
+	p.following = false
 	if !b.Open {
+		// If closing it has brought the end back into view, the end is followed again.
 		p.scrollTo(p.top)
 	}
 }

@@ -1,5 +1,5 @@
-// Package pager scrolls and searches a long document that is made of blocks. Only
-// blocks in view are drawn, so a frame costs the same however long the document is.
+// Package pager owns scrolling and searching in a long document that is made of blocks.
+// Only blocks in view are drawn, so a frame costs the same however long the document is.
 // Of Ralph it imports only ui/look.
 package pager
 
@@ -10,27 +10,10 @@ import (
 	"ralph/ui/look"
 )
 
-// Block is a piece of a document. What it draws is kept until the width changes or Redraw is called.
-type Block struct {
-	Draw  func(width int) []string
-	Text  string // what a search looks through before it draws the block; "" has it drawn regardless
-	Gap   bool   // a blank line comes first, unless the block is the first
-	Stop  bool   // the cursor stops here
-	Opens bool   // it has more to show when Open
-	Open  bool
-	Link  *Block // where activating it leads
+// position is a line of a block. The position after the last line has a block that does not exist.
+type position struct{ block, line int }
 
-	lines []string
-	width int
-}
-
-// Redraw says that the block has changed.
-func (b *Block) Redraw() { b.lines, b.width = nil, 0 }
-
-// place is a line of a block.
-type place struct{ block, line int }
-
-func (a place) before(b place) bool {
+func (a position) before(b position) bool {
 	return a.block < b.block || a.block == b.block && a.line < b.line
 }
 
@@ -39,17 +22,20 @@ type Pager struct {
 	theme         *look.Theme
 	blocks        []*Block
 	width, height int
-	top           place
-	tails, follow bool
+	top           position
 	cursor        *Block
-	query         string
-	pattern       *regexp.Regexp
-	match         place
+
+	tails     bool // it follows the end whenever the user scrolls there
+	following bool // it does so now
+
+	query   string
+	pattern *regexp.Regexp // nil while nothing is searched for
+	match   position
 }
 
 // New makes an empty pager. One that tails stays at the end as blocks arrive, until the user scrolls away.
-func New(t *look.Theme, tails bool) *Pager {
-	return &Pager{theme: t, tails: tails, follow: tails, width: 78, height: 1}
+func New(theme *look.Theme, tails bool) *Pager {
+	return &Pager{theme: theme, tails: tails, following: tails, width: 78, height: 1}
 }
 
 // Blocks is the document.
@@ -64,118 +50,143 @@ func (p *Pager) Append(b *Block) { p.blocks = append(p.blocks, b) }
 // Splice replaces the first n blocks, while the view stays on what it showed.
 func (p *Pager) Splice(n int, blocks []*Block) {
 	p.blocks = slices.Concat(blocks, p.blocks[n:])
-	for _, at := range []*place{&p.top, &p.match} {
+	shift := func(at position) position {
 		if at.block < n {
-			*at = place{}
-		} else {
-			at.block += len(blocks) - n
+			return position{}
 		}
+		return position{at.block + len(blocks) - n, at.line}
 	}
+	p.top = shift(p.top)
+	p.match = shift(p.match)
 }
 
 // Resize sets the window's size, of which a column at each side is margin.
-func (p *Pager) Resize(width, height int) { p.width, p.height = max(width-2, 2), max(height, 1) }
-
-func (p *Pager) lines(i int) []string {
-	b := p.blocks[i]
-	if b.width != p.width {
-		b.lines, b.width = append([]string{""}, b.Draw(p.width)...), p.width
-	}
-	if b.Gap && i > 0 && len(b.lines) > 1 {
-		return b.lines
-	}
-	return b.lines[1:]
+func (p *Pager) Resize(width, height int) {
+	p.width = max(width-2, 2)
+	p.height = max(height, 1)
 }
 
-// head is the block's first line that is not its gap.
-func (p *Pager) head(i int) place { return place{i, len(p.lines(i)) - len(p.blocks[i].lines) + 1} }
+// lines are a block's lines, with the blank one before it if it has that.
+func (p *Pager) lines(block int) []string {
+	lines := p.blocks[block].linesAfterBlank(p.width)
+	if p.hasGap(block) {
+		return lines
+	}
+	return lines[1:]
+}
 
-// move goes n lines on or back. Past the last line it gives a block that does not exist.
-func (p *Pager) move(at place, n int) place {
-	for at.line += n; at.line < 0; at.line += len(p.lines(at.block)) {
-		if at.block--; at.block < 0 {
-			return place{}
+func (p *Pager) hasGap(block int) bool {
+	b := p.blocks[block]
+	return b.Gap && block > 0 && len(b.linesAfterBlank(p.width)) > 1
+}
+
+// firstLine is a block's first line that is not its gap.
+func (p *Pager) firstLine(block int) position {
+	if p.hasGap(block) {
+		return position{block, 1}
+	}
+	return position{block, 0}
+}
+
+func (p *Pager) end() position { return position{block: len(p.blocks)} }
+
+// advance goes n lines on, or back if n is negative. It stops at the first line, but may go past the last.
+func (p *Pager) advance(at position, n int) position {
+	at.line += n
+	for at.line < 0 {
+		if at.block == 0 {
+			return position{}
 		}
+		at.block--
+		at.line += len(p.lines(at.block))
 	}
 	for at.block < len(p.blocks) && at.line >= len(p.lines(at.block)) {
-		at = place{at.block + 1, at.line - len(p.lines(at.block))}
+		at.line -= len(p.lines(at.block))
+		at.block++
 	}
 	return at
 }
 
-// settle keeps the window inside the document, and reports whether it shows the end.
-func (p *Pager) settle() (atEnd bool) {
-	if !p.follow && p.top.block < len(p.blocks) {
-		p.top.line = min(p.top.line, max(len(p.lines(p.top.block))-1, 0))
-		if p.move(p.top, p.height).block < len(p.blocks) {
+// clampWindow keeps the window inside the document, which may have changed, and reports whether it shows the end.
+func (p *Pager) clampWindow() (atEnd bool) {
+	if !p.following && p.top.block < len(p.blocks) {
+		lastLine := max(len(p.lines(p.top.block))-1, 0)
+		p.top.line = min(p.top.line, lastLine)
+		if p.advance(p.top, p.height).block < len(p.blocks) {
 			return false
 		}
 	}
-	p.top = p.move(place{block: len(p.blocks)}, -p.height)
+	p.top = p.advance(p.end(), -p.height)
 	return true
 }
 
 // View draws the window.
 func (p *Pager) View() []string {
-	p.settle()
-	out := make([]string, 0, p.height)
-	for at := p.move(p.top, 0); at.block < len(p.blocks) && len(out) < p.height; at = p.move(at, 1) {
-		line := p.highlight(p.lines(at.block)[at.line], at == p.match)
-		if p.blocks[at.block] == p.cursor && at == p.head(at.block) {
-			out = append(out, p.theme.Row(line, true, true, p.width+2))
-		} else {
-			out = append(out, " "+line)
-		}
+	p.clampWindow()
+	view := make([]string, 0, p.height)
+	// Advancing by nothing skips the blocks that have no lines.
+	at := p.advance(p.top, 0)
+	for at.block < len(p.blocks) && len(view) < p.height {
+		view = append(view, p.drawLine(at))
+		at = p.advance(at, 1)
 	}
-	return out
+	return view
+}
+
+func (p *Pager) drawLine(at position) string {
+	line := p.highlight(p.lines(at.block)[at.line], at == p.match)
+	if p.blocks[at.block] == p.cursor && at == p.firstLine(at.block) {
+		return p.theme.Row(line, true, true, p.width+2)
+	}
+	return " " + line
 }
 
 // Scroll moves the window by n lines.
 func (p *Pager) Scroll(n int) {
-	p.settle()
-	p.scrollTo(p.move(p.top, n))
+	p.clampWindow()
+	p.scrollTo(p.advance(p.top, n))
 }
 
-func (p *Pager) scrollTo(at place) {
-	p.top, p.follow = at, false
-	p.follow = p.settle() && p.tails
+func (p *Pager) scrollTo(at position) {
+	p.top = at
+	p.following = false
+	atEnd := p.clampWindow()
+	p.following = atEnd && p.tails
 }
 
 // Home goes to the start.
-func (p *Pager) Home() { p.scrollTo(place{}) }
+func (p *Pager) Home() { p.scrollTo(position{}) }
 
 // End goes to the end, and follows it again.
 func (p *Pager) End() {
 	p.cursor = nil
-	p.scrollTo(place{block: len(p.blocks)})
+	p.scrollTo(p.end())
 }
 
 // Following reports whether the window stays at the end.
-func (p *Pager) Following() bool { return p.follow }
+func (p *Pager) Following() bool { return p.following }
 
 // Height is the number of lines in the window.
 func (p *Pager) Height() int { return p.height }
 
 // AtStart reports whether the window shows the first line.
 func (p *Pager) AtStart() bool {
-	p.settle()
-	return p.top == place{}
+	p.clampWindow()
+	return p.top == position{}
 }
 
 // Position is roughly how far down the window is, from 0 to 1, and whether there is more than it shows.
 func (p *Pager) Position() (fraction float64, scrolls bool) {
-	if p.settle() {
+	if atEnd := p.clampWindow(); atEnd {
 		return 1, !p.AtStart()
 	}
-	within := float64(p.top.line) / float64(max(len(p.lines(p.top.block)), 1))
-	return (float64(p.top.block) + within) / float64(len(p.blocks)), true
+	withinBlock := float64(p.top.line) / float64(max(len(p.lines(p.top.block)), 1))
+	return (float64(p.top.block) + withinBlock) / float64(len(p.blocks)), true
 }
 
-// Show puts the first block that is wanted at the top.
-func (p *Pager) Show(wanted func(*Block) bool) bool {
-	i := slices.IndexFunc(p.blocks, wanted)
-	if i >= 0 {
-		p.scrollTo(p.head(i))
+// Show puts a block at the top of the window, if the document has it.
+func (p *Pager) Show(b *Block) {
+	if i := slices.Index(p.blocks, b); i >= 0 {
+		p.scrollTo(p.firstLine(i))
 	}
-	return i >= 0
 }

@@ -1,6 +1,7 @@
 package pager
 
 import (
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -16,35 +17,42 @@ func (p *Pager) Query() string { return p.query }
 // Search marks the query in any letter case, and goes to its nearest match: the latest while
 // following the end, and otherwise the first from the top of the window. "" ends the search.
 func (p *Pager) Search(query string) (found bool) {
-	if p.query, p.pattern = query, nil; query == "" {
+	p.query = query
+	if query == "" {
+		p.pattern = nil
 		return false
 	}
-	p.pattern = regexp.MustCompile("(?i)" + regexp.QuoteMeta(strings.ToValidUTF8(query, "")))
-	if p.settle(); p.follow {
-		p.match = place{len(p.blocks) - 1, 1 << 30}
+	literal := regexp.QuoteMeta(strings.ToValidUTF8(query, ""))
+	p.pattern = regexp.MustCompile("(?i)" + literal)
+
+	p.clampWindow()
+	if p.following {
+		p.match = position{len(p.blocks) - 1, math.MaxInt32}
 		return p.Next(-1)
 	}
-	p.match = place{p.top.block, p.top.line - 1}
+	p.match = position{p.top.block, p.top.line - 1}
 	return p.Next(1)
 }
 
 // Next goes to the next match (1) or the one before (-1), round the ends, and opens the block that hides it.
 func (p *Pager) Next(by int) (found bool) {
-	n := len(p.blocks)
-	if p.pattern == nil || n == 0 {
+	count := len(p.blocks)
+	if p.pattern == nil || count == 0 {
 		return false
 	}
-	from := place{min(p.match.block, n-1), p.match.line}
-	for step := range n + 1 {
-		i := ((from.block+step*by)%n + n) % n
-		lines := p.matches(i)
-		for k := range lines {
-			if by < 0 {
-				k = len(lines) - 1 - k
-			}
-			if at := (place{i, lines[k]}); step > 0 || (at.line-from.line)*by > 0 {
-				p.match = at
-				p.reveal(at)
+	from := position{min(p.match.block, count-1), p.match.line}
+	// The first block is visited again at the end, for its matches that lie behind the start.
+	for step := range count + 1 {
+		block := ((from.block+step*by)%count + count) % count
+		lines := p.matchingLines(block)
+		if by < 0 {
+			slices.Reverse(lines)
+		}
+		for _, line := range lines {
+			pastStart := (line-from.line)*by > 0
+			if step > 0 || pastStart {
+				p.match = position{block, line}
+				p.reveal(p.match)
 				return true
 			}
 		}
@@ -52,53 +60,64 @@ func (p *Pager) Next(by int) (found bool) {
 	return false
 }
 
-// mentions is a search in any letter case that copies nothing, since it may go through megabytes at a key.
-func mentions(text, query string) bool {
-	first, _ := utf8.DecodeRuneInString(query)
-	for _, start := range slices.Compact([]rune{unicode.ToLower(first), unicode.ToUpper(first)}) {
-		for rest := text; ; rest = rest[1:] {
-			i := strings.IndexRune(rest, start)
-			if i < 0 {
-				break
-			}
-			if rest = rest[i:]; strings.EqualFold(rest[:min(len(query), len(rest))], query) {
-				return true
-			}
-		}
-	}
-	return false
-}
-
-func (p *Pager) matches(i int) (lines []int) {
-	b := p.blocks[i]
-	if b.Text != "" && !mentions(b.Text, p.query) {
+// matchingLines opens the block if the match is in the part that it hides.
+func (p *Pager) matchingLines(block int) []int {
+	b := p.blocks[block]
+	if b.Text != "" && !containsFold(b.Text, p.query) {
 		return nil
 	}
-	for n, line := range p.lines(i) {
+	var lines []int
+	for n, line := range p.lines(block) {
 		if p.pattern.MatchString(ansi.Strip(line)) {
 			lines = append(lines, n)
 		}
 	}
-	switch {
-	case lines != nil || b.Text == "":
+	if lines != nil || b.Text == "" {
 		return lines
-	case b.Opens && !b.Open:
-		b.Open = true
-		b.Redraw()
-		return p.matches(i)
+	}
+	if b.Opens && !b.Open {
+		b.setOpen(true)
+		return p.matchingLines(block)
 	}
 	// The words are there, but wrapping has parted them.
-	return []int{p.head(i).line}
+	return []int{p.firstLine(block).line}
+}
+
+// containsFold is a search in any letter case that copies nothing, since it may go through megabytes at a key.
+func containsFold(text, query string) bool {
+	first, _ := utf8.DecodeRuneInString(query)
+	lower, upper := unicode.ToLower(first), unicode.ToUpper(first)
+	if containsFoldFrom(text, query, lower) {
+		return true
+	}
+	return upper != lower && containsFoldFrom(text, query, upper)
+}
+
+// containsFoldFrom looks only at the places where the text has one character.
+func containsFoldFrom(text, query string, first rune) bool {
+	for {
+		i := strings.IndexRune(text, first)
+		if i < 0 {
+			return false
+		}
+		text = text[i:]
+		candidate := text[:min(len(query), len(text))]
+		if strings.EqualFold(candidate, query) {
+			return true
+		}
+		text = text[1:]
+	}
 }
 
 func (p *Pager) highlight(line string, current bool) string {
 	if p.pattern == nil {
 		return line
 	}
-	plain, ink := ansi.Strip(line), p.theme.Match
+	plain := ansi.Strip(line)
 	if !p.pattern.MatchString(plain) {
 		return line
 	}
+	ink := p.theme.Match
 	if current {
 		ink = p.theme.Bold + p.theme.Badge
 	}

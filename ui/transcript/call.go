@@ -11,142 +11,179 @@ import (
 )
 
 const (
-	// glimpse is how many lines of output show while a call is closed, if it is running or has failed.
-	glimpse = 3
-	// outputKept bounds what opening one call has to draw.
-	outputKept = 64 << 10
+	// previewLines is how many lines of output show while a call is closed, if it is running or has failed.
+	previewLines = 3
+	// maxOutputBytes bounds what opening one call has to draw.
+	maxOutputBytes = 64 << 10
 )
 
 // call is a tool call or a check: one line that opens to its output.
-// The block's text is the name and summary, then a newline and the output.
 type call struct {
-	pager.Block
-	name, summary string
-	result        string // painted; "" while it runs
-	failed, diff  bool
+	block          pager.Block // its text is textBeforeOutput and then the output, so that a search finds both
+	name, summary  string
+	result         string // painted; "" while it runs
+	failed, isDiff bool
 }
 
-func (c *call) output() string { return c.Text[len(c.name)+len(c.summary)+2:] }
+func (c *call) textBeforeOutput() string { return c.name + " " + c.summary + "\n" }
 
-// track follows tool calls and checks, and reports whether the event was about one.
-func (l *Log) track(body event.Body) bool {
-	t := l.theme
-	switch b := body.(type) {
+func (c *call) output() string { return strings.TrimPrefix(c.block.Text, c.textBeforeOutput()) }
+
+// checkID keeps the names of checks apart from the ids of tool calls.
+func checkID(name string) string { return "check " + name }
+
+// trackCall follows tool calls and checks, and reports whether the event was about one.
+func (l *Log) trackCall(body event.Body) bool {
+	switch body := body.(type) {
 	case event.ToolStarted:
-		l.speaks(b.Role)
-		l.calls[b.Call] = l.row(b.Tool, b.Summary)
+		l.setSpeaker(body.Role)
+		l.runningCalls[body.Call] = l.addCall(body.Tool, body.Summary)
 	case event.ToolOutput:
-		l.output(l.calls[b.Call], b.Output)
+		l.setOutput(l.runningCalls[body.Call], body.Output)
 	case event.ToolFinished:
-		c := l.calls[b.Call]
-		if c == nil {
-			break
-		}
-		delete(l.calls, b.Call)
-		c.result, c.failed, c.diff = t.Good.On("✓ ")+t.Dim.On(look.Span(b.Took)), !b.OK, b.Diff
-		if !b.OK {
-			c.result = t.Bad.On("✗ ") + t.Dim.On(look.Span(b.Took))
-		} else if b.Diff {
-			c.result = t.Lines(b.Added, b.Removed)
-		}
-		l.output(c, b.Output)
+		l.finishTool(body)
 	case event.CheckStarted:
-		l.calls["check "+b.Name] = l.row("check", look.Join(": ", b.Name, strings.TrimPrefix(b.Command, b.Name)))
+		summary := look.Join(": ", body.Name, strings.TrimPrefix(body.Command, body.Name))
+		l.runningCalls[checkID(body.Name)] = l.addCall("check", summary)
 	case event.CheckOutput:
-		l.output(l.calls["check "+b.Name], b.Output)
+		l.setOutput(l.runningCalls[checkID(body.Name)], body.Output)
 	case event.CheckFinished:
-		c := l.calls["check "+b.Name]
-		if c == nil {
-			c = l.row("check", b.Name)
-		}
-		delete(l.calls, "check "+b.Name)
-		c.result, c.failed = t.Outcome(b.Outcome)+" "+t.CheckNote(b), !b.OK()
-		l.output(c, b.Output)
+		l.finishCheck(body)
 	case event.Trace:
-		first, _, _ := strings.Cut(b.Text, "\n")
-		c := l.row(b.Kind, first)
-		c.result = " "
-		l.output(c, b.Text)
+		firstLine, _, _ := strings.Cut(body.Text, "\n")
+		c := l.addCall(body.Kind, firstLine)
+		c.result = " " // A trace has no result, but must not show as running.
+		l.setOutput(c, body.Text)
 	default:
 		return false
 	}
 	return true
 }
 
-func (l *Log) row(name, summary string) *call {
-	t, c := l.theme, &call{name: name, summary: summary}
-	c.Block = pager.Block{Text: name + " " + summary + "\n", Gap: !l.inRows, Stop: true, Opens: true}
-	c.Draw = func(width int) []string { return c.draw(t, width) }
-	l.append(&c.Block)
-	l.inRows = true
-	return c
-}
-
-func (l *Log) output(c *call, output string) {
+func (l *Log) finishTool(finished event.ToolFinished) {
+	c := l.runningCalls[finished.Call]
 	if c == nil {
 		return
 	}
-	if len(output) > outputKept {
-		const half = outputKept / 2
-		output = strings.ToValidUTF8(output[:half]+"\n⋯ the middle is left out ⋯\n"+output[len(output)-half:], "")
+	delete(l.runningCalls, finished.Call)
+	theme := l.theme
+	took := theme.Dim.On(look.Span(finished.Took))
+	switch {
+	case !finished.OK:
+		c.result = theme.Bad.On("✗ ") + took
+	case finished.Diff:
+		c.result = theme.Lines(finished.Added, finished.Removed)
+	default:
+		c.result = theme.Good.On("✓ ") + took
 	}
-	l.setText(&c.Block, c.name+" "+c.summary+"\n"+output)
+	c.failed = !finished.OK
+	c.isDiff = finished.Diff
+	l.setOutput(c, finished.Output)
 }
 
-// abandon closes the calls that were running when their iteration ended.
-func (l *Log) abandon() {
-	for _, c := range l.calls {
+func (l *Log) finishCheck(finished event.CheckFinished) {
+	c := l.runningCalls[checkID(finished.Name)]
+	if c == nil {
+		// A result that is reused has no start.
+		c = l.addCall("check", finished.Name)
+	}
+	delete(l.runningCalls, checkID(finished.Name))
+	c.result = l.theme.Outcome(finished.Outcome) + " " + l.theme.CheckNote(finished)
+	c.failed = !finished.OK()
+	l.setOutput(c, finished.Output)
+}
+
+func (l *Log) addCall(name, summary string) *call {
+	theme := l.theme
+	c := &call{name: name, summary: summary}
+	c.block = pager.Block{
+		Text:  c.textBeforeOutput(),
+		Gap:   l.lastKind != callBlock,
+		Stop:  true,
+		Opens: true,
+		Draw:  func(width int) []string { return c.draw(theme, width) },
+	}
+	l.addBlock(callBlock, &c.block)
+	return c
+}
+
+// setOutput takes a nil call for one whose start the log has not seen.
+func (l *Log) setOutput(c *call, output string) {
+	if c == nil {
+		return
+	}
+	if len(output) > maxOutputBytes {
+		start := output[:maxOutputBytes/2]
+		end := output[len(output)-maxOutputBytes/2:]
+		output = strings.ToValidUTF8(start+"\n⋯ the middle is left out ⋯\n"+end, "")
+	}
+	l.setText(&c.block, c.textBeforeOutput()+output)
+}
+
+// stopRunningCalls closes the calls that were running when their iteration ended.
+func (l *Log) stopRunningCalls() {
+	for _, c := range l.runningCalls {
 		c.result = l.theme.Dim.On("stopped")
-		c.Redraw()
+		c.block.Redraw()
 	}
-	clear(l.calls)
+	clear(l.runningCalls)
 }
 
-func (c *call) draw(t *look.Theme, width int) []string {
-	arrow, result, output := "▸ ", c.result, strings.Trim(c.output(), "\n")
-	if c.Open {
+func (c *call) draw(theme *look.Theme, width int) []string {
+	arrow := "▸ "
+	if c.block.Open {
 		arrow = "▾ "
 	}
+	result := c.result
 	if result == "" {
-		result = t.Accent.On("running")
+		result = theme.Accent.On("running")
 	}
-	left := t.Dim.On(arrow) + t.Info.On(c.name) + look.Space(5-len(c.name)) + " " + c.summary
-	lines, bar := []string{look.Spread(left, result, width)}, t.Faint.On("  │ ")
-	if c.Open && look.Width(left)+look.Width(result) >= width {
+	title := theme.Dim.On(arrow) + theme.Info.On(c.name) + look.Space(5-len(c.name)) + " " + c.summary
+	lines := []string{look.Spread(title, result, width)}
+
+	bar := theme.Faint.On("  │ ")
+	if !c.block.Open {
+		for _, line := range c.preview() {
+			lines = append(lines, look.Cut(bar+theme.Dim.On(line), width))
+		}
+		return lines
+	}
+	if summaryIsCut := look.Width(title)+look.Width(result) >= width; summaryIsCut {
 		lines = append(lines, look.Verbatim(bar, "", c.summary, width)...)
 	}
-	switch {
-	case c.Open && output == "":
-		return append(lines, bar+t.Dim.On("no output"))
-	case c.Open:
-		return append(lines, c.opened(t, output, bar, width)...)
-	case output != "" && (c.result == "" || c.failed):
-		for _, line := range c.glimpsed(output) {
-			lines = append(lines, look.Cut(bar+t.Dim.On(line), width))
-		}
-	}
-	return lines
+	return append(lines, c.drawOutput(theme, bar, width)...)
 }
 
-// trouble is how test runners and compilers begin to say what went wrong.
-var trouble = regexp.MustCompile(`(?im)^.*(\bfail(ed|ure)?\b|error\b|\bpanic\b|not ok|[✖✗✕]|:\d+:\d+:)`)
+// startOfFailure is how test runners and compilers begin to say what went wrong.
+var startOfFailure = regexp.MustCompile(`(?im)^.*(\bfail(ed|ure)?\b|error\b|\bpanic\b|not ok|[✖✗✕]|:\d+:\d+:)`)
 
-// glimpsed is the few lines of output that tell most: where a failure begins, or else the last.
-func (c *call) glimpsed(output string) []string {
+// preview is the few lines of output that tell most: where a failure begins, or else the last.
+// A call that went well has none.
+func (c *call) preview() []string {
+	output := strings.Trim(c.output(), "\n")
+	wentWell := c.result != "" && !c.failed
+	if output == "" || wentWell {
+		return nil
+	}
 	if c.failed {
-		if at := trouble.FindStringIndex(output); at != nil {
-			lines := strings.SplitN(output[at[0]:], "\n", glimpse+1)
-			return lines[:min(len(lines), glimpse)]
+		if at := startOfFailure.FindStringIndex(output); at != nil {
+			lines := strings.SplitN(output[at[0]:], "\n", previewLines+1)
+			return lines[:min(len(lines), previewLines)]
 		}
 	}
 	lines := strings.Split(output, "\n")
-	return lines[max(len(lines)-glimpse, 0):]
+	return lines[max(len(lines)-previewLines, 0):]
 }
 
-func (c *call) opened(t *look.Theme, output, bar string, width int) (lines []string) {
-	if c.diff {
-		for _, f := range diff.Parse(output) {
-			lines = append(lines, diff.Draw(t, f.Lines, width)...)
+func (c *call) drawOutput(theme *look.Theme, bar string, width int) []string {
+	output := strings.Trim(c.output(), "\n")
+	if output == "" {
+		return []string{bar + theme.Dim.On("no output")}
+	}
+	var lines []string
+	if c.isDiff {
+		for _, file := range diff.Parse(output) {
+			lines = append(lines, diff.Draw(theme, file.Lines, width)...)
 		}
 	}
 	if lines == nil {

@@ -8,96 +8,118 @@ import (
 	"ralph/ui/pager"
 )
 
-func iterationTitle(n int) string { return fmt.Sprintf("Iteration %d", n) }
+// remark is a line on what Ralph, the guard, the reviewer or the user said. One without text is not shown.
+type remark struct {
+	mark string // painted
+	ink  look.Ink
+	text string
+}
 
-// speaks marks where the reviewer or the planner takes over from the agent, and hands back.
-func (l *Log) speaks(role event.Role) {
-	if l.role != "" && role != "" && role != l.role {
-		l.heading(map[event.Role]string{event.Executor: "Agent", event.Reviewer: "Reviewer", event.Planner: "Planner"}[role], "")
+// inked is a remark whose mark and text have one colour.
+func inked(ink look.Ink, mark, text string) remark {
+	return remark{mark: ink.On(mark), ink: ink, text: text}
+}
+
+func (l *Log) addRemark(r remark) {
+	if r.text == "" {
+		return
 	}
-	l.role = role
+	draw := func(width int) []string { return look.Hang(r.mark+" ", r.ink, r.text, width) }
+	l.addBlock(remarkBlock, &pager.Block{Text: r.text, Gap: l.lastKind != remarkBlock, Draw: draw})
 }
 
-func (l *Log) heading(title, note string) {
-	t := l.theme
-	l.append(&pager.Block{Text: title, Gap: true, Draw: func(width int) []string {
-		return []string{t.Rule(look.Join(" ", t.Title.On(title), t.Dim.On(note)), width)}
-	}})
-}
-
-// remark adds what Ralph, the guard, the reviewer or the user said.
-func (l *Log) remark(body event.Body) {
-	t := l.theme
-	switch b := body.(type) {
-	case event.Notice:
-		if b.Warning {
-			l.say(t.Warn, "!", t.Warn, b.Text)
-		} else {
-			l.say(t.Info, "•", t.Dim, b.Text)
-		}
-	case event.Claimed:
-		l.say(t.Accent, "◆", "", look.Join(": ", "Claims done", b.Summary))
-	case event.Found:
-		l.say(t.Warn, "!", t.Warn, fmt.Sprintf("Guard, %s: %s", b.Kind, b.Text))
-	case event.Reviewed:
-		l.verdict(b.Verdict)
-	case event.Noted:
-		l.say(t.Info, "❯", t.Info, "Your note: "+b.Note)
-	case event.IterationEnded:
-		l.say(t.Warn, "↻", "", b.Outcome)
-	case event.TaskSplit:
-		text := "Split into " + look.Plural(len(b.Steps), "step")
-		for i, step := range b.Steps {
-			text += fmt.Sprintf("\n%d. %s", i+1, step.Title)
-		}
-		l.say(t.Accent, "◆", "", text)
-	case event.TaskEnded:
-		mark, ink := t.Status(b.Status)
-		text := "Task " + string(b.Status)
-		if b.Unverified {
-			text, ink = text+", unverified", t.Warn
-		}
-		l.say(ink, mark, ink, look.Join(": ", text, b.Reason))
-	case event.Checkpointed:
-		name := "Checkpoint "
-		if b.Checkpoint.Kind == event.AtTask {
-			name = "Commit "
-		}
-		l.say(t.Dim, "●", t.Dim, name+b.Checkpoint.Short())
-	case event.RolledBack:
-		l.say(t.Warn, "↶", t.Warn, map[bool]string{false: "Rolled back", true: "Rollback undone"}[b.Undo])
-	case event.Asked:
-		l.say(t.Warn, "?", "", look.Join("\n", b.Question.Title, b.Question.Detail))
-	case event.Answered:
-		if b.Unattended {
-			l.say(t.Warn, "❯", t.Warn, "Nobody answered, so: "+b.Answer)
-		} else {
-			l.say(t.Info, "❯", t.Info, "Your answer: "+b.Answer)
-		}
-	case event.Waiting:
-		l.say(t.Warn, "!", t.Warn, b.Reason)
-	case event.Published:
-		l.say(t.Info, "↑", t.Info, b.PullRequest)
-	}
-}
-
-func (l *Log) say(markInk look.Ink, mark string, ink look.Ink, text string) {
-	if text != "" {
-		l.append(&pager.Block{Text: text, Gap: !l.inRemarks, Draw: func(width int) []string {
-			return look.Hang(markInk.On(mark)+" ", ink, text, width)
-		}})
-		l.inRemarks = true
-	}
-}
-
-func (l *Log) verdict(v event.Verdict) {
-	t := l.theme
-	if v.Pass {
-		l.say(t.Good, "✓", "", look.Join(": ", "Review passed", v.Notes))
+func (l *Log) addVerdict(verdict event.Verdict) {
+	theme := l.theme
+	if verdict.Pass {
+		l.addRemark(remark{mark: theme.Good.On("✓"), text: look.Join(": ", "Review passed", verdict.Notes)})
 	} else {
-		l.say(t.Bad, "✗", "", look.Join(": ", "Review failed", v.Notes))
+		l.addRemark(remark{mark: theme.Bad.On("✗"), text: look.Join(": ", "Review failed", verdict.Notes)})
 	}
-	for _, j := range v.Criteria {
-		l.append(&pager.Block{Text: j.Criterion + "\n" + j.Evidence, Draw: func(width int) []string { return t.Judgement(j, width) }})
+	for _, judgement := range verdict.Criteria {
+		draw := func(width int) []string { return theme.Judgement(judgement, width) }
+		l.addBlock(otherBlock, &pager.Block{Text: judgement.Criterion + "\n" + judgement.Evidence, Draw: draw})
 	}
+}
+
+// remarkOn has no text for an event that means nothing to a reader.
+func remarkOn(theme *look.Theme, body event.Body) remark {
+	switch body := body.(type) {
+	case event.Notice:
+		if body.Warning {
+			return inked(theme.Warn, "!", body.Text)
+		}
+		return remark{mark: theme.Info.On("•"), ink: theme.Dim, text: body.Text}
+	case event.Claimed:
+		return remark{mark: theme.Accent.On("◆"), text: look.Join(": ", "Claims done", body.Summary)}
+	case event.Found:
+		return inked(theme.Warn, "!", fmt.Sprintf("Guard, %s: %s", body.Kind, body.Text))
+	case event.Noted:
+		return inked(theme.Info, "❯", "Your note: "+body.Note)
+	case event.BudgetRaised:
+		return inked(theme.Info, "+", budgetText(body.Limit))
+	case event.IterationEnded:
+		return remark{mark: theme.Warn.On("↻"), text: body.Outcome}
+	case event.TaskSplit:
+		return remark{mark: theme.Accent.On("◆"), text: splitText(body)}
+	case event.TaskEnded:
+		return remarkOnEnding(theme, body)
+	case event.Checkpointed:
+		return inked(theme.Dim, "●", checkpointText(body.Checkpoint))
+	case event.RolledBack:
+		if body.Undo {
+			return inked(theme.Warn, "↶", "Rollback undone")
+		}
+		return inked(theme.Warn, "↶", "Rolled back")
+	case event.Asked:
+		return remark{mark: theme.Warn.On("?"), text: look.Join("\n", body.Question.Title, body.Question.Detail)}
+	case event.Answered:
+		if body.Unattended {
+			return inked(theme.Warn, "❯", "Nobody answered, so: "+body.Answer)
+		}
+		return inked(theme.Info, "❯", "Your answer: "+body.Answer)
+	case event.Waiting:
+		return inked(theme.Warn, "!", body.Reason)
+	case event.Published:
+		return inked(theme.Info, "↑", body.PullRequest)
+	}
+	return remark{}
+}
+
+func remarkOnEnding(theme *look.Theme, ended event.TaskEnded) remark {
+	mark, ink := theme.Status(ended.Status)
+	text := "Task " + string(ended.Status)
+	if ended.Unverified {
+		text += ", unverified"
+		ink = theme.Warn
+	}
+	return inked(ink, mark, look.Join(": ", text, ended.Reason))
+}
+
+func budgetText(limit event.Budget) string {
+	var raised []string
+	if limit.Iterations > 0 {
+		raised = append(raised, look.Plural(limit.Iterations, "iteration"))
+	}
+	if limit.Tokens > 0 {
+		raised = append(raised, look.Count(limit.Tokens)+" tokens")
+	}
+	if raised == nil {
+		return ""
+	}
+	return "This task may now use " + look.Join(" and ", raised...)
+}
+
+func splitText(split event.TaskSplit) string {
+	lines := []string{"Split into " + look.Plural(len(split.Steps), "step")}
+	for i, step := range split.Steps {
+		lines = append(lines, fmt.Sprintf("%d. %s", i+1, step.Title))
+	}
+	return look.Join("\n", lines...)
+}
+
+func checkpointText(checkpoint event.Checkpoint) string {
+	if checkpoint.Kind == event.AtTask {
+		return "Commit " + checkpoint.Short()
+	}
+	return "Checkpoint " + checkpoint.Short()
 }

@@ -1,0 +1,36 @@
+package pager
+
+// Block is a piece of a document. What it draws is kept until the width changes or Redraw is called.
+type Block struct {
+	Draw  func(width int) []string
+	Text  string // what a search looks through before it draws the block; "" has it drawn regardless
+	Gap   bool   // a blank line comes first, unless the block is the first
+	Stop  bool   // the cursor stops here
+	Opens bool   // it has more to show when Open
+	Open  bool
+	Link  *Block // where activating it leads
+
+	drawn      []string
+	drawnWidth int
+}
+
+// Redraw says that the block has changed.
+func (b *Block) Redraw() {
+	b.drawn = nil
+	b.drawnWidth = 0
+}
+
+// linesAfterBlank is a blank line and then the block's lines, so that the pager can show
+// the block with its gap or without, and need not copy it.
+func (b *Block) linesAfterBlank(width int) []string {
+	if b.drawnWidth != width {
+		b.drawn = append([]string{""}, b.Draw(width)...)
+		b.drawnWidth = width
+	}
+	return b.drawn
+}
+
+func (b *Block) setOpen(open bool) {
+	b.Open = open
+	b.Redraw()
+}
