@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"context"
 	"fmt"
 	"runtime"
 	"slices"
@@ -21,19 +20,11 @@ const (
 	manyCheckpoints = 5000
 	manyLines       = 1_000_000
 	manyDiffLines   = 100_000
-	// deltasInFrame is a frame's share of 2,500 a second.
-	deltasInFrame = 42
+	// deltasPerFrame is a frame's share of 2,500 a second.
+	deltasPerFrame = 42
 )
 
-// bulky is a run with a very large diff and PROGRESS.md.
-type bulky struct {
-	*player
-	diff string
-}
-
-func (b bulky) Diff(context.Context, event.Scope) (string, error) { return b.diff, nil }
-
-func newBulky(p *player) bulky {
+func hugeDiff() string {
 	var diff strings.Builder
 	for n := range manyDiffLines {
 		if n%200 == 0 {
@@ -41,19 +32,18 @@ func newBulky(p *player) bulky {
 		}
 		fmt.Fprintf(&diff, "+\tbuckets[%d] = limit.New(clock, 10, time.Second)\n", n)
 	}
-	p.progress = strings.Repeat(sampleProgress+"\n", manyTasks)
-	return bulky{p, diff.String()}
+	return diff.String()
 }
 
-// crowded is the last task of a very long run, on a large terminal.
-func crowded(b *testing.B) (*desk, *cockpit) {
+// showHugeRun is the last task of a very long run, on a large terminal.
+func showHugeRun(b *testing.B) (*driver, *cockpit) {
 	b.Helper()
-	d := newDesk(b, look.New(termenv.TrueColor, true), 200, 60)
+	d := newSizedDriver(b, look.New(termenv.TrueColor, true), 200, 60)
 	tasks := make([]event.TaskSpec, manyTasks)
 	for i := range tasks {
 		tasks[i] = event.TaskSpec{ID: strconv.Itoa(i + 1), Title: sampleTitles[i%len(sampleTitles)], Criteria: sampleCriteria}
 	}
-	d.beginWith(1, tasks)
+	d.startRunWith(1, tasks)
 	for _, task := range tasks {
 		d.work(task.ID)
 		for range manyCheckpoints/manyTasks - 1 {
@@ -64,33 +54,38 @@ func crowded(b *testing.B) (*desk, *cockpit) {
 		}
 	}
 	c := d.supervise(View{})
-	c.run, d.at = newBulky(d.run), d.at.Add(time.Second)
+	d.run.diff = hugeDiff()
+	d.run.progress = strings.Repeat(sampleProgress+"\n", manyTasks)
+	d.time = d.time.Add(time.Second)
 	for n := range manyLines {
-		text := fmt.Sprintf("Line %d of what the **model** has to say about `limit.New`.\n%s", n, when(n%5 == 4, "\n"))
-		c.take([]event.Event{{Time: d.at, Task: c.task, Body: event.Text{Role: event.Executor, Delta: text}}})
+		text := fmt.Sprintf("Line %d of what the **model** has to say about `limit.New`.\n%s", n, textIf(n%5 == 4, "\n"))
+		c.apply([]event.Event{{Time: d.time, Task: c.browser.selection.task, Body: event.Text{Role: event.Executor, Delta: text}}})
 	}
 	return d, c
 }
 
-// stream is n deltas of Markdown, a word each.
-func stream(n int, task string, at time.Time) []event.Event {
-	words, deltas := strings.SplitAfter("The **bucket** refills from a `Clock`, so no test has to sleep.\n\n", " "), make([]event.Event, n)
+// markdownDeltas is n deltas of Markdown, a word each.
+func markdownDeltas(n int, task string, at time.Time) []event.Event {
+	words := strings.SplitAfter("The **bucket** refills from a `Clock`, so no test has to sleep.\n\n", " ")
+	deltas := make([]event.Event, n)
 	for i := range deltas {
 		deltas[i] = event.Event{Time: at, Task: task, Body: event.Text{Role: event.Executor, Delta: words[i%len(words)]}}
 	}
 	return deltas
 }
 
-func reportP99(b *testing.B, took []time.Duration) {
+// reportLatency reports the median and the 99th percentile.
+func reportLatency(b *testing.B, took []time.Duration) {
 	b.Helper()
 	slices.Sort(took)
+	b.ReportMetric(took[len(took)/2].Seconds()*1000, "p50-ms")
 	b.ReportMetric(took[len(took)*99/100].Seconds()*1000, "p99-ms")
 }
 
 // BenchmarkKeyToFrame times a frame's worth of deltas, a key, what the key fetches, and the frames after both.
 func BenchmarkKeyToFrame(b *testing.B) {
-	d, c := crowded(b)
-	live := c.task
+	d, c := showHugeRun(b)
+	live := c.browser.selection.task
 	for _, scene := range []struct{ name, opening, keys string }{
 		{"following", "3", "G"},
 		{"scrolling", "3", "pgup pgup pgdown"},
@@ -107,14 +102,14 @@ func BenchmarkKeyToFrame(b *testing.B) {
 			keys := strings.Fields(scene.keys)
 			var took []time.Duration
 			for n := 0; b.Loop(); n++ {
-				deltas := stream(deltasInFrame, live, d.at)
+				deltas := markdownDeltas(deltasPerFrame, live, d.time)
 				start := time.Now()
-				d.do(func() { c.take(deltas) })
+				d.do(func() { c.apply(deltas) })
 				d.keys(keys[n%len(keys)])
 				d.View()
 				took = append(took, time.Since(start))
 			}
-			reportP99(b, took)
+			reportLatency(b, took)
 			var memory runtime.MemStats
 			runtime.GC()
 			runtime.ReadMemStats(&memory)
@@ -125,10 +120,11 @@ func BenchmarkKeyToFrame(b *testing.B) {
 
 // BenchmarkFirstFrame times a cockpit from nothing to its first frame, on a very long run.
 func BenchmarkFirstFrame(b *testing.B) {
-	long, _ := crowded(b)
+	long, _ := showHugeRun(b)
 	for b.Loop() {
-		d := newDesk(b, look.New(termenv.TrueColor, true), 200, 60)
-		d.state, d.run = long.state, long.run
+		d := newSizedDriver(b, look.New(termenv.TrueColor, true), 200, 60)
+		d.state = long.state
+		d.run = long.run
 		d.supervise(View{})
 		d.View()
 	}

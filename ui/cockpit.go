@@ -2,191 +2,230 @@ package ui
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"ralph/loop/event"
-	"ralph/ui/pager"
-	"ralph/ui/transcript"
+	"ralph/ui/look"
 )
 
-type pane int
-
-const (
-	planPane pane = iota
-	timelinePane
-	mainPane
-	panes
-)
-
-// cockpit is the scene that supervises a run.
+// cockpit is the scene that supervises a run. It wires the parts together, and hands
+// each event and each key to the part that it is for.
 type cockpit struct {
-	*stage
-	exit
-	ctx   context.Context
-	run   Run
-	setup View
-	keys  keyTable[*cockpit]
+	theme    *look.Theme
+	send     func(event.Command)
+	dir      string // where a shell opens
+	planFile string // what the editor opens
+	done     *completion
 
-	state    event.State
-	changed  bool          // since what follows from the state was last worked out
-	running  []*event.Task // in the plan's order
-	timeline []int         // the checkpoints that are listed, newest first
-	notices  []notice
-	stopping bool
-
-	selection
-	focus                      pane
-	planWindow, timelineWindow window
-	zoomed                     bool
-
-	logs           map[string]*transcript.Log // of the run, the running tasks and the selected one
-	reading, older bool                       // a transcript is being read from disk; one is wanted
-	diff           document[event.Scope]
-	progress       document[struct{}]
-	card           *pager.Pager // the Task or the Checks tab
-	cardOf         cardKey
-
-	dialog   dialog
-	putAside map[int]bool // questions that were answered, or left for later
-	search   *field       // while a search is typed
-	query    string       // of the last search in the plan
-	refusal  string       // why the last key did nothing
+	run       *runState
+	keys      keyTable
+	browser   *browser
+	controls  *controls
+	questions *questionQueue
+	search    *searchBar
+	banners   *banners
+	dialogs   *dialogStack
 }
 
-func newCockpit(ctx context.Context, s *stage, run Run, v View) *cockpit {
+// newCockpit takes the context of the reads that it starts in the background.
+func newCockpit(ctx context.Context, theme *look.Theme, run Run, view View, done *completion) *cockpit {
 	c := &cockpit{
-		stage: s, exit: newExit(), ctx: ctx, run: run, setup: v, keys: runKeys(),
-		state: v.State.Clone(), focus: mainPane, selection: selection{following: true},
-		logs: map[string]*transcript.Log{}, putAside: map[int]bool{},
+		theme:    theme,
+		send:     run.Send,
+		dir:      view.Dir,
+		planFile: view.PlanFile,
+		done:     done,
+		run:      newRunState(view.State, view.ReadOnly),
+		banners:  &banners{},
+		dialogs:  &dialogStack{},
 	}
-	c.setup.State = event.State{}
-	c.diff.reset(s.t, event.Scope{})
-	c.progress.reset(s.t, struct{}{})
-	c.log("")
-	c.derive()
-	c.follow()
-	if v.Timeline {
-		c.focusOn(timelinePane)
+	c.browser = newBrowser(c.run, &mainPane{
+		output:   newOutputTab(theme, run.Transcript, c.banners.warn),
+		diff:     newDiffTab(theme, func(scope event.Scope) (string, error) { return run.Diff(ctx, scope) }),
+		progress: newProgressTab(theme, run.Progress),
+		card:     &cardTab{theme: theme},
+	})
+	c.controls = &controls{
+		theme:        theme,
+		run:          c.run,
+		view:         c.browser,
+		send:         run.Send,
+		openDialog:   c.dialogs.push,
+		listModels:   func() ([]string, error) { return run.Models(ctx) },
+		readPreview:  func(checkpoint int) ([]event.FileChange, error) { return run.Preview(ctx, checkpoint) },
+		approvedTree: map[string]string{},
+	}
+	c.questions = &questionQueue{theme: theme, run: c.run, dialogs: c.dialogs, send: run.Send, putAside: map[int]bool{}}
+	c.search = &searchBar{theme: theme, target: c.browser, refuse: c.banners.refuse}
+	c.keys = cockpitKeys(c)
+	if view.Timeline {
+		c.browser.selection.focusOn(paneTimeline)
 	}
 	return c
 }
 
-// take folds in the run's next events.
-func (c *cockpit) take(events []event.Event) {
+// apply folds in the run's next events. It returns the notification that they call for, or "".
+func (c *cockpit) apply(events []event.Event) (alert string) {
+	changed := false
 	for _, e := range events {
-		c.log(e.Task).Add(e)
-		c.react(e)
-		c.state.Apply(e)
-		c.changed = c.changed || e.ChangesState()
+		// The parts see each event while the state is still as it was before it.
+		if text := alertFor(e, c.run); text != "" {
+			alert = text
+		}
+		c.banners.observe(e, c.run, c.browser.selection)
+		c.browser.observe(e)
+		c.questions.observe(e)
+		c.run.Apply(e)
+		changed = changed || e.ChangesState()
 	}
+	if changed {
+		c.run.reindex()
+	}
+	return alert
 }
 
-// react does what an event asks of the screen, beyond its place in the state and in a transcript.
-func (c *cockpit) react(e event.Event) {
-	switch b := e.Body.(type) {
-	case event.Notice:
-		// A task's own notice is in its transcript, but that may be out of sight.
-		if e.Task == "" || b.Warning && (e.Task != c.task || c.tab != outputTab) {
-			c.notice(b, e.Task)
-		}
-	case event.ToolFinished:
-		c.diff.stale = c.diff.stale || c.diff.key == event.Scope{Task: e.Task}
-	case event.Checkpointed:
-		c.diff.stale, c.progress.stale = c.diff.stale || c.diff.key.Checkpoint == 0, true
-	case event.RolledBack:
-		c.diff.stale, c.progress.stale, c.checkpoint = true, true, 0
-	case event.TaskEnded:
-		c.diff.stale, c.progress.stale = c.diff.stale || c.diff.key.Task == e.Task, true
-	case event.TaskStarted:
-		c.ageNotices()
-	case event.CheckStarted:
-		if e.Task == "" && c.following && c.tab == outputTab && c.state.Count(event.Running) == 0 {
-			c.task = ""
-		}
+// alertFor is the notification that an event calls for, or "".
+func alertFor(e event.Event, run *runState) string {
+	switch body := e.Body.(type) {
 	case event.PhaseChanged:
-		if b.Phase == event.PhaseApproval {
-			c.alert = "A task waits for your approval"
-		}
+		return textIf(body.Phase == event.PhaseApproval, "A task waits for your approval")
 	case event.Held:
-		if c.state.Hold == nil {
-			c.alert = "The run is paused and waits for you"
-		}
+		return textIf(run.Hold == nil, "The run is paused and waits for you")
 	case event.Asked:
-		delete(c.putAside, b.Question.ID)
-		c.alert = "Ralph has a question for you"
+		return "Ralph has a question for you"
 	case event.RunEnded:
-		if c.progress.stale = true; !c.stopping && b.Exit != event.ExitInterrupted {
-			c.alert = "The run has ended: " + c.tally()
-		}
+		stoppedByUser := run.stopping || body.Exit == event.ExitInterrupted
+		return textIf(!stoppedByUser, "The run has ended: "+run.tally())
 	}
+	return ""
 }
 
-// derive works out, once for a batch of events, what every frame needs.
-func (c *cockpit) derive() {
-	c.changed, c.cardOf.fresh, c.running, c.timeline = false, false, c.running[:0], c.timeline[:0]
-	for i := range c.state.Tasks {
-		if t := &c.state.Tasks[i]; t.Status == event.Running {
-			c.running = append(c.running, t)
-		}
+func (c *cockpit) sync() tea.Cmd {
+	c.questions.withdrawSettled()
+	if !c.search.isOpen() {
+		c.questions.showNext()
 	}
-	for n := len(c.state.Checkpoints); n > 0; n-- {
-		if !c.state.Checkpoint(n).Folded || n == c.state.Current {
-			c.timeline = append(c.timeline, n)
-		}
-	}
-	if c.state.Task(c.task) == nil {
-		c.task = ""
-	}
+	return tea.Batch(c.browser.sync(), c.dialogs.fetch())
 }
 
-func (c *cockpit) settle() tea.Cmd {
-	if c.changed {
-		c.derive()
+func (c *cockpit) status() sceneStatus {
+	status := sceneStatus{windowTitle: "ralph · " + c.run.tally() + " · " + standingOf(c.theme, c.run).word}
+	countsDown := c.run.Wait != nil || slices.ContainsFunc(c.run.Questions, hasDeadline)
+	if c.run.Working() || countsDown {
+		status.redrawAfter = time.Second
 	}
-	c.scripted = c.scripted || c.state.Run.Scripted
-	c.follow()
-	c.raiseQuestion()
-	for id := range c.logs {
-		if t := c.state.Task(id); id != "" && id != c.task && (t == nil || t.Status != event.Running) {
-			delete(c.logs, id)
-		}
-	}
-	return tea.Batch(c.fetchDiff(), c.fetchProgress(), c.fetchTranscript(), c.fetchPreview())
+	return status
 }
 
-func (c *cockpit) press(k tea.KeyMsg) (cmd tea.Cmd) {
-	_, asked := c.dialog.(*question)
-	switch c.refusal = ""; {
-	case k.Type == tea.KeyCtrlC:
-		c.dialog, c.search = nil, nil
+func (c *cockpit) press(key tea.KeyMsg) tea.Cmd {
+	c.banners.clearRefusal()
+	switch {
+	case key.Type == tea.KeyCtrlC:
+		c.dialogs.clear()
+		c.search.close()
 		c.quit()
-	case c.search != nil:
-		c.typeSearch(k)
-	case c.dialog == nil, asked && k.String() == "q" && c.dialog.(*question).field == nil:
-		cmd, c.refusal = c.keys.press(c, k.String())
-	case c.dialog.press(k):
-		c.dialog = nil
+	case c.search.isOpen():
+		c.search.press(key)
+	case !c.dialogs.isEmpty() && !c.questions.letsThrough(key):
+		c.dialogs.press(key)
+	default:
+		cmd, whyNot := c.keys.press(key.String())
+		if whyNot != "" {
+			c.banners.refuse(whyNot)
+		}
+		return cmd
 	}
-	return cmd
+	return nil
 }
 
-func (c *cockpit) pulse() time.Duration {
-	if c.state.Working() || c.state.Wait != nil || slices.ContainsFunc(c.state.Questions, hasDeadline) {
-		return time.Second
+func (c *cockpit) draw(cv *canvas) []string {
+	cv.scripted = cv.scripted || c.run.Run.Scripted
+	sel := c.browser.selection
+	header := []string{drawRunHeader(cv, c.run, sel.task)}
+
+	status := c.banners.draw(cv, c.run, bannerOmissions{
+		question: c.questions.shown() != nil,
+		notices:  sel.showsRunOutput(cv.size),
+	})
+	status = append(status, drawGauges(cv, c.run, sel.task)...)
+	status = look.Fill(status, cv.size.width, min(len(status), cv.size.maxStatusLines()))
+
+	areas := layOutPanes(cv.size, len(status), len(c.run.Tasks), sel)
+	body := append(c.browser.draw(cv, areas), status...)
+	switch {
+	case !c.dialogs.isEmpty():
+		return append(header, c.dialogs.drawOver(cv, body, c.press)...)
+	case c.search.isOpen():
+		return slices.Concat(header, body, []string{c.search.draw(cv.size.width)})
 	}
-	return 0
+	return slices.Concat(header, body, []string{cv.footer(c.keys.hints(), 2, c.press)})
 }
 
-func (c *cockpit) title() string {
-	_, word, _ := c.standing()
-	return fmt.Sprintf("ralph · %s · %s", c.tally(), word)
+// The handlers below are those of the keys that concern more than one part.
+
+func (c *cockpit) backHint() string {
+	if c.browser.isSearching() {
+		return "end search"
+	}
+	return textIf(!c.browser.isLive(), "back")
 }
 
-// tally is how far the plan has come.
-func (c *cockpit) tally() string {
-	return fmt.Sprintf("%d/%d done", c.state.Count(event.Done), len(c.state.Tasks))
+func (c *cockpit) back() {
+	switch {
+	case c.browser.isSearching():
+		c.browser.endSearch()
+	case !c.browser.isLive():
+		c.browser.goLive()
+	default:
+		c.banners.clearNotices()
+	}
+}
+
+// hintBetweenTasks labels a key that always works, but earns its place in the footer only while the run waits.
+func (c *cockpit) hintBetweenTasks(text string) func() string {
+	return func() string {
+		return textIf(!c.run.Working() || c.run.awaitingApproval("") != nil, text)
+	}
+}
+
+func (c *cockpit) whyNotEditPlan() string {
+	return textIf(c.planFile == "", "This plan is not one file; ! opens a shell.")
+}
+
+func (c *cockpit) editPlan(string) tea.Cmd {
+	return runExternal(func(terminal console) error { return terminal.editFile(c.dir, c.planFile) }, c.afterExternal)
+}
+
+func (c *cockpit) openShell(string) tea.Cmd {
+	return runExternal(func(terminal console) error { return terminal.openShell(c.dir) }, c.afterExternal)
+}
+
+// afterExternal follows an editor or a shell, even one that failed, since it may have saved something first.
+func (c *cockpit) afterExternal(err error) {
+	if err != nil {
+		c.banners.refuse(errorSentence(err))
+	}
+	c.browser.main.markFilesStale()
+	c.send(event.Refresh{})
+}
+
+func (c *cockpit) showHelp() { c.dialogs.push(newHelpDialog(c.theme, c.keys)) }
+
+func (c *cockpit) quitHint() string {
+	if c.run.stopping {
+		return "stop now"
+	}
+	return "quit"
+}
+
+func (c *cockpit) quit() {
+	if c.run.readOnly {
+		c.done.finish(nil)
+		return
+	}
+	c.send(event.Stop{Now: c.run.stopping})
+	c.run.markStopping()
 }

@@ -9,64 +9,75 @@ import (
 
 const gaugeGap = "   "
 
-// gauges are the selected task's figures and the run's, on one line or two.
-func (c *cockpit) gauges() []string {
-	width, t := c.width-2, c.selected()
-	if t == nil || t.Iteration == 0 {
-		t = c.atWork()
+// drawGauges shows the selected task's figures and the run's, on one line or two.
+func drawGauges(cv *canvas, run *runState, selectedTask string) []string {
+	width := cv.size.width - 2
+	task := run.Task(selectedTask)
+	if task == nil || task.Iteration == 0 {
+		task = run.atWork(selectedTask)
 	}
-	run := c.runGauges(width)
-	if t == nil {
-		return []string{" " + run}
+	if task == nil {
+		return []string{" " + runGauges(cv, run, width)}
 	}
-	task := c.taskGauges(t, width)
+	ofTask := taskGauges(cv.theme, task, run.Run.Limits, width)
 	switch {
-	case c.width >= 160:
-		return []string{" " + look.Spread(task, c.runGauges(width-look.Width(task)-len(gaugeGap)), width)}
-	case c.height >= 20:
-		return []string{" " + task, " " + run}
+	case cv.size.width >= 160:
+		ofRun := runGauges(cv, run, width-look.Width(ofTask)-len(gaugeGap))
+		return []string{" " + look.Spread(ofTask, ofRun, width)}
+	case cv.size.height >= 20:
+		return []string{" " + ofTask, " " + runGauges(cv, run, width)}
 	}
-	return []string{" " + task}
+	return []string{" " + ofTask}
 }
 
-// gauge is a bar against a limit, or the bare figure where there is none.
-func (c *cockpit) gauge(name string, used, limit int64, bar int) string {
+// countGauge is a bar against a limit, or the bare figure where there is none.
+func countGauge(theme *look.Theme, name string, used, limit int64, barWidth int) string {
 	if limit <= 0 {
-		return c.t.Dim.On(name) + " " + look.Count(used)
+		return theme.Dim.On(name) + " " + look.Count(used)
 	}
-	return c.t.Gauge(name, look.Count(used)+" / "+look.Count(limit), float64(used)/float64(limit), bar)
+	figures := look.Count(used) + " / " + look.Count(limit)
+	return theme.Gauge(name, figures, float64(used)/float64(limit), barWidth)
 }
 
-func (c *cockpit) taskGauges(t *event.Task, width int) string {
-	limits, bar, iterations := c.state.Run.Limits, clamp((width-56)/3, 0, 14), "Iterations"
+// taskGauges measures a task against its own limits, which the user may have raised above the run's.
+func taskGauges(theme *look.Theme, task *event.Task, runLimits event.Limits, width int) string {
+	limit := task.Limit(runLimits)
+	barWidth := clamp((width-56)/3, 0, 14)
+	iterations := "Iterations"
 	if width < 48 {
 		iterations = "Iter"
 	}
-	return look.Within(width, gaugeGap,
-		c.gauge("Tokens", t.Budget.Tokens, limits.Tokens, bar),
-		c.gauge(iterations, int64(t.Budget.Iterations), int64(limits.Iterations), bar),
-		when(t.Status == event.Running, c.t.Gauge("Context", fmt.Sprintf("%.0f%%", t.Context*100), t.Context, bar)))
+	gauges := []string{
+		countGauge(theme, "Tokens", task.Budget.Tokens, limit.Tokens, barWidth),
+		countGauge(theme, iterations, int64(task.Budget.Iterations), int64(limit.Iterations), barWidth),
+	}
+	if task.Status == event.Running {
+		gauges = append(gauges, theme.Gauge("Context", fmt.Sprintf("%.0f%%", task.Context*100), task.Context, barWidth))
+	}
+	return look.Within(width, gaugeGap, gauges...)
 }
 
-func (c *cockpit) runGauges(width int) string {
-	s, t := &c.state, c.t
-	limits, bar, dot := s.Run.Limits, clamp((width-56)/4, 0, 10), t.Faint.On(" · ")
-	parts := []string{t.Dim.On("Run ") + look.Count(s.Tokens.Counted()) + t.Dim.On(" tokens")}
+func runGauges(cv *canvas, run *runState, width int) string {
+	theme, limits := cv.theme, run.Run.Limits
+	barWidth := clamp((width-56)/4, 0, 10)
+	var parts []string
 	if limits.RunTokens > 0 {
-		parts[0] = c.gauge("Run tokens", s.Budget.Tokens, limits.RunTokens, bar)
+		parts = append(parts, countGauge(theme, "Run tokens", run.Budget.Tokens, limits.RunTokens, barWidth))
+	} else {
+		parts = append(parts, theme.Dim.On("Run ")+look.Count(run.Tokens.Counted())+theme.Dim.On(" tokens"))
 	}
 	if limits.Timeout > 0 {
-		spent := s.Budget.Time + s.Elapsed(c.now) - s.Worked
-		parts = append(parts, t.Gauge("Time", rough(spent)+" / "+rough(limits.Timeout), float64(spent)/float64(limits.Timeout), bar))
+		sinceLastEvent := run.Elapsed(cv.now) - run.Worked
+		spent := run.Budget.Time + sinceLastEvent
+		figures := roughSpan(spent) + " / " + roughSpan(limits.Timeout)
+		parts = append(parts, theme.Gauge("Time", figures, float64(spent)/float64(limits.Timeout), barWidth))
 	}
 	if limits.RunIterations > 0 {
-		parts = append(parts, c.gauge("Run iterations", int64(s.Budget.Iterations), int64(limits.RunIterations), bar))
+		parts = append(parts, countGauge(theme, "Run iterations", int64(run.Budget.Iterations), int64(limits.RunIterations), barWidth))
 	}
-	_, toCome, known := s.Forecast()
-	return look.Within(width, dot, append(parts, t.Dim.On(spentBeside(s.Tokens)), t.Dim.On(when(known, "~"+look.Count(toCome)+" to come")))...)
-}
-
-// spentBeside is what the limits do not count: cached tokens, and Copilot's own cost figure.
-func spentBeside(t event.Tokens) string {
-	return look.Join(" · ", when(t.Cached > 0, look.Count(t.Cached)+" cached"), when(t.Cost > 0, fmt.Sprintf("%.2f credits", t.Cost)))
+	parts = append(parts, theme.Dim.On(uncountedSpend(run.Tokens)))
+	if _, toCome, known := run.Forecast(); known {
+		parts = append(parts, theme.Dim.On("~"+look.Count(toCome)+" to come"))
+	}
+	return look.Within(width, separator(theme), parts...)
 }

@@ -1,89 +1,71 @@
 package ui
 
-import (
-	tea "github.com/charmbracelet/bubbletea"
-
-	"ralph/loop/event"
-)
-
-type runKey = binding[*cockpit]
-
-// runKeys is every key of the cockpit, in the order that the footer prefers them.
-func runKeys() keyTable[*cockpit] {
-	says := label[*cockpit]
-	return keyTable[*cockpit]{
-		{name: "Decide", off: (*cockpit).whyNoCommands, bindings: []runKey{
-			{keys: "a", help: "Approve, and go on with the next task", hint: (*cockpit).approveHint, off: (*cockpit).whyNotApprove, do: act((*cockpit).approve)},
-			{keys: "x", help: "Reject a finished task, with a note", hint: says("reject"), off: (*cockpit).whyNotReject, do: act((*cockpit).reject)},
-			{keys: "p", help: "Pause after this task, or go on", hint: (*cockpit).pauseHint, off: (*cockpit).whyNotPause, do: act((*cockpit).pause)},
-			{keys: "o", help: "Open the question that you put aside", hint: says("answer"), off: (*cockpit).whyNoQuestion, do: act((*cockpit).reopenQuestions)},
-			{keys: "i", help: "Steer: send a note into the running iteration", hint: says("steer"), off: (*cockpit).whyNotSteer, do: act((*cockpit).steer)},
-			{keys: "s", help: "Skip the selected or the next task, or unskip it", hint: (*cockpit).skipHint, off: (*cockpit).whyNotSkip, do: act((*cockpit).skip)},
-			{keys: "u", help: "Undo the last rollback", hint: (*cockpit).undoHint, off: (*cockpit).whyNotUndo, do: act((*cockpit).undo)},
-			{keys: "r", help: "Roll back to the selected checkpoint; y confirms", hint: (*cockpit).rollbackHint, off: (*cockpit).whyNotRollBack, do: act((*cockpit).rollBack)},
-			{keys: "c", help: "Cut the running iteration short", off: (*cockpit).whyNotSteer, do: act((*cockpit).endIteration)},
-			{keys: "+ =", help: "Allow one more iteration a task", hint: (*cockpit).moreHint, off: (*cockpit).whyNotAdjust, do: sends(event.AdjustIterations{By: 1})},
-			{keys: "-", help: "Allow one iteration fewer", off: (*cockpit).whyNotAdjust, do: sends(event.AdjustIterations{By: -1})},
-			{keys: "m", help: "Change the model, from the next iteration on", do: (*cockpit).pickModel},
+// cockpitKeys is every key of the cockpit, in the order that the footer prefers them.
+// To add a key, add its row and its handler, and run go test ./ui -update for the manual.
+func cockpitKeys(c *cockpit) keyTable {
+	control, browse, search := c.controls, c.browser, c.search
+	return keyTable{
+		{name: "Decide", whyNot: c.run.whyNoCommands, bindings: []binding{
+			{keys: "a", help: "Approve, and go on with the next task", hint: control.approveHint, whyNot: control.whyNotApprove, do: handler(control.approve)},
+			{keys: "x", help: "Reject a finished task, with a note", hint: label("reject"), whyNot: control.whyNotReject, do: handler(control.reject)},
+			{keys: "p", help: "Pause after this task, or go on", hint: control.pauseHint, whyNot: control.whyNotPause, do: handler(control.pause)},
+			{keys: "o", help: "Open the question that you put aside", hint: label("answer"), whyNot: c.questions.whyNotReopen, do: handler(c.questions.reopen)},
+			{keys: "i", help: "Steer: send a note into the running iteration", hint: label("steer"), whyNot: control.whyNotSteer, do: handler(control.steer)},
+			{keys: "s", help: "Skip the selected or the next task, or unskip it", hint: control.skipHint, whyNot: control.whyNotSkip, do: handler(control.skip)},
+			{keys: "u", help: "Undo the last rollback", hint: control.undoHint, whyNot: control.whyNotUndo, do: handler(control.undo)},
+			{keys: "r", help: "Roll back to the selected checkpoint; y confirms", hint: control.rollBackHint, whyNot: control.whyNotRollBack, do: handler(control.rollBack)},
+			{keys: "c", help: "Cut the running iteration short", whyNot: control.whyNotSteer, do: handler(control.endIteration)},
+			{keys: "+ =", help: "Allow one more iteration a task", hint: control.moreIterationsHint, whyNot: control.whyNotAdjustIterations, do: handlerWithKey(control.adjustIterations)},
+			{keys: "-", help: "Allow one iteration fewer", whyNot: control.whyNotAdjustIterations, do: handlerWithKey(control.adjustIterations)},
+			{keys: "m", help: "Change the model, from the next iteration on", do: handler(control.pickModel)},
 		}},
-		{name: "Look", bindings: []runKey{
-			{keys: "esc", help: "End a search, go back to the run, clear notices", hint: (*cockpit).backHint, do: act((*cockpit).back)},
-			{keys: "n N", help: "Next match, previous match", hint: says("next match"), off: (*cockpit).whyNoMatch, do: (*cockpit).nextMatch},
-			{keys: "d", help: "Diff of the selected checkpoint or task", hint: says("diff"), do: act((*cockpit).showDiff)},
-			{keys: "D", help: "Diff of the whole run", do: act((*cockpit).showRunDiff)},
-			{keys: "v", help: "PROGRESS.md", hint: says("progress"), do: act((*cockpit).showProgress)},
-			{keys: "0", help: "The run's own output, with every notice", do: act((*cockpit).showRunLog)},
-			{keys: "z", help: "One running task's output alone, or all of them", hint: says("zoom"), off: (*cockpit).whyNoZoom, do: act((*cockpit).zoom)},
-			{keys: "tab shift+tab", help: "Next pane, previous pane", hint: says("pane"), do: (*cockpit).cycleFocus},
-			{keys: "1 2 3", help: "Plan, checkpoints, main pane", do: (*cockpit).focusNumbered},
-			{keys: "left right h l", help: "Previous tab, next tab", do: (*cockpit).cycleTab},
-			{keys: "/", help: "Search the main pane or the plan", hint: says("search"), do: act((*cockpit).startSearch)},
+		{name: "Look", bindings: []binding{
+			{keys: "esc", help: "End a search, go back to the run, clear notices", hint: c.backHint, do: handler(c.back)},
+			{keys: "n N", help: "Next match, previous match", hint: label("next match"), whyNot: search.whyNoMatch, do: handlerWithKey(search.nextMatch)},
+			{keys: "d", help: "Diff of the selected checkpoint or task", hint: label("diff"), do: handler(browse.showDiff)},
+			{keys: "D", help: "Diff of the whole run", do: handler(browse.showRunDiff)},
+			{keys: "v", help: "PROGRESS.md", hint: label("progress"), do: handler(browse.showProgress)},
+			{keys: "0", help: "The run's own output, with every notice", do: handler(browse.showRunOutput)},
+			{keys: "z", help: "One running task's output alone, or all of them", hint: label("zoom"), whyNot: browse.whyNotZoom, do: handler(browse.zoom)},
+			{keys: "tab shift+tab", help: "Next pane, previous pane", hint: label("pane"), do: handlerWithKey(browse.cycleFocus)},
+			{keys: "1 2 3", help: "Plan, checkpoints, main pane", do: handlerWithKey(browse.focusByNumber)},
+			{keys: "left right h l", help: "Previous tab, next tab", do: handlerWithKey(browse.cycleTab)},
+			{keys: "/", help: "Search the main pane or the plan", hint: label("search"), do: handler(search.open)},
 		}},
-		{name: "Move", bindings: []runKey{
-			{keys: "j k down up", help: "Down, up", do: (*cockpit).move},
-			{keys: "pgdown pgup", help: "A page down, up", do: (*cockpit).move},
-			{keys: "ctrl+d ctrl+u", help: "Half a page down, up", do: (*cockpit).move},
-			{keys: "g G home end", help: "To the start, to the end", do: (*cockpit).move},
-			{keys: "J K", help: "Next, previous tool call or file", do: (*cockpit).step},
-			{keys: "enter", help: "Open or close a tool call, or go to a file", do: act((*cockpit).enter)},
+		{name: "Move", bindings: []binding{
+			{keys: "j k down up", help: "Down, up", do: handlerWithKey(browse.move)},
+			{keys: "pgdown pgup", help: "A page down, up", do: handlerWithKey(browse.move)},
+			{keys: "ctrl+d ctrl+u", help: "Half a page down, up", do: handlerWithKey(browse.move)},
+			{keys: "g G home end", help: "To the start, to the end", do: handlerWithKey(browse.move)},
+			{keys: "J K", help: "Next, previous tool call or file", do: handlerWithKey(browse.step)},
+			{keys: "enter", help: "Open or close a tool call, or go to a file", do: handler(browse.activate)},
 		}},
-		{name: "Step outside", off: (*cockpit).whyNoCommands, bindings: []runKey{
-			{keys: "e", help: "Edit the plan in $EDITOR", hint: atRest("edit"), off: (*cockpit).whyNotEdit, do: (*cockpit).editPlan},
-			{keys: "!", help: "Open a shell in the project", hint: atRest("shell"), do: (*cockpit).openShell},
+		{name: "Step outside", whyNot: c.run.whyNoCommands, bindings: []binding{
+			{keys: "e", help: "Edit the plan in $EDITOR", hint: c.hintBetweenTasks("edit"), whyNot: c.whyNotEditPlan, do: c.editPlan},
+			{keys: "!", help: "Open a shell in the project", hint: c.hintBetweenTasks("shell"), do: c.openShell},
 		}},
-		{name: "Leave", bindings: []runKey{
-			{keys: "?", help: "All keys", hint: says("help"), do: act((*cockpit).showHelp)},
-			{keys: "q ctrl+c", help: "Checkpoint and quit; again, to stop at once", hint: (*cockpit).quitHint, do: act((*cockpit).quit)},
+		{name: "Leave", bindings: []binding{
+			{keys: "?", help: "All keys", hint: label("help"), do: handler(c.showHelp)},
+			{keys: "q ctrl+c", help: "Checkpoint and quit; again, to stop at once", hint: c.quitHint, do: handler(c.quit)},
 			{keys: "ctrl+z", help: "Suspend Ralph; fg brings it back"},
 		}},
 	}
 }
 
-// atRest labels a key that always works, but earns its place in the footer only between tasks.
-func atRest(text string) func(*cockpit) string {
-	return func(c *cockpit) string { return when(!c.state.Working() || c.awaiting() != nil, text) }
-}
-
-func sends(command event.Command) func(*cockpit, string) tea.Cmd {
-	return act(func(c *cockpit) { c.run.Send(command) })
-}
-
-type draftKey = binding[*draftReview]
-
 // draftKeys is every key for a plan that the planner proposes.
-func draftKeys() keyTable[*draftReview] {
-	says := label[*draftReview]
-	return keyTable[*draftReview]{{name: "Review a proposed plan", bindings: []draftKey{
-		{keys: "y a enter", help: "Accept the plan", hint: says("accept"), do: act((*draftReview).accept)},
-		{keys: "c", help: "Ask the planner for a change, in words", hint: says("change"), do: act((*draftReview).askForChange)},
-		{keys: "e", help: "Edit it in $EDITOR", hint: says("edit"), do: (*draftReview).edit},
-		{keys: "x d", help: "Drop the selected task", hint: says("drop"), off: (*draftReview).whyNotDrop, do: act((*draftReview).drop)},
-		{keys: "u", help: "Undo your last change", hint: says("undo"), off: (*draftReview).whyNotUndo, do: act((*draftReview).undo)},
-		{keys: "K shift+up", help: "Move it earlier", hint: says("earlier"), off: func(r *draftReview) string { return r.whyNotSwap(-1) }, do: act(func(r *draftReview) { r.swap(-1) })},
-		{keys: "J shift+down", help: "Move it later", hint: says("later"), off: func(r *draftReview) string { return r.whyNotSwap(1) }, do: act(func(r *draftReview) { r.swap(1) })},
-		{keys: "j k down up g G", help: "Select a task", do: (*draftReview).move},
-		{keys: "pgdown pgup", help: "Scroll its text", do: (*draftReview).page},
-		{keys: "?", help: "All keys", hint: says("help"), do: act((*draftReview).showHelp)},
-		{keys: "q esc ctrl+c", help: "Leave without the plan", hint: says("quit"), do: act(func(r *draftReview) { r.finish(ErrQuit) })},
+func draftKeys(s *draftScene) keyTable {
+	edit := s.editor
+	return keyTable{{name: "Review a proposed plan", bindings: []binding{
+		{keys: "y a enter", help: "Accept the plan", hint: label("accept"), do: handler(s.accept)},
+		{keys: "c", help: "Ask the planner for a change, in words", hint: label("change"), do: handler(s.askForChange)},
+		{keys: "e", help: "Edit it in $EDITOR", hint: label("edit"), do: s.openEditor},
+		{keys: "x d", help: "Drop the selected task", hint: label("drop"), whyNot: edit.whyNotDrop, do: handler(edit.drop)},
+		{keys: "u", help: "Undo your last change", hint: label("undo"), whyNot: edit.whyNotUndo, do: handler(edit.undo)},
+		{keys: "K shift+up", help: "Move it earlier", hint: label("earlier"), whyNot: edit.whyNotMoveEarlier, do: handler(edit.moveEarlier)},
+		{keys: "J shift+down", help: "Move it later", hint: label("later"), whyNot: edit.whyNotMoveLater, do: handler(edit.moveLater)},
+		{keys: "j k down up g G", help: "Select a task", do: handlerWithKey(edit.moveSelection)},
+		{keys: "pgdown pgup", help: "Scroll its text", do: handlerWithKey(s.scrollText)},
+		{keys: "?", help: "All keys", hint: label("help"), do: handler(s.showHelp)},
+		{keys: "q esc ctrl+c", help: "Leave without the plan", hint: label("quit"), do: handler(s.quit)},
 	}}}
 }

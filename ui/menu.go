@@ -2,7 +2,6 @@ package ui
 
 import (
 	"fmt"
-	"slices"
 	"strconv"
 
 	"ralph/ui/look"
@@ -15,72 +14,99 @@ type Option struct {
 	Problem       string // why it cannot be chosen
 }
 
-// menu is options with a cursor.
+// rowsPerDialogPage is how far PgUp and PgDn move through a list in a dialog.
+const rowsPerDialogPage = 10
+
+// menu is a dialog's options, with a cursor.
 type menu struct {
 	options  []Option
 	cursor   int
 	numbered bool
-	window   window
+	window   scrollWindow
 }
 
-func (m *menu) choosable(i int) bool {
+func optionsTitled(titles []string) []Option {
+	options := make([]Option, len(titles))
+	for i, title := range titles {
+		options[i].Title = title
+	}
+	return options
+}
+
+func (m *menu) canChoose(i int) bool {
 	return i >= 0 && i < len(m.options) && m.options[i].Problem == ""
 }
 
 // move handles a key that moves the cursor. A number only selects: choosing takes Enter.
 func (m *menu) move(key string) {
-	to := clamp(m.cursor+stride(key, 10), 0, len(m.options)-1)
-	if n, err := strconv.Atoi(key); err == nil && m.numbered && n >= 1 && n <= len(m.options) {
-		to = n - 1
+	number, err := strconv.Atoi(key)
+	if err == nil && m.numbered && number >= 1 && number <= len(m.options) {
+		m.cursor = number - 1
+		return
 	}
-	m.cursor = to
+	m.cursor = clamp(m.cursor+rowsMoved(key, rowsPerDialogPage), 0, len(m.options)-1)
 }
 
-// draw gives at most height lines, and what a click on one of them does, given how many lines come before.
-func (m *menu) draw(t *look.Theme, width, height, offset int) ([]string, func(line int) bool) {
+// appendTo adds at most height lines to a view, and has clicks on them move the cursor.
+func (m *menu) appendTo(view *dialogView, space dialogSpace, height int) {
 	var lines []string
-	var owners []int
+	var optionOfLine []int
+	cursorFirst, cursorLast := -1, -1
 	for i := range m.options {
-		for n, line := range m.option(t, i, width-2) {
-			lines, owners = append(lines, t.Row(line, i == m.cursor && n == 0, true, width)), append(owners, i)
+		drawn := m.drawOption(space.theme, i, space.width-2)
+		if i == m.cursor {
+			cursorFirst = len(lines)
+			cursorLast = cursorFirst + len(drawn) - 1
+		}
+		for _, line := range drawn {
+			lines = append(lines, space.theme.Row(line, len(lines) == cursorFirst, true, space.width))
+			optionOfLine = append(optionOfLine, i)
 		}
 	}
+
+	// The option's first line is revealed last, so that it wins when they do not all fit.
 	height = max(height, 1)
-	// The option's last line first, so that its first wins when they do not both fit.
-	first := slices.Index(owners, m.cursor)
-	m.window.over(len(lines), slices.Index(append(owners, len(m.options)), m.cursor+1)-1, height)
-	from, to := m.window.over(len(lines), first, height)
-	return lines[from:to], func(line int) bool {
-		if line += from - offset; line < from || line >= to {
+	m.window.reveal(cursorLast, len(lines), height)
+	from, to := m.window.reveal(cursorFirst, len(lines), height)
+
+	linesAbove := len(view.lines)
+	view.lines = append(view.lines, lines[from:to]...)
+	view.click = func(viewLine int) bool {
+		line := from + viewLine - linesAbove
+		if line < from || line >= to {
 			return false
 		}
-		again := m.cursor == owners[line]
-		m.cursor = owners[line]
+		again := m.cursor == optionOfLine[line]
+		m.cursor = optionOfLine[line]
 		return again
 	}
 }
 
-func (m *menu) option(t *look.Theme, i, width int) []string {
-	o, number, progress := m.options[i], "", ""
-	if m.numbered {
-		number = t.Dim.On(fmt.Sprintf("%*d ", len(strconv.Itoa(len(m.options))), i+1))
-	}
-	ink, indent := look.Ink(""), look.Space(look.Width(number))
-	if o.Problem != "" {
-		ink = t.Dim
+func (m *menu) drawOption(theme *look.Theme, i, width int) []string {
+	option := m.options[i]
+	number := textIf(m.numbered, theme.Dim.On(paddedNumber(i+1, len(m.options))+" "))
+	indent := look.Space(look.Width(number))
+
+	var ink look.Ink
+	if option.Problem != "" {
+		ink = theme.Dim
 	} else if i == m.cursor {
-		ink = t.Bold
+		ink = theme.Bold
 	}
-	if o.Total > 0 {
-		progress = t.Bar(t.Good, float64(o.Done)/float64(o.Total), width/6) + t.Dim.On(fmt.Sprintf(" %7s", fmt.Sprintf("%d/%d", o.Done, o.Total)))
+	var progress string
+	if option.Total > 0 {
+		bar := theme.Bar(theme.Good, float64(option.Done)/float64(option.Total), width/6)
+		count := fmt.Sprintf("%d/%d", option.Done, option.Total)
+		progress = bar + theme.Dim.On(fmt.Sprintf(" %7s", count))
 	}
-	lines := look.Hang(number, ink, o.Title, width-look.Width(progress)-1)
+
+	lines := look.Hang(number, ink, option.Title, width-look.Width(progress)-1)
 	lines[0] = look.Spread(lines[0], progress, width)
-	if o.Detail != "" {
-		lines = append(lines, look.Hang(indent, t.Dim, o.Detail, width)...)
+	if option.Detail != "" {
+		lines = append(lines, look.Hang(indent, theme.Dim, option.Detail, width)...)
 	}
-	if o.Problem != "" {
-		lines = append(lines, look.Hang(indent+t.Bad.On("✗ "), t.Bad, o.Problem, width)...)
+	if option.Problem != "" {
+		lines = append(lines, look.Hang(indent+theme.Bad.On("✗ "), theme.Bad, option.Problem, width)...)
 	}
 	return lines
 }

@@ -10,212 +10,206 @@ import (
 	"ralph/ui/look"
 )
 
-const (
-	// frameTime is how long output is gathered before it is drawn.
-	frameTime = time.Second / 60
-	// eventsInFrame bounds the work between two keys when output floods in.
-	eventsInFrame = 1000
-)
-
-// scene is what fills the screen: the spinner, a prompt, or the cockpit.
-type scene interface {
-	press(tea.KeyMsg) tea.Cmd
-	// settle follows every message, and starts whatever work the scene now needs.
-	settle() tea.Cmd
-	view() []string
-	// pulse is how soon the passing of time alone changes the view, or 0 for never.
-	pulse() time.Duration
-	title() string
-	ending() *exit
-}
-
-// exit is how a scene tells the goroutine that waits for it that it is over.
-type exit struct {
-	done chan struct{}
-	err  error
-	over bool
-}
-
-func newExit() exit { return exit{done: make(chan struct{})} }
-
-func (e *exit) ending() *exit { return e }
-
-func (e *exit) finish(err error) {
-	if !e.over {
-		e.err, e.over = err, true
-		close(e.done)
-	}
-}
-
-// letter is work that another goroutine hands to the model.
-type letter struct {
-	events int
-	do     func(*model)
-}
-
-type (
-	mail   []letter
-	tick   struct{ due time.Time }
-	result func() tea.Cmd // what is left to do in Update once background work has ended
-)
-
+// model is the screen's one tea.Model. It owns what all scenes have in common, which is
+// the terminal, and hands each key to the scene in front.
 type model struct {
-	*stage
-	busy   *busy
-	scenes []scene // the last is in front; busy is the first, and never ends
+	theme      *look.Theme
+	themeProbe *themeProbe // nil if the terminal is not asked for its background
+	inbox      *inbox
+	scripted   bool
 
-	inbox    chan letter
-	closed   chan struct{}
-	clock    func() time.Time
-	after    func(time.Duration, func(time.Time) tea.Msg) tea.Cmd
-	notify   func(text string, desktop bool)
-	pacer    pacer
-	backdrop *backdrop // nil if the terminal is not asked
+	busy   *busyScene  // shown while no other scene is open
+	scenes []openScene // the last is in front
 
-	due         time.Time // of the tick that is on its way
+	size    size
+	now     time.Time
+	zones   mouseZones // of the last frame
+	focused bool       // the terminal has said that it has the focus
+
+	nextTick    time.Time // when the tick that is on its way is due
 	windowTitle string
-	watched     bool // the terminal has said that it has the focus
+	alert       string // the notification that is yet to be sent
+
+	clock  func() time.Time
+	tick   func(time.Duration, func(time.Time) tea.Msg) tea.Cmd
+	notify func(text string, desktop bool) // nil if notifications are off
 }
 
-func newModel(t *look.Theme, quit func()) *model {
-	s := &stage{t: t, width: 80, height: 24, now: time.Now()}
-	b := newBusy(s, quit)
+type openScene struct {
+	scene scene
+	done  *completion
+}
+
+// tickMsg has the frame drawn again, because time has passed.
+type tickMsg struct{ due time.Time }
+
+func newModel(theme *look.Theme, quit func()) *model {
 	return &model{
-		stage: s, busy: b, scenes: []scene{b},
-		inbox: make(chan letter, 256), closed: make(chan struct{}), clock: time.Now, after: tea.Tick,
-		pacer: pacer{drawn: make(chan struct{}, 1)},
+		theme: theme,
+		inbox: newInbox(),
+		busy:  newBusyScene(theme, quit),
+		size:  size{width: 80, height: 24},
+		now:   time.Now(),
+		clock: time.Now,
+		tick:  tea.Tick,
 	}
 }
 
-func (m *model) screen() *Screen { return &Screen{m.stage, m.inbox, m.closed} }
+func (m *model) screen() *Screen { return &Screen{theme: m.theme, inbox: m.inbox} }
 
-func (m *model) front() scene { return m.scenes[len(m.scenes)-1] }
-
-func (m *model) open(s scene) {
-	// After the planner has been at work, the user may well be in another window.
-	if _, isRun := s.(*cockpit); !isRun && m.busy.worked {
-		m.alert = "Ralph has something to ask you"
+// waitForTheme blocks until the theme changes no more, after which any goroutine may read it.
+func (m *model) waitForTheme() {
+	if m.themeProbe == nil {
+		return
 	}
-	m.scenes, m.busy.worked = append(m.scenes, s), false
+	select {
+	case <-m.themeProbe.done.signal:
+	case <-m.inbox.closed:
+	}
 }
 
-// listen waits for letters. After some output it lets a frame's worth gather first.
-func (m *model) listen(gather bool) tea.Cmd {
-	return func() tea.Msg {
-		if gather {
-			time.Sleep(frameTime)
-		}
-		select {
-		case first := <-m.inbox:
-			letters := mail{first}
-			for events := first.events; events < eventsInFrame && len(m.inbox) > 0; {
-				next := <-m.inbox
-				letters, events = append(letters, next), events+next.events
-			}
-			return letters
-		case <-m.closed:
-			return nil
-		}
+func (m *model) front() scene {
+	if len(m.scenes) == 0 {
+		return m.busy
+	}
+	return m.scenes[len(m.scenes)-1].scene
+}
+
+// open puts a scene in front until done is finished.
+func (m *model) open(s scene, done *completion) {
+	m.scenes = append(m.scenes, openScene{scene: s, done: done})
+	m.busy.plannerWorked = false
+}
+
+// ask opens a scene that needs an answer. After the planner has been at work the user
+// may well be in another window, so they are notified.
+func (m *model) ask(s scene, done *completion) {
+	if m.busy.plannerWorked {
+		m.raiseAlert("Ralph has something to ask you")
+	}
+	m.open(s, done)
+}
+
+// raiseAlert notifies the user, unless text is empty. The text is handed to the desktop,
+// so it must be Ralph's own words and never the agent's.
+func (m *model) raiseAlert(text string) {
+	if text != "" {
+		m.alert = text
 	}
 }
 
 func (m *model) Init() tea.Cmd {
-	go m.pacer.pace(m.pacer.ticker(), m.closed)
-	if m.backdrop != nil {
-		return tea.Batch(m.backdrop.ask(), m.listen(false))
+	if m.themeProbe != nil {
+		return tea.Batch(m.themeProbe.ask(), m.inbox.receive)
 	}
-	return m.listen(false)
+	return m.inbox.receive
 }
 
 func (m *model) Update(msg tea.Msg) (tea.Model, tea.Cmd) {
 	m.now = m.clock()
-	var cmd tea.Cmd
+	handled := m.handle(msg)
+	synced := m.syncScenes()
+	status := m.front().status()
+	return m, tea.Batch(handled, synced, m.scheduleTick(status.redrawAfter), m.setWindowTitle(status.windowTitle), m.sendAlert())
+}
+
+func (m *model) handle(msg tea.Msg) tea.Cmd {
 	switch msg := msg.(type) {
-	case mail:
-		for _, l := range msg {
-			l.do(m)
+	case requestsMsg:
+		for _, r := range msg {
+			r.apply(m)
 		}
-		cmd = m.listen(msg[len(msg)-1].events > 0 && len(m.inbox) < cap(m.inbox)/2)
-	case result:
-		cmd = msg()
-	case tick:
-		if msg.due.Equal(m.due) {
-			m.due = time.Time{}
+		return m.inbox.receiveAfter(msg)
+	case resultMsg:
+		return msg()
+	case tickMsg:
+		if msg.due.Equal(m.nextTick) {
+			m.nextTick = time.Time{}
 		}
 	case tea.KeyMsg:
-		cmd = m.press(msg)
+		return m.press(msg)
 	case tea.MouseMsg:
-		cmd = m.point(msg)
+		return m.zones.handle(msg)
 	case tea.WindowSizeMsg:
 		if msg.Width > 0 && msg.Height > 0 {
-			m.width, m.height = msg.Width, msg.Height
+			m.size = size{width: msg.Width, height: msg.Height}
 		}
 	case tea.ResumeMsg:
-		cmd = tea.EnableMouseCellMotion
+		return tea.EnableMouseCellMotion
 	case tea.FocusMsg:
-		m.watched = true
+		m.focused = true
 	case tea.BlurMsg:
-		m.watched = false
+		m.focused = false
 	}
-	return m, tea.Batch(cmd, m.settle(), m.wake(), m.announce())
+	return nil
 }
 
-func (m *model) press(k tea.KeyMsg) tea.Cmd {
-	if m.backdrop != nil && m.backdrop.hears(k) {
+func (m *model) press(key tea.KeyMsg) tea.Cmd {
+	if m.themeProbe != nil && m.themeProbe.consume(key) {
 		return nil
 	}
-	if k.Type == tea.KeyCtrlZ {
+	if key.Type == tea.KeyCtrlZ {
 		return tea.Suspend
 	}
-	if k.Type != tea.KeyRunes || k.Paste || len(k.Runes) == 1 {
-		return m.front().press(k)
+	if key.Type != tea.KeyRunes || key.Paste || len(key.Runes) == 1 {
+		return m.front().press(key)
 	}
-	// Keys that are typed quickly, or over a slow link, arrive as one.
+	// Keys that are typed quickly, or over a slow link, arrive as one message.
 	var cmds []tea.Cmd
-	for _, r := range k.Runes {
-		cmds = append(cmds, m.front().press(tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}}), m.settle())
+	for _, r := range key.Runes {
+		cmds = append(cmds, m.front().press(runeKey(r)))
+		cmds = append(cmds, m.syncScenes())
 	}
 	return tea.Batch(cmds...)
 }
 
-func (m *model) settle() tea.Cmd {
-	m.scenes = slices.DeleteFunc(m.scenes, func(s scene) bool { return s.ending().over })
-	return m.front().settle()
+// syncScenes drops the scenes that have finished, and syncs the one in front.
+func (m *model) syncScenes() tea.Cmd {
+	m.scenes = slices.DeleteFunc(m.scenes, func(s openScene) bool { return s.done.finished })
+	return m.front().sync()
 }
 
-// wake asks for a tick only while something on the screen moves, so a paused run costs nothing.
-func (m *model) wake() tea.Cmd {
-	pulse := m.front().pulse()
-	due := m.now.Add(pulse)
-	if pulse == 0 || !m.due.IsZero() && !due.Before(m.due) {
+// scheduleTick asks for a tick only while something on the screen moves, so a paused run is not drawn again.
+func (m *model) scheduleTick(after time.Duration) tea.Cmd {
+	due := m.now.Add(after)
+	oneComesSooner := !m.nextTick.IsZero() && !due.Before(m.nextTick)
+	if after == 0 || oneComesSooner {
 		return nil
 	}
-	m.due = due
-	return m.after(pulse, func(time.Time) tea.Msg { return tick{due} })
+	m.nextTick = due
+	return m.tick(after, func(time.Time) tea.Msg { return tickMsg{due: due} })
 }
 
-// announce reaches the user outside the frame: in the window's title, and by notification.
-func (m *model) announce() tea.Cmd {
-	var cmds []tea.Cmd
-	if title := m.front().title(); title != m.windowTitle {
-		m.windowTitle = title
-		cmds = append(cmds, tea.SetWindowTitle(title))
+func (m *model) setWindowTitle(title string) tea.Cmd {
+	if title == m.windowTitle {
+		return nil
 	}
-	if text, desktop := m.alert, !m.watched; text != "" && m.notify != nil {
-		cmds = append(cmds, func() tea.Msg {
-			m.notify(text, desktop)
-			return nil
-		})
-	}
+	m.windowTitle = title
+	return tea.SetWindowTitle(title)
+}
+
+func (m *model) sendAlert() tea.Cmd {
+	text := m.alert
 	m.alert = ""
-	return tea.Batch(cmds...)
+	if text == "" || m.notify == nil {
+		return nil
+	}
+	desktop := !m.focused
+	return func() tea.Msg {
+		m.notify(text, desktop)
+		return nil
+	}
 }
 
 func (m *model) View() string {
-	defer m.pacer.drew()
-	m.zones = m.zones[:0]
-	if m.width < minWidth || m.height < minHeight {
-		return strings.Join(look.Fill(look.Hang("", m.t.Dim, "Ralph needs a larger window.", m.width), m.width, m.height), "\n")
+	cv := &canvas{theme: m.theme, size: m.size, now: m.now, scripted: m.scripted}
+	var lines []string
+	if m.size.tooSmall() {
+		lines = look.Hang("", m.theme.Dim, "Ralph needs a larger window.", m.size.width)
+		lines = look.Fill(lines, m.size.width, m.size.height)
+	} else {
+		lines = m.front().draw(cv)
 	}
-	return strings.Join(m.front().view(), "\n")
+	m.zones = cv.zones
+	return strings.Join(lines, "\n")
 }

@@ -1,11 +1,7 @@
 package ui
 
 import (
-	"fmt"
-	"strconv"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"ralph/loop/event"
 	"ralph/ui/look"
@@ -13,26 +9,30 @@ import (
 	"ralph/ui/transcript"
 )
 
-// page builds a document. A heading appears only once something is put under it.
+// page builds a document for a pager. A heading appears only once something is put under it.
 type page struct {
-	t       *look.Theme
-	blocks  []*pager.Block
-	pending string
+	theme          *look.Theme
+	blocks         []*pager.Block
+	pendingHeading string
 }
 
-func (p *page) heading(text string) { p.pending = text }
+func (p *page) heading(text string) { p.pendingHeading = text }
 
 func (p *page) add(draw func(width int) []string) {
-	if t, text := p.t, p.pending; text != "" {
-		p.blocks = append(p.blocks, &pager.Block{Gap: true, Draw: func(w int) []string { return []string{t.Rule(t.Bold.On(text), w)} }})
-		p.pending = ""
+	if heading := p.pendingHeading; heading != "" {
+		drawHeading := func(width int) []string {
+			return []string{p.theme.Rule(p.theme.Bold.On(heading), width)}
+		}
+		p.blocks = append(p.blocks, &pager.Block{Gap: true, Draw: drawHeading})
+		p.pendingHeading = ""
 	}
 	p.blocks = append(p.blocks, &pager.Block{Draw: draw})
 }
 
+// line adds text that wraps after its prefix, unless the text is empty.
 func (p *page) line(prefix string, ink look.Ink, text string) {
 	if text != "" {
-		p.add(func(w int) []string { return look.Hang(prefix, ink, text, w) })
+		p.add(func(width int) []string { return look.Hang(prefix, ink, text, width) })
 	}
 }
 
@@ -41,55 +41,64 @@ func (p *page) facts(ink look.Ink, facts ...string) {
 	if look.Join("", facts...) == "" {
 		return
 	}
-	dot := p.t.Dim.On(" · ")
-	p.add(func(w int) []string {
+	dot := p.theme.Dim.On(" · ")
+	p.add(func(width int) []string {
 		lines := []string{""}
 		for _, fact := range facts {
-			if joined := look.Join(dot, lines[len(lines)-1], fact); look.Width(joined) <= w-2 {
-				lines[len(lines)-1] = joined
+			last := len(lines) - 1
+			if joined := look.Join(dot, lines[last], fact); look.Width(joined) <= width-2 {
+				lines[last] = joined
 			} else {
 				lines = append(lines, fact)
 			}
 		}
-		return look.Hang("  ", ink, strings.Join(lines, "\n"), w)
+		return look.Hang("  ", ink, strings.Join(lines, "\n"), width)
 	})
 }
 
 func (p *page) markdown(text string) {
-	for i, b := range transcript.Document(p.t, text) {
-		if i == 0 && p.pending != "" {
-			p.add(b.Draw)
+	for _, block := range transcript.Document(p.theme, text) {
+		if p.pendingHeading != "" {
+			// The first paragraph sits right under its heading, without its own gap.
+			p.add(block.Draw)
 		} else {
-			p.blocks = append(p.blocks, b)
+			p.blocks = append(p.blocks, block)
 		}
 	}
 }
 
 func (p *page) judgement(j event.Judgement) {
-	p.add(func(w int) []string { return p.t.Judgement(j, w) })
+	p.add(func(width int) []string { return p.theme.Judgement(j, width) })
 }
 
-// check adds a check's line, and if wanted the output of its failure.
-func (p *page) check(c event.CheckFinished, output bool) {
-	t := p.t
-	p.add(func(w int) []string {
-		lines := []string{look.Spread("  "+t.Outcome(c.Outcome)+" "+c.Name, t.CheckNote(c), min(w, 80))}
-		if output && c.Output != "" {
-			lines = append(lines, look.Verbatim(t.Faint.On("  │ "), "", c.Output, w)...)
+// checks adds a line for each check.
+func (p *page) checks(checks []event.CheckFinished) {
+	for _, check := range checks {
+		p.check(check, "")
+	}
+}
+
+// checksWithOutput adds a line for each check, and under it the output of its failure.
+func (p *page) checksWithOutput(checks []event.CheckFinished) {
+	for _, check := range checks {
+		p.check(check, check.Output)
+	}
+}
+
+func (p *page) check(check event.CheckFinished, output string) {
+	theme := p.theme
+	p.add(func(width int) []string {
+		name := "  " + theme.Outcome(check.Outcome) + " " + check.Name
+		lines := []string{look.Spread(name, theme.CheckNote(check), min(width, 80))}
+		if output != "" {
+			lines = append(lines, look.Verbatim(theme.Faint.On("  │ "), "", output, width)...)
 		}
 		return lines
 	})
 }
 
-// named is how a task is called on the screen.
-func named(t *event.Task) string { return fmt.Sprintf("%d %s", t.Number, t.Title) }
-
-func digits(n int) int { return len(strconv.Itoa(n)) }
-
-// sentence is an error as it is shown.
-func sentence(err error) string { return capital(event.Printable(err.Error())) }
-
-func capital(text string) string {
-	first, size := utf8.DecodeRuneInString(text)
-	return when(text != "", string(unicode.ToUpper(first))+text[size:])
+// messageBlocks is a document of one sentence, which stands in for content that is not there.
+func messageBlocks(ink look.Ink, text string) []*pager.Block {
+	draw := func(width int) []string { return look.Hang("", ink, text, width) }
+	return []*pager.Block{{Gap: true, Draw: draw}}
 }

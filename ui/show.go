@@ -1,6 +1,7 @@
-// Package ui is Ralph's full screen: the prompts that lead up to a run, and the cockpit
-// that supervises one. It is one Bubble Tea model, whose Update does no I/O. Of Ralph it
-// imports loop/event, plan and its own subpackages.
+// Package ui owns Ralph's full screen: the prompts that lead up to a run, and the cockpit
+// that supervises one. It is one Bubble Tea model, whose Update does no I/O. The model shows
+// one scene at a time, and a scene is made of panes and dialogs that each keep their own state.
+// Of Ralph it imports loop/event, plan and its own subpackages.
 package ui
 
 import (
@@ -14,9 +15,12 @@ import (
 	"github.com/charmbracelet/lipgloss"
 	"github.com/muesli/termenv"
 
-	"ralph/loop/event"
+	"ralph/ui/hush"
 	"ralph/ui/look"
 )
+
+// Bubble Tea has been loaded by now, so TERM can have its real value again.
+func init() { hush.End() }
 
 // ErrQuit says that the user left a prompt. It is also the cause with which drive's
 // context is cancelled when they quit while nothing is being asked.
@@ -31,105 +35,89 @@ type Options struct {
 	Scripted bool // label the model as scripted before a run has said so, as while it plans
 }
 
-// Screen is what drive shows things on. Any goroutine may use it.
-type Screen struct {
-	stage  *stage
-	inbox  chan<- letter
-	closed <-chan struct{}
-}
-
 // The terminal keeps a stack of window titles, so the user's own can be put back.
-const pushTitle, popTitle = "\x1b[22;0t", "\x1b[23;0t"
+const (
+	pushTitle = "\x1b[22;0t"
+	popTitle  = "\x1b[23;0t"
+)
 
 // Show keeps the screen open while drive runs, and returns drive's error. It installs no
-// signal handler, and restores the terminal even after a panic, which it returns as an error.
-func Show(ctx context.Context, o Options, drive func(context.Context, *Screen) error) error {
+// signal handler. After a panic it restores the terminal, and returns the panic with its
+// stack as an error for the caller to print.
+func Show(ctx context.Context, options Options, drive func(context.Context, *Screen) error) error {
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 
-	// Until the terminal says otherwise its background is dark, or what COLORFGBG says.
-	profile := termenv.NewOutput(o.Out).EnvColorProfile()
-	theme := look.New(profile, lipgloss.HasDarkBackground())
-	m := newModel(theme, func() { cancel(ErrQuit) })
-	if !theme.Plain() && runtime.GOOS != "windows" {
-		m.backdrop = &backdrop{terminal: o.Out, settled: newExit(), then: func(dark bool) { *theme = *look.New(profile, dark) }}
-	}
-	m.scripted = o.Scripted
-	if o.Notify {
-		m.notify = notifier(o.Out)
-	}
-	input := tea.WithInputTTY()
-	if o.In != nil {
-		input = tea.WithInput(o.In)
-	}
-	safe := &safety{model: m}
-	program := tea.NewProgram(safe, input, tea.WithOutput(o.Out), tea.WithAltScreen(),
-		tea.WithMouseCellMotion(), tea.WithReportFocus(), tea.WithoutSignalHandler())
-	m.pacer.program, safe.quit = program, program.Quit
+	m := modelFor(options, func() { cancel(ErrQuit) })
+	guard := &panicGuard{model: m}
+	program := tea.NewProgram(guard, programOptions(options)...)
+	guard.quit = program.Quit
 
-	driven := make(chan error, 1)
+	driveErr := make(chan error, 1)
 	go func() {
 		defer program.Quit()
-		defer func() {
-			if r := recover(); r != nil {
-				driven <- crashOf(r)
-			}
-		}()
-		if m.backdrop != nil {
-			select {
-			case <-m.backdrop.settled.done:
-			case <-m.closed:
-			}
-		}
-		driven <- drive(ctx, m.screen())
+		m.waitForTheme()
+		driveErr <- catchPanic(func() error { return drive(ctx, m.screen()) })
 	}()
 
-	fmt.Fprint(o.Out, pushTitle)
-	_, err := program.Run()
-	fmt.Fprint(o.Out, popTitle)
-	close(m.closed)
-	if err = errors.Join(err, safe.fault); err == nil {
-		return <-driven
+	fmt.Fprint(options.Out, pushTitle)
+	_, runErr := program.Run()
+	fmt.Fprint(options.Out, popTitle)
+
+	if failure := errors.Join(runErr, guard.caught()); failure != nil {
+		cancel(failure)
 	}
-	err = fmt.Errorf("the screen failed (--plain runs without it): %w", err)
-	cancel(err)
-	if own := <-driven; own != nil && !errors.Is(own, err) && !errors.Is(own, ErrQuit) {
-		return errors.Join(err, own)
+	m.inbox.close()
+	err := <-driveErr
+
+	// The guard is asked again, because a command may have panicked while drive was ending.
+	if failure := errors.Join(runErr, guard.caught()); failure != nil {
+		return screenFailed(failure, err, context.Cause(ctx))
 	}
 	return err
 }
 
-// post has the model's own goroutine do something that is worth so many events.
-func (s *Screen) post(events int, do func(*model)) {
-	select {
-	case s.inbox <- letter{events, do}:
-	case <-s.closed:
+// screenFailed is the error for a screen that broke. A run that loses its screen ends as
+// interrupted, so drive's error is kept as text only: if it were wrapped, the caller would
+// find an ordinary interruption in it and print nothing.
+func screenFailed(failure, driveErr, cancelCause error) error {
+	err := fmt.Errorf("the screen failed (--plain runs without it): %w", failure)
+	if driveErr == nil || errors.Is(driveErr, cancelCause) || errors.Is(driveErr, ErrQuit) {
+		return err
 	}
+	return fmt.Errorf("%w\nRalph then stopped its work: %s", err, driveErr.Error())
 }
 
-// Busy says what Ralph is doing, beside a spinner, whenever nothing is being asked.
-func (s *Screen) Busy(text string) {
-	s.post(0, func(m *model) { m.busy.text = event.Printable(text) })
-}
+func modelFor(options Options, quit func()) *model {
+	// Until the terminal says otherwise its background is dark, or what COLORFGBG says.
+	profile := termenv.NewOutput(options.Out).EnvColorProfile()
+	theme := look.New(profile, lipgloss.HasDarkBackground())
 
-// Emit adds to the transcript that is shown under Busy's text.
-func (s *Screen) Emit(e event.Event) {
-	s.post(1, func(m *model) { m.busy.add(e) })
-}
-
-// play shows a scene until the user is done with it. Only after a nil error may its fields be read.
-func (s *Screen) play(ctx context.Context, sc scene) error {
-	if ctx.Err() != nil {
-		return context.Cause(ctx)
+	m := newModel(theme, quit)
+	m.scripted = options.Scripted
+	if options.Notify {
+		m.notify = notifier(options.Out)
 	}
-	s.post(0, func(m *model) { m.open(sc) })
-	select {
-	case <-sc.ending().done:
-		return sc.ending().err
-	case <-ctx.Done():
-		s.post(0, func(*model) { sc.ending().finish(nil) })
-		return context.Cause(ctx)
-	case <-s.closed:
-		return ErrQuit
+	if !theme.Plain() && runtime.GOOS != "windows" {
+		m.themeProbe = newThemeProbe(options.Out, func(dark bool) {
+			*theme = *look.New(profile, dark)
+		})
+	}
+	return m
+}
+
+func programOptions(options Options) []tea.ProgramOption {
+	input := tea.WithInputTTY()
+	if options.In != nil {
+		input = tea.WithInput(options.In)
+	}
+	return []tea.ProgramOption{
+		input,
+		tea.WithOutput(options.Out),
+		tea.WithFPS(framesPerSecond),
+		tea.WithAltScreen(),
+		tea.WithMouseCellMotion(),
+		tea.WithReportFocus(),
+		tea.WithoutSignalHandler(),
 	}
 }

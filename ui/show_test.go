@@ -23,12 +23,14 @@ import (
 )
 
 // pausedRun is a run that passes on its commands, and ends its events when it is stopped.
-func pausedRun(t tester) (*player, event.State, <-chan event.Command) {
+func pausedRun(t testingT) (*fakeRun, event.State, <-chan event.Command) {
 	t.Helper()
-	d, commands := darkDesk(t), make(chan event.Command, 8)
-	d.held(View{})
+	d := newDriver(t)
+	commands := make(chan event.Command, 8)
+	d.showPausedRun(View{})
 	d.run.onSend = func(c event.Command) {
-		if commands <- c; c == (event.Stop{}) {
+		commands <- c
+		if c == (event.Stop{}) {
 			close(d.run.events)
 		}
 	}
@@ -40,7 +42,7 @@ func supervising(run Run, v View) func(context.Context, *Screen) error {
 }
 
 func TestQuittingWhileRalphIsBusyCancelsItsWork(t *testing.T) {
-	tt := show(t.Context(), t, func(ctx context.Context, s *Screen) error {
+	tt := showInTerminal(t.Context(), t, func(ctx context.Context, s *Screen) error {
 		s.Busy("Planning")
 		<-ctx.Done()
 		return context.Cause(ctx)
@@ -48,24 +50,24 @@ func TestQuittingWhileRalphIsBusyCancelsItsWork(t *testing.T) {
 	tt.shows("scripted model")
 	tt.shows("Planning")
 	tt.types("q")
-	same(t, errors.Is(tt.closes(), ErrQuit), true)
+	assertEqual(t, errors.Is(tt.closes(), ErrQuit), true)
 }
 
 func TestALightTerminalGetsTheLightTheme(t *testing.T) {
 	for name, value := range map[string]string{"TERM": "xterm-256color", "COLORTERM": "truecolor", "NO_COLOR": "", "CI": ""} {
 		t.Setenv(name, value)
 	}
-	defer func(usual time.Duration) { backdropPatience = usual }(backdropPatience)
-	backdropPatience = patience
-	tt := show(t.Context(), t, func(ctx context.Context, _ *Screen) error {
+	defer func(usual time.Duration) { themeProbeTimeout = usual }(themeProbeTimeout)
+	themeProbeTimeout = waitLimit
+	tt := showInTerminal(t.Context(), t, func(ctx context.Context, _ *Screen) error {
 		<-ctx.Done()
 		return nil
 	})
-	tt.shows(backdropQuery)
+	tt.shows(backgroundQuery)
 	tt.types("\x1b]11;rgb:ffff/ffff/ffff\x1b\\")
 	tt.shows(string(look.New(termenv.TrueColor, false).Badge))
 	tt.types("q")
-	must(t, tt.closes())
+	assertNoError(t, tt.closes())
 }
 
 func TestLoadingAsksTheTerminalNothing(t *testing.T) {
@@ -76,74 +78,90 @@ func TestLoadingAsksTheTerminalNothing(t *testing.T) {
 	cmd := exec.Command(os.Args[0], "-test.run="+t.Name())
 	cmd.Env = append(os.Environ(), "RALPH_TEST_LOADED=1", "TERM=xterm", "CI=")
 	screen, err := pty.Start(cmd)
-	must(t, err)
+	assertNoError(t, err)
 	defer screen.Close()
 	line, err := bufio.NewReader(screen).ReadString('\n')
-	must(t, err)
-	same(t, line, "TERM is xterm\r\n")
+	assertNoError(t, err)
+	assertEqual(t, line, "TERM is xterm\r\n")
 	go func() { _, _ = io.Copy(io.Discard, screen) }() // some systems hold a process until its output is read
-	must(t, cmd.Wait())
+	assertNoError(t, cmd.Wait())
 }
 
 func TestEditorAndShellGetTheTerminalAndARefreshFollows(t *testing.T) {
 	dir := t.TempDir()
 	script := filepath.Join(dir, "program")
-	must(t, os.WriteFile(script, []byte("#!/bin/sh\necho ready\nread line\necho \"$line\" > \"${1:-from-shell}\"\n"), 0o755))
+	assertNoError(t, os.WriteFile(script, []byte("#!/bin/sh\necho ready\nread line\necho \"$line\" > \"${1:-from-shell}\"\n"), 0o755))
 	t.Setenv("EDITOR", script)
 	t.Setenv("SHELL", script)
 	run, state, commands := pausedRun(t)
-	tt := show(t.Context(), t, supervising(run, View{State: state, Dir: dir, PlanFile: "PLAN.md"}))
+	tt := showInTerminal(t.Context(), t, supervising(run, View{State: state, Dir: dir, PlanFile: "PLAN.md"}))
 	for key, file := range map[string]string{"e": "PLAN.md", "!": "from-shell"} {
 		tt.shows("paused")
 		tt.types(key)
 		tt.shows("ready")
 		tt.types("typed\n")
-		same[event.Command](t, within(t, commands, "a refresh"), event.Refresh{})
+		assertEqual[event.Command](t, receive(t, commands, "a refresh"), event.Refresh{})
 		written, err := os.ReadFile(filepath.Join(dir, file))
-		must(t, err)
-		same(t, string(written), "typed\n")
+		assertNoError(t, err)
+		assertEqual(t, string(written), "typed\n")
 	}
 	run.events <- []event.Event{{Body: event.Notice{Text: "Your edits are a checkpoint."}}}
 	tt.shows("Your edits are a checkpoint.")
 	tt.types("q")
-	must(t, tt.closes())
+	assertNoError(t, tt.closes())
 }
 
 func TestACancelledScreenStopsItsRun(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	run, state, commands := pausedRun(t)
-	tt := show(ctx, t, supervising(run, View{State: state}))
+	tt := showInTerminal(ctx, t, supervising(run, View{State: state}))
 	tt.shows("paused")
 	cancel()
-	must(t, tt.closes())
-	same[event.Command](t, <-commands, event.Stop{})
+	assertNoError(t, tt.closes())
+	assertEqual[event.Command](t, <-commands, event.Stop{})
 }
 
-type panicky struct{ *player }
+type panickingRun struct{ *fakeRun }
 
-func (panicky) Progress() (string, error) { panic("out of order") }
+func (panickingRun) Progress() (string, error) { panic("out of order") }
 
-func TestAPanicRestoresTheTerminalAndStopsTheRun(t *testing.T) {
-	for name, provoke := range map[string]func(*terminal, *player){
-		"in the background": func(tt *terminal, _ *player) { tt.types("v") },
-		"in the model":      func(_ *terminal, run *player) { run.events <- []event.Event{{Body: event.RolledBack{To: 99}}} },
+func TestAPanicRestoresTheTerminalStopsTheRunAndIsNotTakenForAnInterruption(t *testing.T) {
+	errInterrupted := errors.New("interrupted")
+	for name, provoke := range map[string]func(*terminal, *fakeRun){
+		"in the background": func(tt *terminal, _ *fakeRun) { tt.types("v") },
+		"in the model":      func(_ *terminal, run *fakeRun) { run.events <- []event.Event{{Body: event.RolledBack{To: 99}}} },
 	} {
 		t.Run(name, func(t *testing.T) {
 			run, state, commands := pausedRun(t)
-			tt := show(t.Context(), t, supervising(panicky{run}, View{State: state}))
+			tt := showInTerminal(t.Context(), t, func(ctx context.Context, s *Screen) error {
+				err := s.Supervise(ctx, panickingRun{run}, View{State: state})
+				return errors.Join(err, errInterrupted)
+			})
 			tt.shows("paused")
 			provoke(tt, run)
-			if err := tt.closes(); err == nil || !strings.Contains(err.Error(), "--plain") || !strings.Contains(err.Error(), "goroutine") {
-				t.Fatalf("got %v", err)
-			}
-			same[event.Command](t, <-commands, event.Stop{})
+			err := tt.closes()
+			assertPanicError(t, err)
+			assertEqual(t, strings.Contains(err.Error(), "--plain"), true)
+			assertEqual(t, errors.Is(err, errInterrupted), false)
+			assertEqual[event.Command](t, <-commands, event.Stop{})
 		})
 	}
 }
 
+func TestDeletingTheLastWordOfAGoalLeavesTheScreenOpen(t *testing.T) {
+	var goal string
+	tt := showInTerminal(t.Context(), t, func(ctx context.Context, s *Screen) (err error) {
+		goal, err = s.Goal(ctx, "")
+		return err
+	})
+	tt.shows("accomplish")
+	const left, altD = "\x1b[D", "\x1bd"
+	tt.types("ab" + left + altD + "\r")
+	assertNoError(t, tt.closes())
+	assertEqual(t, goal, "a")
+}
+
 func TestAPanicOfTheCallerComesBackAsAnError(t *testing.T) {
-	tt := show(t.Context(), t, func(context.Context, *Screen) error { panic("out of order") })
-	if err := tt.closes(); err == nil || !strings.Contains(err.Error(), "out of order") {
-		t.Fatalf("got %v", err)
-	}
+	tt := showInTerminal(t.Context(), t, func(context.Context, *Screen) error { panic("out of order") })
+	assertPanicError(t, tt.closes())
 }

@@ -35,34 +35,54 @@ type View struct {
 
 // Supervise shows the cockpit until the run's events end, or until the user leaves a ReadOnly view.
 // If ctx ends or the screen is lost, it stops a run of its own and still waits for the events to end.
-func (s *Screen) Supervise(ctx context.Context, run Run, v View) error {
-	fetches, cancel := context.WithCancel(ctx)
-	defer cancel()
-	c := newCockpit(fetches, s.stage, run, v)
-	s.post(0, func(m *model) { m.open(c) })
-	defer s.post(0, func(*model) { c.finish(nil) })
+func (s *Screen) Supervise(ctx context.Context, run Run, view View) error {
+	readCtx, cancelReads := context.WithCancel(ctx)
+	defer cancelReads()
+	done := newCompletion()
+	c := newCockpit(readCtx, s.theme, run, view, done)
+	s.inbox.post(func(m *model) { m.open(c, done) })
+	defer s.inbox.post(func(*model) { done.finish(nil) })
 
-	events, cancelled, lost := run.Events(), ctx.Done(), s.closed
+	events := run.Events()
+	if interrupted := s.forwardUntilInterrupted(ctx, events, c, done); !interrupted {
+		return nil
+	}
+	if view.ReadOnly {
+		return context.Cause(ctx)
+	}
+	run.Send(event.Stop{})
+	s.inbox.post(func(*model) { c.run.markStopping() })
+	for batch := range events {
+		s.forward(batch, c)
+	}
+	return nil
+}
+
+// forwardUntilInterrupted reports whether ctx ended or the screen was lost before the events or the cockpit ended.
+func (s *Screen) forwardUntilInterrupted(ctx context.Context, events <-chan []event.Event, c *cockpit, done *completion) bool {
 	for {
 		select {
 		case batch, open := <-events:
 			if !open {
-				return nil
+				return false
 			}
-			for part := range slices.Chunk(slices.Clone(batch), eventsInFrame) {
-				s.post(len(part), func(*model) { c.take(part) })
-			}
-			continue
-		case <-c.done:
-			return nil
-		case <-cancelled:
-		case <-lost:
+			s.forward(batch, c)
+		case <-done.signal:
+			return false
+		case <-ctx.Done():
+			return true
+		case <-s.inbox.closed:
+			return true
 		}
-		if v.ReadOnly {
-			return context.Cause(ctx)
-		}
-		cancelled, lost = nil, nil
-		run.Send(event.Stop{})
-		s.post(0, func(*model) { c.stopping = true })
+	}
+}
+
+// forward hands events to the cockpit in parts that are small enough for a key to get in between.
+func (s *Screen) forward(batch []event.Event, c *cockpit) {
+	for part := range slices.Chunk(slices.Clone(batch), maxEventsPerFrame) {
+		s.inbox.postEvents(len(part), func(m *model) {
+			alert := c.apply(part)
+			m.raiseAlert(alert)
+		})
 	}
 }

@@ -29,17 +29,21 @@ type terminal struct {
 	ended         chan error
 }
 
-const patience = 30 * time.Second
+// No terminal answers in these tests unless a test types the answer, so Show need not wait for one.
+func init() { themeProbeTimeout = 0 }
 
-func show(ctx context.Context, tb testing.TB, drive func(context.Context, *Screen) error) *terminal {
+// waitLimit only turns a hang into a failure.
+const waitLimit = 30 * time.Second
+
+func showInTerminal(ctx context.Context, tb testing.TB, drive func(context.Context, *Screen) error) *terminal {
 	tb.Helper()
 	keyboard, tty, err := pty.Open()
-	must(tb, err)
+	assertNoError(tb, err)
 	// Bubble Tea asks for the size from a goroutine that it never waits for, so tty is left for the collector to close.
-	tb.Cleanup(func() { must(tb, keyboard.Close()) })
-	must(tb, pty.Setsize(tty, &pty.Winsize{Cols: 100, Rows: 30}))
+	tb.Cleanup(func() { assertNoError(tb, keyboard.Close()) })
+	assertNoError(tb, pty.Setsize(tty, &pty.Winsize{Cols: 100, Rows: 30}))
 	modes, err := term.GetState(int(tty.Fd()))
-	must(tb, err)
+	assertNoError(tb, err)
 	tt := &terminal{TB: tb, keyboard: keyboard, tty: tty, modes: modes, output: make(chan string, 1<<12), ended: make(chan error, 1)}
 	go func() {
 		for buffer := make([]byte, 1<<16); ; {
@@ -54,11 +58,11 @@ func show(ctx context.Context, tb testing.TB, drive func(context.Context, *Scree
 	return tt
 }
 
-func within[T any](t tester, from <-chan T, what string) (value T) {
+func receive[T any](t testingT, from <-chan T, what string) (value T) {
 	t.Helper()
 	select {
 	case value = <-from:
-	case <-time.After(patience):
+	case <-time.After(waitLimit):
 		t.Fatalf("waited in vain for %s", what)
 	}
 	return value
@@ -67,24 +71,24 @@ func within[T any](t tester, from <-chan T, what string) (value T) {
 func (t *terminal) shows(text string) {
 	t.Helper()
 	for !strings.Contains(t.unread, text) {
-		t.unread += within(t, t.output, text+" in "+t.unread)
+		t.unread += receive(t, t.output, text+" in "+t.unread)
 	}
 	_, t.unread, _ = strings.Cut(t.unread, text)
 }
 
 func (t *terminal) types(keys string) {
 	_, err := io.WriteString(t.keyboard, keys)
-	must(t, err)
+	assertNoError(t, err)
 }
 
 // closes waits for Show to return, and checks that it left the terminal as it found it.
 func (t *terminal) closes() error {
 	t.Helper()
-	err := within(t, t.ended, "the screen to close")
+	err := receive(t, t.ended, "the screen to close")
 	t.shows("\x1b[?1049l")
 	t.shows(popTitle)
 	modes, stateErr := term.GetState(int(t.tty.Fd()))
-	must(t, stateErr)
+	assertNoError(t, stateErr)
 	if !reflect.DeepEqual(modes, t.modes) {
 		t.Fatal("the terminal is left in raw mode")
 	}
@@ -92,8 +96,10 @@ func (t *terminal) closes() error {
 }
 
 // BenchmarkKeyToTerminal times a key from the keyboard to the bytes of its frame, while 2,500 deltas a second arrive.
+// Bubble Tea writes frames on a steady tick, so this includes a wait of up to one frameTime.
 func BenchmarkKeyToTerminal(b *testing.B) {
-	d, c := crowded(b)
+	d, c := showHugeRun(b)
+	task := c.browser.selection.task
 	stop := make(chan struct{})
 	d.run.onSend = func(event.Command) { close(stop) }
 	go func() {
@@ -102,11 +108,11 @@ func BenchmarkKeyToTerminal(b *testing.B) {
 			select {
 			case <-stop:
 				return
-			case d.run.events <- stream(25, c.task, now):
+			case d.run.events <- markdownDeltas(25, task, now):
 			}
 		}
 	}()
-	tt := show(b.Context(), b, supervising(d.run, View{State: d.state}))
+	tt := showInTerminal(b.Context(), b, supervising(d.run, View{State: d.state}))
 	tt.shows("running")
 	var took []time.Duration
 	for n := 0; b.Loop(); n++ {
@@ -116,26 +122,27 @@ func BenchmarkKeyToTerminal(b *testing.B) {
 		tt.shows([]string{"Nothing waits", "no rollback"}[n%2])
 		took = append(took, time.Since(start))
 	}
-	reportP99(b, took)
+	reportLatency(b, took)
 	b.ReportMetric(0, "ns/op") // it would count the sleep
 	tt.types("q")
-	must(b, tt.closes())
+	assertNoError(b, tt.closes())
 }
 
 // BenchmarkPaused gives the share of a core that a paused screen takes, over ten milliseconds a round.
 func BenchmarkPaused(b *testing.B) {
 	run, state, _ := pausedRun(b)
-	tt := show(b.Context(), b, supervising(run, View{State: state}))
+	tt := showInTerminal(b.Context(), b, supervising(run, View{State: state}))
 	tt.shows("paused")
 	used := func() time.Duration {
 		var usage syscall.Rusage
-		must(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
+		assertNoError(b, syscall.Getrusage(syscall.RUSAGE_SELF, &usage))
 		return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
 	}
 	debug.FreeOSMemory() // or the tidying up after other benchmarks would count
-	before, span := used(), time.Duration(b.N)*10*time.Millisecond
+	span := time.Duration(b.N) * 10 * time.Millisecond
+	before := used()
 	time.Sleep(span)
 	b.ReportMetric(100*float64(used()-before)/float64(span), "%CPU")
 	tt.types("q")
-	must(b, tt.closes())
+	assertNoError(b, tt.closes())
 }

@@ -1,0 +1,126 @@
+package ui
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"ralph/loop/event"
+	"ralph/ui/look"
+)
+
+const (
+	maxNotices = 20
+	// noticeLifetime is how long a notice is shown before the start of another task may clear it.
+	noticeLifetime = 30 * time.Second
+)
+
+// banners are the lines under the panes, which stay whatever is selected: why a key did
+// nothing, what the run waits for, and its latest notices.
+type banners struct {
+	refusal string
+	notices []datedNotice // oldest first
+}
+
+type datedNotice struct {
+	notice event.Notice
+	at     time.Time
+}
+
+// bannerOmissions says what is on the screen elsewhere, and so needs no banner.
+type bannerOmissions struct{ question, notices bool }
+
+// refuse says why a key did nothing, until the next key.
+func (b *banners) refuse(reason string) { b.refusal = reason }
+
+func (b *banners) clearRefusal() { b.refusal = "" }
+
+func (b *banners) clearNotices() { b.notices = nil }
+
+func (b *banners) warn(text string) { b.add(event.Notice{Warning: true, Text: text}, time.Time{}) }
+
+func (b *banners) add(notice event.Notice, at time.Time) {
+	b.notices = slices.DeleteFunc(b.notices, func(old datedNotice) bool { return old.notice == notice })
+	b.notices = append(b.notices, datedNotice{notice: notice, at: at})
+	if len(b.notices) > maxNotices {
+		b.notices = b.notices[1:]
+	}
+}
+
+func (b *banners) observe(e event.Event, run *runState, sel selection) {
+	switch body := e.Body.(type) {
+	case event.Notice:
+		// A task's notice is in its transcript, so it needs a banner only as a warning that is out of sight.
+		inSight := e.Task == sel.task && sel.tab == tabOutput
+		if e.Task == "" || body.Warning && !inSight {
+			body.Text = aboutTask(run, e.Task, body.Text)
+			b.add(body, e.Time)
+		}
+	case event.TaskStarted:
+		// A warning stays until the user clears it.
+		b.notices = slices.DeleteFunc(b.notices, func(old datedNotice) bool {
+			return !old.notice.Warning && e.Time.Sub(old.at) > noticeLifetime
+		})
+	}
+}
+
+// aboutTask puts a task's number before a text, if there is such a task.
+func aboutTask(run *runState, id, text string) string {
+	if task := run.Task(id); task != nil {
+		return fmt.Sprintf("Task %d: %s", task.Number, text)
+	}
+	return text
+}
+
+func (b *banners) draw(cv *canvas, run *runState, omit bannerOmissions) []string {
+	room := cv.size.maxBannerLines()
+	lines := b.drawUrgent(cv, run, omit)
+	if !omit.notices {
+		for _, dated := range slices.Backward(b.notices) {
+			if len(lines) > room {
+				break
+			}
+			lines = append(lines, drawNotice(cv, dated.notice)...)
+		}
+	}
+	if len(lines) <= room {
+		return lines
+	}
+	lines = lines[:room]
+	more := textIf(len(b.notices) > 0, cv.theme.Dim.On("0 shows all"))
+	lines[room-1] = look.Spread(lines[room-1], more, cv.size.width-1)
+	return lines
+}
+
+// drawUrgent draws the banners that go before any notice.
+func (b *banners) drawUrgent(cv *canvas, run *runState, omit bannerOmissions) []string {
+	var lines []string
+	add := func(mark, text string) {
+		lines = append(lines, drawBanner(cv, mark, cv.theme.Warn, text)...)
+	}
+	if b.refusal != "" {
+		add("!", b.refusal)
+	}
+	if run.stopping {
+		add("■", "Stopping: saving the work so far. q again stops at once.")
+	}
+	if wait := run.Wait; wait != nil {
+		add("◌", look.Join(": ", "Going on in "+timeLeft(wait.Until, cv.now), wait.Reason))
+	}
+	if len(run.Questions) > 0 && !omit.question {
+		question := run.Questions[0]
+		add("?", look.Join(" · ", question.Title, countdown(question, cv.now)))
+	}
+	return lines
+}
+
+func drawNotice(cv *canvas, notice event.Notice) []string {
+	if notice.Warning {
+		return drawBanner(cv, "!", cv.theme.Warn, notice.Text)
+	}
+	return drawBanner(cv, "•", cv.theme.Info, notice.Text)
+}
+
+func drawBanner(cv *canvas, mark string, ink look.Ink, text string) []string {
+	return look.Hang(" "+ink.On(mark)+" ", ink, text, cv.size.width-1)
+}

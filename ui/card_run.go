@@ -1,0 +1,78 @@
+package ui
+
+import (
+	"fmt"
+	"strings"
+
+	"ralph/loop/event"
+	"ralph/ui/look"
+	"ralph/ui/pager"
+)
+
+// runCard is the run as a whole, and at its end the summary.
+func runCard(theme *look.Theme, run *runState) []*pager.Block {
+	p := &page{theme: theme}
+	addRunTitle(p, run)
+	p.facts(theme.Dim, run.tally(), look.Span(run.Worked), tokenCount(run.Tokens.Counted()), uncountedSpend(run.Tokens))
+	addNextTask(p, run)
+	addTasksNotDone(p, run.Tasks)
+	addDoubts(p, run.Tasks)
+	p.heading("Checks")
+	p.checks(run.Checks)
+
+	p.heading("The work")
+	if started := run.Run; started.Branch != "" {
+		branches := look.Join(", from ", started.Branch, started.BaseBranch)
+		p.line("  ", "", "On "+branches+textIf(started.NoCommit, ", not committed"))
+	}
+	p.line("  ", theme.Info, run.Published.PullRequest)
+	if run.End != nil && !run.readOnly {
+		p.line("  ", theme.Dim, "D shows all of it, r rolls back"+textIf(run.canGoOn(), ", a goes on")+".")
+	}
+	return p.blocks
+}
+
+func addRunTitle(p *page, run *runState) {
+	var reason string
+	if run.End != nil {
+		reason = run.End.Reason
+	} else if run.Hold != nil {
+		reason = run.Hold.Reason
+	}
+	s := standingOf(p.theme, run)
+	if strings.EqualFold(reason, s.word) {
+		reason = ""
+	}
+	p.line(s.ink.On(s.mark)+" ", s.ink+p.theme.Bold, look.Join(": ", capitalize(s.word), reason))
+}
+
+func addTasksNotDone(p *page, tasks []event.Task) {
+	p.heading("Not done")
+	for i := range tasks {
+		task := &tasks[i]
+		if task.Status == event.Failed || task.Status == event.Blocked || task.Status == event.Skipped {
+			mark, ink := p.theme.Status(task.Status)
+			p.line("  "+ink.On(mark)+" ", "", taskName(task))
+			p.line("    ", p.theme.Dim, look.Join(": ", string(task.Status), task.Ending.Reason))
+		}
+	}
+}
+
+// addDoubts lists what the user should know before they take the run's word that a task is done.
+func addDoubts(p *page, tasks []event.Task) {
+	p.heading("Unverified")
+	for i := range tasks {
+		if isUnverified(&tasks[i]) {
+			p.line(p.theme.Warn.On("  ! "), "", taskName(&tasks[i]))
+		}
+	}
+	p.heading("For you to judge")
+	for i := range tasks {
+		if tasks[i].Status != event.Done {
+			continue
+		}
+		for _, criterion := range tasks[i].ForPerson() {
+			p.line(p.theme.Warn.On("  ? "), "", fmt.Sprintf("Task %d: %s", tasks[i].Number, criterion))
+		}
+	}
+}

@@ -1,0 +1,148 @@
+package ui
+
+import (
+	"fmt"
+	"strings"
+
+	"ralph/loop/event"
+	"ralph/ui/look"
+	"ralph/ui/pager"
+)
+
+// taskCard is all that is known of a task.
+func taskCard(theme *look.Theme, run *runState, task *event.Task) []*pager.Block {
+	p := &page{theme: theme}
+	addTaskTitle(p, task)
+	addTaskSummary(p, run, task)
+	addTaskEvidence(p, task)
+	p.heading("In the plan")
+	p.markdown(task.Body)
+	return p.blocks
+}
+
+// reviewCard is the card of a task for which the run waits for the user's word. It ends with the task's diff.
+func reviewCard(theme *look.Theme, run *runState, task *event.Task, diff []*pager.Block) []*pager.Block {
+	p := &page{theme: theme}
+	addTaskTitle(p, task)
+	p.facts("", reviewAtAGlance(theme, task)...)
+	addTaskSummary(p, run, task)
+	addNextTask(p, run)
+	addTaskEvidence(p, task)
+	return append(p.blocks, diff...)
+}
+
+func addTaskTitle(p *page, task *event.Task) {
+	mark, ink := p.theme.Status(task.Status)
+	p.line(ink.On(mark)+" ", p.theme.Title, taskName(task))
+}
+
+func addTaskSummary(p *page, run *runState, task *event.Task) {
+	theme := p.theme
+	p.facts(theme.Dim, taskFacts(run, task)...)
+	if isUnverified(task) {
+		p.line(theme.Warn.On("! "), theme.Warn, "Unverified: no check ran, and no reviewer looked.")
+	}
+	if task.Status != event.Running && task.Status != event.Done {
+		_, ink := theme.Status(task.Status)
+		p.line("  ", ink, capitalize(task.Ending.Reason))
+	}
+	p.line("  ", "", task.Summary)
+}
+
+// addNextTask names what a paused run would do on approval.
+func addNextTask(p *page, run *runState) {
+	if next := run.heldBefore(); next != nil {
+		p.line(p.theme.Accent.On("→ "), p.theme.Accent, "Next: "+taskName(next))
+	}
+}
+
+func addTaskEvidence(p *page, task *event.Task) {
+	theme := p.theme
+	// Findings come first, so that a small window cannot hide them from someone about to approve.
+	p.heading("Guard")
+	for _, finding := range task.Findings {
+		p.line(theme.Warn.On("  ! "), "", capitalize(string(finding.Kind))+": "+finding.Text)
+	}
+	p.heading("Criteria")
+	for _, judgement := range judgements(task) {
+		p.judgement(judgement)
+	}
+	p.heading("Checks")
+	p.checks(task.Checks)
+	if verdict := task.Verdict; verdict != nil {
+		mark := theme.Bad.On("✗")
+		if verdict.Pass {
+			mark = theme.Good.On("✓")
+		}
+		p.line("  "+mark+" ", "", look.Join(": ", "Review", verdict.Notes))
+	}
+	p.heading("Your notes")
+	for _, note := range task.Notes {
+		p.line(theme.Info.On("  ❯ "), "", note)
+	}
+	p.heading("Earlier tries")
+	for _, try := range task.Tries {
+		p.line(theme.Warn.On("  ↻ "), "", try)
+	}
+}
+
+// judgements are the reviewer's answers, or before there are any the plan's own criteria.
+func judgements(task *event.Task) []event.Judgement {
+	if task.Verdict != nil && len(task.Verdict.Criteria) > 0 {
+		return task.Verdict.Criteria
+	}
+	var unjudged []event.Judgement
+	for _, criterion := range task.Criteria {
+		unjudged = append(unjudged, event.Judgement{Criterion: criterion})
+	}
+	return unjudged
+}
+
+// reviewAtAGlance sums a review up, since a small window shows only the top of the card.
+func reviewAtAGlance(theme *look.Theme, task *event.Task) []string {
+	var green, red int
+	for _, check := range task.Checks {
+		if check.OK() {
+			green++
+		} else {
+			red++
+		}
+	}
+	findings := len(task.Findings)
+	toJudge := len(task.ForPerson())
+	return []string{
+		textIf(green > 0, theme.Good.On("✓ "+look.Plural(green, "check"))),
+		textIf(red > 0, theme.Bad.On("✗ "+look.Plural(red, "red check"))),
+		textIf(task.Verdict != nil && task.Verdict.Pass, theme.Good.On("✓ review")),
+		textIf(findings > 0, theme.Warn.On("! "+look.Plural(findings, "finding"))),
+		textIf(toJudge > 0, theme.Warn.On(fmt.Sprintf("? %d to judge", toJudge))),
+	}
+}
+
+func taskFacts(run *runState, task *event.Task) []string {
+	state := string(task.Status)
+	if awaitsApproval(task) {
+		state = "verified, and lands when you approve"
+	} else if task.Status == event.Running {
+		state = string(task.Phase)
+	}
+	facts := []string{state}
+	if task.Iteration > 0 {
+		facts = append(facts,
+			look.Plural(task.Iteration, "iteration"),
+			textIf(task.Took > 0, look.Span(task.Took)),
+			tokenCount(task.Tokens.Counted()),
+			uncountedSpend(task.Tokens),
+		)
+	}
+	var dependencies []string
+	for _, id := range task.DependsOn {
+		if needed := run.Task(id); needed != nil {
+			dependencies = append(dependencies, fmt.Sprintf("%d (%s)", needed.Number, needed.Status))
+		}
+	}
+	if len(dependencies) > 0 && task.Status != event.Done {
+		facts = append(facts, "after "+strings.Join(dependencies, ", "))
+	}
+	return facts
+}

@@ -1,0 +1,280 @@
+package ui
+
+import (
+	"fmt"
+
+	"ralph/loop/event"
+	"ralph/ui/look"
+)
+
+// controls turns the keys that decide something into the run's commands, through a dialog
+// where one is needed. A handler is called only while its whyNot method returns "".
+type controls struct {
+	theme       *look.Theme
+	run         *runState
+	view        controlledView
+	send        func(event.Command)
+	openDialog  func(dialog)
+	listModels  func() ([]string, error)
+	readPreview func(checkpoint int) ([]event.FileChange, error)
+
+	approvedTree map[string]string // by task, the tree that was last approved here
+}
+
+// controlledView is what the controls need of the panes.
+type controlledView interface {
+	currentSelection() selection
+	// shownWork is the work that the last frame showed for approval.
+	shownWork() shownWork
+	// goLive turns the panes to where the run is.
+	goLive()
+}
+
+// sendAndWatch sends a command that moves the run on, and turns to see what comes of it.
+func (c *controls) sendAndWatch(command event.Command) {
+	c.send(command)
+	c.view.goLive()
+}
+
+func (c *controls) sendIfConfirmed(command event.Command, title, detail, yesLabel string) {
+	c.openDialog(newConfirmDialog(title, detail, yesLabel, func(yes bool) {
+		if yes {
+			c.send(command)
+		}
+	}))
+}
+
+func (c *controls) selectedID() string { return c.view.currentSelection().task }
+
+func (c *controls) whyNotApprove() string {
+	nothingWaits := c.run.awaitingApproval("") == nil && c.run.Hold == nil && c.run.End == nil
+	return textIf(nothingWaits, "Nothing waits for approval; p pauses after this task.")
+}
+
+func (c *controls) approveHint() string {
+	if c.run.End == nil {
+		return "approve"
+	}
+	return textIf(c.run.canGoOn(), "go on")
+}
+
+func (c *controls) approve() {
+	task := c.run.awaitingApproval(c.selectedID())
+	switch {
+	case task == nil || c.run.End != nil:
+		c.sendAndWatch(event.Approve{})
+	case !c.isOnScreen(task):
+		// Nothing lands unseen: this press shows the work, and the next approves it.
+		c.view.goLive()
+	default:
+		c.approvedTree[task.ID] = task.Tree
+		c.sendAndWatch(event.Approve{Task: task.ID, Tree: task.Tree})
+	}
+}
+
+// isOnScreen reports whether the last frame showed the task's work as it is now. Work that
+// was redone after an approval counts only with its diff, because the rest of its review
+// looks much as it did before.
+func (c *controls) isOnScreen(task *event.Task) bool {
+	shown := c.view.shownWork()
+	if task.ID != c.selectedID() || shown.task != task.ID || shown.tree != task.Tree {
+		return false
+	}
+	approved, wasApproved := c.approvedTree[task.ID]
+	reworked := wasApproved && approved != task.Tree
+	return !reworked || shown.withDiff
+}
+
+func (c *controls) whyNotPause() string {
+	return textIf(c.run.End != nil, "The run has ended; a starts it again.")
+}
+
+func (c *controls) pauseHint() string {
+	if c.run.Pausing {
+		return "keep going"
+	}
+	return textIf(c.run.Hold == nil, "pause")
+}
+
+func (c *controls) pause() {
+	if c.run.Hold != nil {
+		c.sendAndWatch(event.Pause{})
+	} else {
+		c.send(event.Pause{})
+	}
+}
+
+func wasFinishedByThisRun(task *event.Task) bool {
+	return task != nil && task.Status == event.Done && task.Iteration > 0
+}
+
+// taskToReject is the selected task if it is finished, or else the one under review. It may be nil.
+func (c *controls) taskToReject() *event.Task {
+	if selected := c.run.Task(c.selectedID()); wasFinishedByThisRun(selected) {
+		return selected
+	}
+	if awaiting := c.run.awaitingApproval(c.selectedID()); awaiting != nil {
+		return awaiting
+	}
+	if last := c.run.heldAfter(); wasFinishedByThisRun(last) {
+		return last
+	}
+	return nil
+}
+
+func (c *controls) whyNotReject() string {
+	return textIf(c.taskToReject() == nil, "Select a task that this run has finished.")
+}
+
+func (c *controls) reject() {
+	task := c.taskToReject()
+	id := task.ID
+	detail := "It is worked again with your note."
+	if task.Status == event.Done {
+		detail = "Its commit is rolled back, with all that came after it, and it is worked again with your note."
+	}
+	c.openDialog(&noteDialog{
+		text:       dialogText{title: "Reject task " + taskName(task), detail: detail},
+		field:      newTextArea(c.theme, "", "What is wrong with it?"),
+		enterLabel: "reject",
+		escLabel:   "cancel",
+		onSubmit:   func(note string) { c.sendAndWatch(event.Reject{Task: id, Note: note}) },
+	})
+}
+
+// taskToSkip is the selected task if it is open, or else the one that a paused run would start. It may be nil.
+func (c *controls) taskToSkip() *event.Task {
+	selected := c.run.Task(c.selectedID())
+	if selected != nil && selected.Status != event.Done && selected != c.run.heldAfter() {
+		return selected
+	}
+	return c.run.heldBefore()
+}
+
+func (c *controls) whyNotSkip() string {
+	return textIf(c.taskToSkip() == nil, "Select a task that is not done.")
+}
+
+func (c *controls) skipHint() string {
+	switch task := c.taskToSkip(); {
+	case task.Status == event.Skipped:
+		return "unskip"
+	case task.ID != c.selectedID():
+		return "skip next"
+	default:
+		return textIf(task.Status != event.Running || awaitsApproval(task), "skip")
+	}
+}
+
+func (c *controls) skip() {
+	task := c.taskToSkip()
+	command := event.Skip{Task: task.ID}
+	if task.Status != event.Running {
+		c.send(command)
+		return
+	}
+	c.sendIfConfirmed(command, "Skip task "+taskName(task)+"?", "It is stopped, and its work so far stays in a checkpoint.", "skip it")
+}
+
+func (c *controls) taskAtWork() *event.Task { return c.run.atWork(c.selectedID()) }
+
+func (c *controls) whyNotSteer() string { return textIf(c.taskAtWork() == nil, "No task is running.") }
+
+func (c *controls) steer() { c.openDialog(newSteerDialog(c.theme, c.taskAtWork(), "", c.send)) }
+
+func newSteerDialog(theme *look.Theme, task *event.Task, typed string, send func(event.Command)) *noteDialog {
+	id := task.ID
+	return &noteDialog{
+		text: dialogText{
+			title:  "Steer task " + taskName(task),
+			detail: "The agent reads your note now, and again in each later iteration of this task.",
+		},
+		field:      newTextArea(theme, typed, "What should it know?"),
+		enterLabel: "send",
+		escLabel:   "cancel",
+		onSubmit:   func(note string) { send(event.Steer{Task: id, Note: note}) },
+	}
+}
+
+func (c *controls) endIteration() {
+	task := c.taskAtWork()
+	title := fmt.Sprintf("Cut iteration %d of task %d short?", task.Iteration, task.Number)
+	const detail = "Its work is kept, and the next iteration starts from it with a fresh context."
+	c.sendIfConfirmed(event.EndIteration{Task: task.ID}, title, detail, "cut it short")
+}
+
+func (c *controls) whyNotAdjustIterations() string {
+	return textIf(c.run.Run.Limits.Iterations == 0, "This run has no limit on iterations.")
+}
+
+// moreIterationsHint offers more iterations once the running task is near its limit.
+func (c *controls) moreIterationsHint() string {
+	task := c.taskAtWork()
+	if task == nil {
+		return ""
+	}
+	limit := task.Limit(c.run.Run.Limits).Iterations
+	return textIf(float64(task.Budget.Iterations) >= look.NearLimit*float64(limit), "iterations")
+}
+
+func (c *controls) adjustIterations(key string) {
+	c.send(event.AdjustIterations{By: direction(key, "-")})
+}
+
+func (c *controls) pickModel() {
+	c.openDialog(newModelDialog(c.theme, c.run.Run.Model, c.listModels, func(model string) {
+		c.send(event.SetModel{Model: model})
+	}))
+}
+
+func (c *controls) selectedCheckpoint() *event.Checkpoint {
+	return c.view.currentSelection().checkpointIn(c.run)
+}
+
+func (c *controls) whyNotRollBack() string {
+	return textIf(c.selectedCheckpoint() == nil, "There is no checkpoint yet.")
+}
+
+func (c *controls) rollBackHint() string {
+	if c.selectedCheckpoint().Undone {
+		return "restore"
+	}
+	return "roll back"
+}
+
+func (c *controls) rollBack() {
+	target := c.selectedCheckpoint()
+	// With nothing picked and nothing running, going to where the run is would change nothing.
+	sel := c.view.currentSelection()
+	picked := sel.checkpoint != 0 || sel.focus == paneTimeline
+	if previous := c.run.Back(1); previous != nil && !picked && len(c.run.running) == 0 {
+		target = previous
+	}
+	c.openDialog(&rollbackDialog{
+		run:         c.run,
+		target:      target.N,
+		readPreview: c.readPreview,
+		onConfirm:   func(checkpoint int) { c.sendAndWatch(event.Rollback{To: checkpoint}) },
+	})
+}
+
+func (c *controls) whyNotUndo() string {
+	return textIf(len(c.run.Undoable) == 0, "There is no rollback to undo.")
+}
+
+// justRolledBack reports whether no work has been done since the last rollback.
+func (c *controls) justRolledBack() bool {
+	savedByRollback := c.run.Undoable[len(c.run.Undoable)-1]
+	return len(c.run.running) == 0 && c.run.Current <= savedByRollback
+}
+
+func (c *controls) undoHint() string { return textIf(c.justRolledBack(), "undo") }
+
+func (c *controls) undo() {
+	if c.justRolledBack() {
+		c.sendAndWatch(event.Undo{})
+		return
+	}
+	const detail = "The run has gone on since. That work is taken back too, and stays in its checkpoints."
+	c.sendIfConfirmed(event.Undo{}, "Undo the last rollback?", detail, "undo it")
+}

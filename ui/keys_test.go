@@ -1,0 +1,59 @@
+package ui
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"strings"
+	"testing"
+)
+
+func allCockpitKeys(t testingT) keyTable { return newDriver(t).supervise(View{}).keys }
+
+func allDraftKeys(t testingT) keyTable {
+	return newDraftScene(newDriver(t).theme, sampleDraft(), newCompletion()).keys
+}
+
+func manualPage(table keyTable) (page string) {
+	for _, g := range table {
+		page += fmt.Sprintf("\n## %s\n\n| key | what it does |\n|---|---|\n", g.name)
+		for _, b := range g.bindings {
+			page += fmt.Sprintf("| `%s` | %s |\n", strings.Join(b.keyCaps(), "` `"), b.help)
+		}
+	}
+	return page
+}
+
+func TestTheManualListsEveryKey(t *testing.T) {
+	const path, marker = "../docs/keys.md", "<!-- Written by: go test ./ui -update -->\n"
+	data, err := os.ReadFile(path)
+	assertNoError(t, err)
+	page := strings.ReplaceAll(string(data), "\r\n", "\n")
+	prose, _, _ := strings.Cut(page, marker)
+	want := prose + marker + manualPage(allCockpitKeys(t)) + manualPage(allDraftKeys(t))
+	if flag.Lookup("update").Value.String() == "true" { // the golden package owns the flag
+		assertNoError(t, os.WriteFile(path, []byte(want), 0o644))
+	} else if page != want {
+		t.Error("docs/keys.md is stale: run go test ./ui -update")
+	}
+}
+
+func keysBoundTwice(table keyTable) (keys []string) {
+	bound := map[string]bool{}
+	for _, g := range table {
+		for _, b := range g.bindings {
+			for key := range strings.FieldsSeq(b.keys) {
+				if bound[key] {
+					keys = append(keys, key)
+				}
+				bound[key] = true
+			}
+		}
+	}
+	return keys
+}
+
+func TestNoKeyHasTwoMeanings(t *testing.T) {
+	assertEqual(t, keysBoundTwice(allCockpitKeys(t)), nil)
+	assertEqual(t, keysBoundTwice(allDraftKeys(t)), nil)
+}

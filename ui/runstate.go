@@ -1,0 +1,146 @@
+package ui
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"ralph/loop/event"
+	"ralph/ui/look"
+)
+
+// runState is what the screen knows of a run: the fold of its events, and what follows from that.
+// The cockpit changes it, and everything else only reads it.
+type runState struct {
+	event.State
+	readOnly bool // the run is another process's
+	stopping bool // it has been told to stop
+
+	version  int           // counts the changes, so that what is built from the state knows when it is stale
+	running  []*event.Task // in the plan's order
+	timeline []int         // the numbers of the checkpoints that are listed, newest first
+}
+
+func newRunState(state event.State, readOnly bool) *runState {
+	r := &runState{State: state.Clone(), readOnly: readOnly}
+	r.reindex()
+	return r
+}
+
+// reindex works out, once for a batch of events, what every frame needs.
+func (r *runState) reindex() {
+	r.version++
+	r.running = r.running[:0]
+	for i := range r.Tasks {
+		if r.Tasks[i].Status == event.Running {
+			r.running = append(r.running, &r.Tasks[i])
+		}
+	}
+	r.timeline = r.timeline[:0]
+	for n := len(r.Checkpoints); n > 0; n-- {
+		if !r.Checkpoint(n).Folded || n == r.Current {
+			r.timeline = append(r.timeline, n)
+		}
+	}
+}
+
+func (r *runState) markStopping() {
+	r.stopping = true
+	r.version++
+}
+
+func (r *runState) whyNoCommands() string {
+	if r.readOnly {
+		return "You are watching: another ralph is in charge of this run."
+	}
+	return textIf(r.stopping, "Ralph is stopping.")
+}
+
+// tally is how far the plan has come.
+func (r *runState) tally() string {
+	return fmt.Sprintf("%d/%d done", r.Count(event.Done), len(r.Tasks))
+}
+
+// canGoOn reports whether the run has ended with something left to do.
+func (r *runState) canGoOn() bool {
+	return r.End != nil && (r.End.Exit != event.ExitDone || r.Count(event.Pending) > 0)
+}
+
+func awaitsApproval(task *event.Task) bool { return task.Phase == event.PhaseApproval }
+
+func isUnverified(task *event.Task) bool { return task.Status == event.Done && task.Ending.Unverified }
+
+// awaitingApproval is a task that lands when the user approves, or nil. Of several, it prefers the one with this id.
+func (r *runState) awaitingApproval(preferred string) *event.Task {
+	return r.findRunning(preferred, awaitsApproval)
+}
+
+// atWork is a running task that does not wait for the user, or nil. Of several, it prefers the one with this id.
+func (r *runState) atWork(preferred string) *event.Task {
+	return r.findRunning(preferred, func(task *event.Task) bool { return !awaitsApproval(task) })
+}
+
+func (r *runState) findRunning(preferred string, wanted func(*event.Task) bool) *event.Task {
+	if task := r.Task(preferred); task != nil && task.Status == event.Running && wanted(task) {
+		return task
+	}
+	if i := slices.IndexFunc(r.running, wanted); i >= 0 {
+		return r.running[i]
+	}
+	return nil
+}
+
+// heldAfter is the finished task that a paused run shows for review, or nil.
+func (r *runState) heldAfter() *event.Task {
+	if r.Hold == nil {
+		return nil
+	}
+	return r.Task(r.Hold.Finished)
+}
+
+// heldBefore is the task that a paused run would start next, or nil.
+func (r *runState) heldBefore() *event.Task {
+	if r.Hold == nil {
+		return nil
+	}
+	return r.Task(r.Hold.Next)
+}
+
+// underReview reports whether the run waits for the user's word on a task, which may be nil.
+func (r *runState) underReview(task *event.Task) bool {
+	return task != nil && (awaitsApproval(task) || task == r.heldAfter())
+}
+
+// checkpointAtRow is the checkpoint on a row of the timeline, or on its nearest row. The timeline must not be empty.
+func (r *runState) checkpointAtRow(row int) *event.Checkpoint {
+	return r.Checkpoint(r.timeline[clamp(row, 0, len(r.timeline)-1)])
+}
+
+// checkpointName is a checkpoint in a word or three.
+func (r *runState) checkpointName(at *event.Checkpoint) string {
+	var number string
+	if task := r.Task(at.Task); task != nil {
+		number = strconv.Itoa(task.Number)
+	}
+	switch at.Kind {
+	case event.AtIteration:
+		return look.Join(" ", number, fmt.Sprintf("iter %d", at.Iteration))
+	case event.AtTask:
+		return look.Join(" ", number, "done")
+	case event.AtAside:
+		return look.Join(" ", number, "set aside")
+	case event.AtEdits:
+		return "your edits"
+	case event.AtSave:
+		return "before rollback"
+	default:
+		return string(at.Kind)
+	}
+}
+
+// checkpointSummary is what a checkpoint's subject says after its dash.
+func checkpointSummary(at *event.Checkpoint) string {
+	_, summary, _ := strings.Cut(at.Subject, " - ")
+	return summary
+}

@@ -1,0 +1,62 @@
+package ui
+
+import (
+	"ralph/loop/event"
+	"ralph/ui/look"
+	"ralph/ui/pager"
+)
+
+// cardTab is the Checks tab and the Task tab. Both are built from the run's state, and
+// built again only when what they show has changed.
+type cardTab struct {
+	theme     *look.Theme
+	pager     *pager.Pager
+	builtFrom cardSource
+}
+
+// cardSource is all that a card's content depends on.
+type cardSource struct {
+	task                    string
+	tab                     tabID
+	runVersion, diffVersion int
+}
+
+// pagerFor takes the diff that goes under the card if that is a review.
+func (c *cardTab) pagerFor(run *runState, sel selection, diff *document) *pager.Pager {
+	source := cardSource{task: sel.task, tab: sel.tab, runVersion: run.version, diffVersion: diff.version}
+	if source == c.builtFrom {
+		return c.pager
+	}
+	// The same card keeps its scroll position when its content changes.
+	if source.task != c.builtFrom.task || source.tab != c.builtFrom.tab {
+		c.pager = pager.New(c.theme, false)
+	}
+	c.builtFrom = source
+
+	switch task := run.Task(sel.task); {
+	case sel.tab == tabChecks:
+		c.pager.Set(checksCard(c.theme, run, task))
+	case task == nil:
+		c.pager.Set(runCard(c.theme, run))
+	case run.underReview(task):
+		c.pager.Set(reviewCard(c.theme, run, task, diff.pager.Blocks()))
+	default:
+		c.pager.Set(taskCard(c.theme, run, task))
+	}
+	return c.pager
+}
+
+// checksCard is each check's latest result, with the output of a failure. The task may be nil.
+func checksCard(theme *look.Theme, run *runState, task *event.Task) []*pager.Block {
+	p := &page{theme: theme}
+	if task != nil {
+		p.heading("Task " + taskName(task))
+		p.checksWithOutput(task.Checks)
+	}
+	p.heading("On the branch")
+	p.checksWithOutput(run.Checks)
+	if len(p.blocks) == 0 {
+		return messageBlocks(theme.Dim, "No check has run yet.")
+	}
+	return p.blocks
+}
