@@ -171,9 +171,11 @@ func (d *interviewDialog) drawQuestions(width int) (lines []string, positions []
 		if i > 0 {
 			add(interviewPosition{i - 1, noOption}, "", "", "")
 		}
-		questionInk, optionInk := look.Ink(""), theme.Dim
+		var questionInk, optionInk look.Ink
 		if i == d.cursor.question {
-			questionInk, optionInk = theme.Title, ""
+			questionInk = theme.Title
+		} else {
+			optionInk = theme.Dim
 		}
 		add(interviewPosition{i, noOption}, questionInk.On(strconv.Itoa(i+1)+". "), questionInk, question.Question)
 		for j, option := range question.Options {

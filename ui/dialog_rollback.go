@@ -70,9 +70,11 @@ func (d *rollbackDialog) draw(space dialogSpace) dialogView {
 	theme := space.theme
 	width := space.width - 2
 	target := d.run.Checkpoint(d.target)
-	verb, question := "roll back", "Roll back to %s (%s)?"
+	yesLabel := "roll back"
+	titleFormat := "Roll back to %s (%s)?"
 	if target.Undone {
-		verb, question = "restore", "Restore %s (%s)?"
+		yesLabel = "restore"
+		titleFormat = "Restore %s (%s)?"
 	}
 
 	d.updateEffect()
@@ -84,9 +86,9 @@ func (d *rollbackDialog) draw(space dialogSpace) dialogView {
 	remarks := d.remarks(theme, width)
 	lines := drawSections(theme, sections, space.height-len(remarks))
 	return dialogView{
-		title: fmt.Sprintf(question, target.Short(), d.run.checkpointName(target)),
+		title: fmt.Sprintf(titleFormat, target.Short(), d.run.checkpointName(target)),
 		lines: look.Indent(" ", append(lines, remarks...)),
-		hints: []hint{{"y", verb}, {"↑↓", "another checkpoint"}, {"n", "no"}},
+		hints: []hint{{"y", yesLabel}, {"↑↓", "another checkpoint"}, {"n", "no"}},
 	}
 }
 
