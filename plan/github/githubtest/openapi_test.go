@@ -1,3 +1,5 @@
+//go:build openapi
+
 package githubtest
 
 import (
@@ -43,7 +45,11 @@ func TestEveryDepartureFromTheDescriptionIsFound(t *testing.T) {
 		r := httptest.NewRequest(http.MethodPost, c.target, strings.NewReader(c.body))
 		r.Pattern = "POST " + r.URL.Path
 		r.Header.Set("Content-Type", "application/json")
-		if err := (&description{doc}).check(r, c.out); (err == nil) != (c.want == "") || err != nil && !strings.Contains(err.Error(), c.want) {
+		err := description{doc}.check(r, c.out)
+		if c.want == "" && err != nil {
+			t.Errorf("%s with %s: got %v, want no error", c.target, c.body, err)
+		}
+		if c.want != "" && (err == nil || !strings.Contains(err.Error(), c.want)) {
 			t.Errorf("%s with %s: got %v, want %q", c.target, c.body, err, c.want)
 		}
 	}

@@ -49,6 +49,7 @@ type Server struct {
 	t      testing.TB
 	quirks []Quirk
 	config string
+	checks []exchangeCheck
 
 	mu         sync.Mutex
 	bare       string
@@ -60,18 +61,21 @@ type Server struct {
 	requests   []string
 }
 
+// exchangeCheck tells how a request or its reply differs from what the real GitHub takes or gives.
+type exchangeCheck func(r *http.Request, out reply) error
+
 // New starts a server that lasts as long as the test. A request that it has no answer to
 // fails the test, and so does a Fault that no request met.
 func New(tb testing.TB, quirks ...Quirk) *Server {
 	tb.Helper()
-	s := &Server{t: tb, quirks: quirks, config: tb.TempDir()}
-	judge, err := published()
+	checks, err := exchangeChecks()
 	if err != nil {
 		tb.Fatal(err)
 	}
+	s := &Server{t: tb, quirks: quirks, config: tb.TempDir(), checks: checks}
 	mux := http.NewServeMux()
 	for pattern, answer := range s.routes() {
-		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) { s.serve(w, r, answer, judge) })
+		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) { s.serve(w, r, answer) })
 	}
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		tb.Errorf("the test's GitHub has no answer to %s %s", r.Method, r.URL)
@@ -134,9 +138,10 @@ func (s *Server) Heal() {
 }
 
 // Requests returns those that came since the last call, as in "GET /issues/1".
-func (s *Server) Requests() (requests []string) {
+func (s *Server) Requests() []string {
 	defer s.lock()()
-	requests, s.requests = s.requests, nil
+	requests := s.requests
+	s.requests = nil
 	return requests
 }
 
@@ -162,44 +167,32 @@ func (s *Server) tick() time.Time {
 
 var epoch = time.Date(2025, time.January, 1, 0, 0, 0, 0, time.UTC)
 
-func (s *Server) fault(r *http.Request) *Fault {
+// takeFault returns the fault that a request meets, or nil, and counts that use of it.
+func (s *Server) takeFault(r *http.Request) *Fault {
 	for _, f := range s.faults {
-		if method, path, _ := strings.Cut(f.Request, " "); !f.over && method == r.Method && strings.HasSuffix(r.URL.Path, path) {
-			f.Times--
-			f.met, f.over = true, f.Times == 0
-			return f
+		method, pathEnd, _ := strings.Cut(f.Request, " ")
+		if f.over || method != r.Method || !strings.HasSuffix(r.URL.Path, pathEnd) {
+			continue
 		}
+		f.met = true
+		f.Times--
+		f.over = f.Times == 0
+		return f
 	}
 	return nil
 }
 
-func (s *Server) serve(w http.ResponseWriter, r *http.Request, answer handler, judge *description) {
-	body, _ := io.ReadAll(r.Body) // a body that is cut short is not JSON
-	c := call{Request: r}
-	malformed := len(body) > 0 && json.Unmarshal(body, &c.input) != nil
+// serve answers one request, unless a fault does that in its place.
+func (s *Server) serve(w http.ResponseWriter, r *http.Request, handle handler) {
+	// A body that is cut short is refused as malformed JSON.
+	body, _ := io.ReadAll(r.Body)
 	defer s.lock()()
-	line := r.Method + " " + strings.TrimPrefix(r.URL.Path, "/repos/"+Repo)
-	if strings.HasPrefix(c.input.Query, "query") {
-		line = graphQLQuery
-	}
-	s.requests = append(s.requests, line)
+	s.requests = append(s.requests, requestLine(r, body))
 
 	var out reply
-	fault := s.fault(r)
-	switch _, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); {
-	case fault != nil && !fault.Late:
-	case token != Token:
-		out = problem(http.StatusUnauthorized, "Bad credentials")
-	case malformed:
-		out = problem(http.StatusBadRequest, "Problems parsing JSON")
-	case r.PathValue("repo") != "" && !strings.EqualFold(r.PathValue("owner")+"/"+r.PathValue("repo"), Repo):
-		out = notFound
-	default:
-		out = answer(c)
-		r.Body = io.NopCloser(bytes.NewReader(body))
-		if err := judge.check(r, out); err != nil {
-			s.t.Errorf("%s departs from GitHub's description: %v", line, err)
-		}
+	fault := s.takeFault(r)
+	if fault == nil || fault.Late {
+		out = s.answer(r, body, handle)
 	}
 	if fault != nil {
 		if fault.Status == 0 {
@@ -213,5 +206,37 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request, answer handler, j
 		w.Header().Set("Link", "<"+out.next+`>; rel="next"`)
 	}
 	w.WriteHeader(out.status)
-	_, _ = w.Write(out.json()) // the client may have been killed
+	// The client may have been killed, which is no fault of the server's.
+	_, _ = w.Write(out.json())
+}
+
+// requestLine is how Requests lists a request.
+func requestLine(r *http.Request, body []byte) string {
+	var graphQL struct{ Query string }
+	if json.Unmarshal(body, &graphQL) == nil && strings.HasPrefix(graphQL.Query, "query") {
+		return graphQLQuery
+	}
+	return r.Method + " " + strings.TrimPrefix(r.URL.Path, "/repos/"+Repo)
+}
+
+// answer makes the checks that GitHub makes of every request, and then hands it to its route.
+func (s *Server) answer(r *http.Request, body []byte, handle handler) reply {
+	if _, token, _ := strings.Cut(r.Header.Get("Authorization"), " "); token != Token {
+		return problem(http.StatusUnauthorized, "Bad credentials")
+	}
+	c := call{Request: r}
+	if len(body) > 0 && json.Unmarshal(body, &c.input) != nil {
+		return problem(http.StatusBadRequest, "Problems parsing JSON")
+	}
+	if repo := r.PathValue("repo"); repo != "" && !strings.EqualFold(r.PathValue("owner")+"/"+repo, Repo) {
+		return notFound
+	}
+	out := handle(c)
+	for _, check := range s.checks {
+		r.Body = io.NopCloser(bytes.NewReader(body))
+		if err := check(r, out); err != nil {
+			s.t.Errorf("%s departs from GitHub's description: %v", requestLine(r, body), err)
+		}
+	}
+	return out
 }
