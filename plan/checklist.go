@@ -9,10 +9,10 @@ import (
 
 // checklist is a Markdown file whose top-level boxes are the tasks.
 type checklist struct {
-	reading
-	in    input
-	md    *markdown
-	tasks []span
+	parsedPlan
+	md *markdown
+	// items has the lines of each entry.
+	items []span
 }
 
 var (
@@ -24,62 +24,107 @@ var (
 )
 
 func readChecklist(in input, md *markdown) (document, error) {
-	tasks, aside := md.boxes()
+	tasks, criteria := md.boxes()
 	if len(tasks) == 0 {
-		tasks, aside = aside, nil
+		// The user asked for a checklist, and these are the only boxes that there are.
+		tasks = criteria
+		criteria = nil
 	}
 	if len(tasks) == 0 {
 		if items := md.stageItems(); len(items) > 0 {
-			return readStages(in, md, items), nil
+			return readStages(in, md, items)
 		}
 		return nil, fmt.Errorf(`%s %w: write each as "- [ ] title", or leave out --format`, in.name(), ErrNoPlan)
 	}
-	c := newChecklist(in, md, tasks)
-	c.noticeLeftOut(in, md, aside, "read as criteria and go to the agent as notes; move them under another heading to run them")
+	c, err := newChecklist(in, md, tasks)
+	if err != nil {
+		return nil, err
+	}
+	c.noticeLeftOut(in, md, criteria, "read as criteria and go to the agent as notes; move them under another heading to run them")
 	c.noticeUnclosed(in, md)
 	return c, nil
 }
 
-func newChecklist(in input, md *markdown, tasks []span) *checklist {
-	c := &checklist{in: in, md: md, tasks: tasks}
-	c.Format, c.entries = Checklist, make([]entry, len(tasks))
-	for i, s := range tasks {
-		c.readItem(&c.entries[i], s)
+func newChecklist(in input, md *markdown, items []span) (*checklist, error) {
+	if err := checkTaskCount(in.name(), len(items)); err != nil {
+		return nil, err
 	}
-	for i := range c.entries {
-		c.entries[i].alone = c.entries[i].alone && c.paced
+	c := &checklist{md: md, items: items}
+	c.Format = Checklist
+	c.entries = make([]entry, len(items))
+	for i, item := range items {
+		c.readItem(&c.entries[i], item)
 	}
-	md.surround(&c.reading, tasks)
-	return c
+	// A missing [P] means nothing in a plan that does not follow Spec Kit.
+	if !c.declaresOverlap {
+		for i := range c.entries {
+			c.entries[i].alone = false
+		}
+	}
+	if err := c.addSurroundingText(in, md, items); err != nil {
+		return nil, err
+	}
+	return c, nil
 }
 
-func (c *checklist) readItem(e *entry, s span) {
-	l := &c.md.lines[s.start]
-	text := c.md.wrapped(s.start)
-	title := plainTitle(text)
-	if m := specKitID.FindStringSubmatch(title); m != nil {
-		e.ID, title, c.paced = m[1], title[len(m[0]):], true
-	} else if m := ticketID.FindStringSubmatch(title); m != nil {
-		// Several lines may belong to one ticket.
-		e.ID, title, e.reusable = m[1], title[len(m[0]):], true
-	} else if m := itemNumber.FindStringSubmatch(title); m != nil {
-		e.number, title = m[1]+m[2], m[3]
-	}
+func (c *checklist) readItem(e *entry, item span) {
+	first := &c.md.lines[item.start]
+	text := c.md.wrappedText(item.start)
+	title := c.cutID(e, plainTitle(text))
 	tags := specKitTags.FindString(title)
 	e.Title = cmp.Or(title[len(tags):], oneLine(text, titleBudget))
 	e.alone = !strings.Contains(tags, "[P]")
-	c.paced = c.paced || !e.alone
-	if strings.Contains(text, "(") {
-		if m := inlineDepend.FindStringSubmatch(text); m != nil {
-			e.mentions = append(e.mentions, m[1])
-		}
+	if !e.alone {
+		c.declaresOverlap = true
 	}
-	e.setState(l.itemState())
-	_, e.Optional = l.item()
-	e.Body = c.md.render(s)
-	c.md.describe(e, span{s.start + 1, s.end})
+	e.setState(first.itemState())
+	_, e.Optional = first.item()
+	e.Body = c.md.render(item)
+	criteria, mentions := c.md.criteriaAndMentions(span{item.start + 1, item.end})
+	e.Criteria = criteria
+	e.mentions = append(inlineMentions(text), mentions...)
 }
 
-func (c *checklist) mark(i int, done bool) error {
-	return rewrite(c.in.file(), c.in.Text, c.md.tick(c.tasks[i], done))
+// cutID moves the id or number at the start of a title into the entry, and returns the rest.
+func (c *checklist) cutID(e *entry, title string) string {
+	if match := specKitID.FindStringSubmatch(title); match != nil {
+		e.ID = match[1]
+		c.declaresOverlap = true
+		return title[len(match[0]):]
+	}
+	if match := ticketID.FindStringSubmatch(title); match != nil {
+		e.ID = match[1]
+		// Several lines may belong to one ticket.
+		e.idMayRepeat = true
+		return title[len(match[0]):]
+	}
+	if match := itemNumber.FindStringSubmatch(title); match != nil {
+		e.number = match[1] + match[2]
+		return match[3]
+	}
+	return title
+}
+
+// inlineMentions returns what "(depends on T001)" names in an item's text.
+func inlineMentions(text string) []string {
+	// The pattern is slow, and most items have no bracket.
+	if !strings.Contains(text, "(") {
+		return nil
+	}
+	if match := inlineDepend.FindStringSubmatch(text); match != nil {
+		return []string{match[1]}
+	}
+	return nil
+}
+
+// changeToMark sets the task's own box whatever it holds, and the nested ones unless they are dropped.
+func (c *checklist) changeToMark(index int, done bool) markChange {
+	item := c.items[index]
+	edits := c.md.lines[item.start].setBox(done)
+	edits = append(edits, c.md.setBoxes(span{item.start + 1, item.end}, done)...)
+	return markChange{
+		edits:  edits,
+		place:  fmt.Sprintf(":%d", item.start+1),
+		advice: `write it as "- [ ] title"`,
+	}
 }

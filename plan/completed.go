@@ -4,110 +4,120 @@ import (
 	"cmp"
 	"path/filepath"
 	"regexp"
-	"slices"
 	"strings"
 )
 
-// labelled is a task's id and title, without an id that only repeats the title.
-func labelled(id, title string) string {
+const (
+	unverifiedRemark = " (unverified)"
+	// adviceOnProgress is for a task that cannot be marked in PROGRESS.md.
+	adviceOnProgress = "correct the list under ## Completed in PROGRESS.md, or reword the task"
+)
+
+var (
+	remarkStart  = regexp.MustCompile(` +(?:[(\[]|[-–—|] |<!--)`)
+	startsWithID = regexp.MustCompile(`^\W*\pL*[ -]?\d`)
+)
+
+// idAndTitle is a task's id and title, without an id that only repeats the title.
+func idAndTitle(id, title string) string {
 	if id == "" || id == title || id == titleID(title) {
 		return title
 	}
 	return id + ": " + title
 }
 
-const unverifiedRemark = " (unverified)"
+// completedText is how a task is listed under ## Completed.
+func completedText(t Task) string { return escapeListItem(idAndTitle(t.ID, t.Title), 4*titleBudget) }
 
-var (
-	remark       = regexp.MustCompile(` +(?:[(\[]|[-–—|] |<!--)`)
-	startsWithID = regexp.MustCompile(`^\W*\pL*[ -]?\d`)
-)
+// completedKey is what such a text is compared by, so that punctuation and letter case do not matter.
+func completedKey(text string) string { return cmp.Or(slug(text), text) }
 
-// completed maps what each ticked entry of ## Completed may be called to its
-// lines: the whole entry, and each part before a remark such as "(commit: 1a2b3c4)".
-func (p *progress) completed() map[string][]int {
-	names := map[string][]int{}
+// completedIndex maps the key of each ticked item under ## Completed to its lines.
+type completedIndex map[string][]int
+
+func (c completedIndex) linesOf(t Task) []int { return c[completedKey(completedText(t))] }
+func (c completedIndex) has(t Task) bool      { return len(c.linesOf(t)) > 0 }
+
+func (c completedIndex) add(text string, lineIndex int) {
+	key := completedKey(text)
+	if lines := c[key]; len(lines) == 0 || lines[len(lines)-1] != lineIndex {
+		c[key] = append(lines, lineIndex)
+	}
+}
+
+// completed indexes each ticked item of ## Completed by its whole text, and by
+// each part before a remark such as "(commit: 1a2b3c4)".
+func (p *progress) completed() completedIndex {
+	// Each remark adds a key, so a line of nothing but remarks must not add hundreds.
+	const maxRemarks = 16
+	index := completedIndex{}
 	for _, i := range p.items(completedSection) {
 		l := &p.md.lines[i]
 		if l.box != finished {
 			continue
 		}
 		text := strings.TrimSuffix(prefix(l.content(), 8*titleBudget), unverifiedRemark)
-		ends := [][]int{{len(text)}}
+		index.add(text, i)
 		// Without an id, "Add tests (unit)" may be another task than "Add tests".
-		if startsWithID.MatchString(text) {
-			ends = append(ends, remark.FindAllStringIndex(text, -1)...)
+		if !startsWithID.MatchString(text) {
+			continue
 		}
-		for _, at := range ends {
-			if name := completedName(text[:at[0]]); !slices.Contains(names[name], i) {
-				names[name] = append(names[name], i)
-			}
+		for _, remark := range remarkStart.FindAllStringIndex(text, maxRemarks) {
+			index.add(text[:remark[0]], i)
 		}
 	}
-	return names
+	return index
 }
-
-func completedName(text string) string { return cmp.Or(slug(text), text) }
-
-func completedEntry(t Task) string { return inert(labelled(t.ID, t.Title), 4*titleBudget) }
 
 // setCompleted lists a task under ## Completed, once, or takes it off.
 func (p *progress) setCompleted(t Task, done bool, remark string) {
-	lines := p.completed()[completedName(completedEntry(t))]
+	text := completedText(t)
+	lines := p.completed().linesOf(t)
 	if done && len(lines) == 0 {
-		p.add(completedSection, "- [x] "+completedEntry(t)+remark)
+		p.add(completedSection, "- [x] "+text+remark)
 	}
 	for _, i := range lines {
-		switch l := &p.md.lines[i]; {
-		case !done && strings.TrimSuffix(l.content(), unverifiedRemark) == completedEntry(t):
+		l := &p.md.lines[i]
+		switch {
+		case !done && strings.TrimSuffix(l.content(), unverifiedRemark) == text:
 			p.remove(i)
 		case !done:
-			// The entry says more than Ralph would write back, so its words stay.
-			p.edits = append(p.edits, p.md.tick(span{i, i + 1}, false)...)
-		case l.content() == completedEntry(t) && remark != "":
-			p.edits = append(p.edits, edit{l.start + len(l.text), l.start + len(l.text), remark})
+			// The item says more than Ralph would write back, so its words stay.
+			p.edits = append(p.edits, l.setBox(false)...)
+		case l.content() == text && remark != "":
+			p.edits = append(p.edits, insertion(l.end(), remark))
 		}
 	}
 }
 
-func setCompleted(root string, t Task, done bool) error {
-	p, err := openProgress(root)
-	if err != nil {
-		return err
+// readCompleted sets Done on the entries that PROGRESS.md lists. It goes by both id
+// and title, because the next plan has a Task-001 too.
+func (p *parsedPlan) readCompleted(record *progress) {
+	completed := record.completed()
+	if len(completed) == 0 {
+		return
 	}
-	p.setCompleted(t, done, "")
-	return p.save()
-}
-
-// readCompleted marks the entries that PROGRESS.md lists, by both id and title:
-// the next plan has a Task-001 too.
-func (r *reading) readCompleted(root string) error {
-	p, err := openProgress(root)
-	if err != nil {
-		return err
+	listedIDs := map[string]bool{}
+	for _, lines := range completed {
+		id, _, _ := strings.Cut(record.md.lines[lines[0]].content(), ":")
+		listedIDs[slug(id)] = true
 	}
-	names := p.completed()
-	if len(names) == 0 {
-		return nil
-	}
-	ids := map[string]bool{}
-	for _, lines := range names {
-		id, _, _ := strings.Cut(p.md.lines[lines[0]].content(), ":")
-		ids[slug(id)] = true
-	}
-	var others []string
-	for i := range r.entries {
-		e := &r.entries[i]
-		// The id of prose is its digest, and says it all.
-		listed := len(names[completedName(completedEntry(e.Task))]) > 0 || r.Format == Prose && ids[slug(e.ID)]
-		if listed && !e.Dropped && !e.marked {
-			e.Done = true
-		} else if e.Open() && !e.marked && ids[slug(e.ID)] {
-			others = append(others, e.ID)
+	var listedByIDAlone []string
+	for i := range p.entries {
+		e := &p.entries[i]
+		if e.ownsState {
+			continue
+		}
+		idIsListed := listedIDs[slug(e.ID)]
+		// The id of prose is a digest of its text, so it needs no title beside it.
+		if completed.has(e.Task) || idIsListed && p.Format == Prose {
+			e.setState(finished)
+		} else if idIsListed && e.Open() {
+			listedByIDAlone = append(listedByIDAlone, e.ID)
 		}
 	}
-	if len(others) > 0 {
-		r.notice("%s lists %s as completed, but not with this plan's title, so that does not count.", filepath.Base(p.path), oneLine(strings.Join(others, ", "), 100))
+	if len(listedByIDAlone) > 0 {
+		ids := oneLine(strings.Join(listedByIDAlone, ", "), 100)
+		p.notice("%s lists %s as completed, but not with this plan's title, so that does not count.", filepath.Base(record.path), ids)
 	}
-	return nil
 }

@@ -13,91 +13,139 @@ var (
 	plainNumber   = regexp.MustCompile(`^(?:(?:tasks?|story|stories|step|phase|stage)-)?0*(\d[\d-]*)$`)
 )
 
-// index finds entries by what a dependency may call them: id, title or number.
-type index struct {
-	entries      []entry
-	exact, loose map[string]int
-	// families are the ids without their numbers, such as "us".
-	families map[string]bool
-}
-
-const ambiguous = -1
-
-func (r *reading) index() index {
-	x := index{r.entries, make(map[string]int, len(r.entries)), map[string]int{}, map[string]bool{}}
-	for i, e := range r.entries {
-		x.exact[e.ID] = i
-	}
-	return x
-}
-
-func (x index) find(name string) (int, bool) {
-	if i, ok := x.exact[name]; ok {
-		return i, true
-	}
-	// Most plans name dependencies by their exact ids, and never need this.
-	if len(x.loose) == 0 {
-		for i, e := range x.entries {
-			number := e.number
-			if at := strings.IndexFunc(e.ID, isDigit); at >= 0 && number == "" && e.ID != titleID(e.Title) {
-				x.families[fold(e.ID[:at])], number = true, e.ID[at:]
+// dependencies returns, for each entry, the indexes of those it needs, each once.
+func (p *parsedPlan) dependencies() ([][]int, error) {
+	finder := newTaskFinder(p.entries, p.Format == PRD)
+	needs := make([][]int, len(p.entries))
+	lastNeededBy := slices.Repeat([]int{-1}, len(p.entries))
+	for i := range p.entries {
+		e := &p.entries[i]
+		names := slices.Clone(e.needs)
+		for _, text := range e.mentions {
+			names = append(names, finder.namesIn(text)...)
+		}
+		for _, name := range names {
+			needed, found := finder.findFrom(e.section, name)
+			if !found {
+				return nil, fmt.Errorf("%s depends on %q, which is not the id or title of one task: correct it or remove it", e.ID, name)
 			}
-			for _, key := range []string{slug(e.ID), slug(e.Title), "#" + strings.TrimLeft(slug(number), "0")} {
-				if j, used := x.loose[key]; used && j != i {
-					x.loose[key] = ambiguous
-				} else {
-					x.loose[key] = i
-				}
+			if lastNeededBy[needed] != i {
+				lastNeededBy[needed] = i
+				needs[i] = append(needs[i], needed)
 			}
 		}
 	}
-	i, ok := x.loose[slug(name)]
-	if m := plainNumber.FindStringSubmatch(slug(name)); !ok && m != nil {
-		i, ok = x.loose["#"+m[1]]
-	}
-	return i, ok && i != ambiguous && slug(name) != ""
+	return needs, nil
 }
 
-// named picks the dependencies out of free text. Words that name no task, as in
-// "Dependencies: a database", are left; an id of this plan's kind must exist.
-func (x index) named(text string) []string {
-	if _, ok := x.find(text); ok {
+// taskFinder finds entries by what a dependency may call them: id, title or number.
+type taskFinder struct {
+	entries []entry
+	byID    map[string]int
+	// byLocalID has the ids that start again in a later list, as those of Task Master's tags do.
+	byLocalID map[localID]int
+	// byAlias has the slugs of ids and titles, and numbers as "#7". It is filled on first
+	// use, because most plans name dependencies by their exact ids and never need it.
+	byAlias map[string]int
+	// idPrefixes are the ids without their numbers, such as "us". They are filled with byAlias.
+	idPrefixes map[string]bool
+}
+
+// ambiguous stands in byAlias for a name that several entries have.
+const ambiguous = -1
+
+type localID struct {
+	section int
+	id      string
+}
+
+func newTaskFinder(entries []entry, idsAreLocal bool) *taskFinder {
+	f := &taskFinder{entries: entries, byID: make(map[string]int, len(entries)), byLocalID: map[localID]int{}}
+	for i := range entries {
+		e := &entries[i]
+		f.byID[e.ID] = i
+		if idsAreLocal && e.idMayRepeat && e.repeatedID != "" {
+			f.byLocalID[localID{e.section, e.repeatedID}] = i
+		}
+	}
+	return f
+}
+
+// findFrom is find for a task in a section, which means its neighbour by an id that several lists have.
+func (f *taskFinder) findFrom(section int, name string) (index int, found bool) {
+	if index, found := f.byLocalID[localID{section, name}]; found {
+		return index, true
+	}
+	return f.find(name)
+}
+
+// find returns the index of the one entry that goes by a name.
+func (f *taskFinder) find(name string) (index int, found bool) {
+	if index, found := f.byID[name]; found {
+		return index, true
+	}
+	if f.byAlias == nil {
+		f.indexAliases()
+	}
+	alias := slug(name)
+	if alias == "" {
+		return 0, false
+	}
+	index, found = f.byAlias[alias]
+	if number := plainNumber.FindStringSubmatch(alias); !found && number != nil {
+		index, found = f.byAlias["#"+number[1]]
+	}
+	return index, found && index != ambiguous
+}
+
+func (f *taskFinder) indexAliases() {
+	f.byAlias = map[string]int{}
+	f.idPrefixes = map[string]bool{}
+	for i := range f.entries {
+		e := &f.entries[i]
+		number := e.number
+		firstDigit := strings.IndexFunc(e.ID, isDigit)
+		if number == "" && firstDigit >= 0 && e.ID != titleID(e.Title) {
+			f.idPrefixes[fold(e.ID[:firstDigit])] = true
+			number = e.ID[firstDigit:]
+		}
+		f.addAlias(slug(e.ID), i)
+		f.addAlias(slug(e.Title), i)
+		f.addAlias("#"+strings.TrimLeft(slug(number), "0"), i)
+	}
+}
+
+func (f *taskFinder) addAlias(alias string, index int) {
+	if owner, taken := f.byAlias[alias]; taken && owner != index {
+		index = ambiguous
+	}
+	f.byAlias[alias] = index
+}
+
+func (f *taskFinder) knows(name string) bool {
+	_, found := f.find(name)
+	return found
+}
+
+// namesIn picks the dependencies out of free text. Words that name no task, as in
+// "Dependencies: a database", are passed over. An id of this plan's kind is
+// returned even if no task has it, so that the user hears of the mistake.
+func (f *taskFinder) namesIn(text string) []string {
+	if f.knows(text) {
 		return []string{text}
 	}
 	var names []string
 	for _, piece := range listSeparator.Split(text, -1) {
-		if _, ok := x.find(strings.TrimSpace(piece)); ok {
-			names = append(names, strings.TrimSpace(piece))
+		if name := strings.TrimSpace(piece); f.knows(name) {
+			names = append(names, name)
 			continue
 		}
-		for _, m := range idInText.FindAllStringSubmatch(piece, -1) {
-			if _, ok := x.find(m[0]); ok || x.families[fold(m[1])] {
-				names = append(names, m[0])
+		for _, match := range idInText.FindAllStringSubmatch(piece, -1) {
+			id, idPrefix := match[0], match[1]
+			if f.knows(id) || f.idPrefixes[fold(idPrefix)] {
+				names = append(names, id)
 			}
 		}
 	}
 	return names
-}
-
-// dependencies returns, for each entry, the indexes of those it needs.
-func (r *reading) dependencies() (needs [][]int, declared bool, err error) {
-	needs = make([][]int, len(r.entries))
-	x := r.index()
-	lastNeededBy := make([]int, len(r.entries))
-	for i, e := range r.entries {
-		names := slices.Clip(e.needs)
-		for _, text := range e.mentions {
-			names = append(names, x.named(text)...)
-		}
-		for _, name := range names {
-			j, ok := x.find(name)
-			if !ok {
-				return nil, false, fmt.Errorf("%s depends on %q, which is not the id or title of one task: correct it or remove it", e.ID, name)
-			}
-			if lastNeededBy[j] != i+1 {
-				needs[i], lastNeededBy[j], declared = append(needs[i], j), i+1, true
-			}
-		}
-	}
-	return needs, declared, nil
 }

@@ -109,7 +109,7 @@ func superseded(base, place, path string) bool {
 func tasksText(base string) string {
 	for _, path := range matchAnyCase(base, tasksFile) {
 		if file, err := textfile.Read(path); err == nil {
-			return tidy(file.Body)
+			return normalizeText(file.Body)
 		}
 	}
 	return ""

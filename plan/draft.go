@@ -91,18 +91,17 @@ func (s Story) faults(scripts []string) (faults []string) {
 
 // needs returns the indexes of each story's dependencies, judged as those of any plan are.
 func (d Draft) needs() ([][]int, error) {
-	var r reading
+	var r parsedPlan
 	for _, s := range d.UserStories {
 		r.entries = append(r.entries, entry{Task: Task{ID: s.ID, Title: s.Title}, needs: s.DependsOn})
 	}
-	if err := r.identify(); err != nil {
+	if err := r.assignIDs(); err != nil {
 		return nil, err
 	}
 	if _, err := r.schedule(); err != nil {
 		return nil, err
 	}
-	needs, _, err := r.dependencies()
-	return needs, err
+	return r.dependencies()
 }
 
 // ParseDraft reads a draft as JSON, with comments allowed.
@@ -200,7 +199,7 @@ func (s Story) dependsLine() string {
 }
 
 func (s Story) notes(label string) string {
-	if tidy(s.Notes) == "" {
+	if normalizeText(s.Notes) == "" {
 		return ""
 	}
 	return paragraphs(label, quoted(s.Notes))
@@ -210,7 +209,7 @@ var plainSentence = regexp.MustCompile(`^\pL[^:|\n]*$`)
 
 // quoted keeps a model's text from being read back as a heading, box or status.
 func quoted(text string) string {
-	if text = tidy(strings.ReplaceAll(text, "\x00", "")); text == "" || plainSentence.MatchString(text) {
+	if text = normalizeText(strings.ReplaceAll(text, "\x00", "")); text == "" || plainSentence.MatchString(text) {
 		return text
 	}
 	return "> " + strings.ReplaceAll(text, "\n", "\n> ")

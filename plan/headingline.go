@@ -7,17 +7,7 @@ import (
 	"unicode"
 )
 
-// taskSection is a heading that may be a task, and the lines under it.
-type taskSection struct {
-	span
-	id, title string
-	kind      headingKind
-	// marks are the places where the heading or a status line gives the state.
-	marks []statusMark
-	// struck says that the heading is struck through.
-	struck bool
-}
-
+// headingKind is how much a heading looks like a task, the least first.
 type headingKind int
 
 const (
@@ -27,137 +17,177 @@ const (
 	taskHeading                 // "Task 1", "US-003", "[ ] ..."
 )
 
-// statusMark is a state as written, at text[from:to] of a line.
-type statusMark struct {
-	line, from, to int
-	state          state
-}
-
 var (
 	taskID     = regexp.MustCompile(`^\[?((?i:(?:task|user +story|story|us)(?: *|[_-])#?|t-?)\d+(?:[.-]\d+)*[a-z]?)\b\]?`)
 	numberedID = regexp.MustCompile(`^(?:(?i:step|phase|stage|feature|milestone|part|item|bug|issue) +#?\d+(?:\.\d+)*\b|\d+(?:\.\d+)*[.):]? )`)
-	// These number requirements, decisions and standards, not work.
+	emphasis   = regexp.MustCompile(`(^|[^\w/*])\*\*([^*\s/](?:[^*]*[^*\s])?)\*\*|~~([^~]+)~~|<!--.*?-->`)
+
+	// notTickets number requirements, decisions and standards, not work.
 	notTickets = keys{"fr", "nfr", "req", "ac", "sc", "adr", "rfc", "iso", "utf", "sha", "risk"}
-	statusLine = regexp.MustCompile("(?i)(?:^|[|·] *)[*_]*(?:status|passes)[*_]* *[:|][*_` " + noBreak + "]*")
+	// titleWords are states in a status field, but at the end of a heading they are part of the title.
+	titleWords = keys{"review", "new", "fixed", "merged", "verified", "removed", "skip", "pass", "yes", "no", "true", "false", "draft", "active"}
 )
 
 const titleSeparators = ":.)-–—| \t"
 
-func isOrnament(r rune) bool { return r != '[' && !unicode.IsLetter(r) }
+// headingReader takes a heading apart from both ends, until text[from:to] is its title.
+type headingReader struct {
+	section  taskSection
+	text     string
+	from, to int
+}
 
-// readHeading takes the heading at line i apart: state, id and title.
-func (md *markdown) readHeading(i int) taskSection {
-	l := &md.lines[i]
-	s := taskSection{span: span{i, md.sectionEnd(i)}}
-	from, to := l.lead, len(l.text)
-	skip := func(chars string) { from = to - len(strings.TrimLeft(l.text[from:to], chars)) }
-	leadingMark := func() {
-		state, n := readBox(l.text[from:to])
-		if n > 0 {
-			s.kind = taskHeading
-		} else if state, n = readGlyph(l.text[from:to]); n == 0 && strings.HasPrefix(l.text[from:to], "[") {
-			if state, n = readStatus(l.text[from+1 : to]); n == 0 || !strings.HasPrefix(l.text[from+1+n:to], "]") {
-				return
-			}
-			from++
-		}
-		if n > 0 {
-			s.marks = append(s.marks, statusMark{i, from, from + n, state})
-			from += n
-			skip("] ")
-		}
+// readHeading returns the section that starts at a heading, with its state, id and title.
+func (md *markdown) readHeading(start int) taskSection {
+	l := &md.lines[start]
+	r := headingReader{text: l.text, from: l.lead, to: len(l.text)}
+	r.section.span = span{start, md.sectionEnd(start)}
+
+	r.cutLeadingMark()
+	titleStart := r.from
+	emphasisSigns := r.skip("*~")
+	if r.cutID() {
+		r.skip(titleSeparators + "*")
+		r.cutLeadingMark()
+		r.skip(titleSeparators)
 	}
-	leadingMark()
-	wrapper := from
-	skip("*~")
-	s.struck = strings.Contains(l.text[wrapper:from], "~~")
-	// An emoji or a count may stand before the id, and is then no part of the title.
-	if bare := strings.TrimLeftFunc(l.text[from:to], isOrnament); len(bare) < to-from && (taskID.MatchString(bare) || ticketID.MatchString(bare)) {
-		from = to - len(bare)
-	}
-	rest, kind := l.text[from:to], plainHeading
-	if m := taskID.FindStringSubmatch(rest); m != nil {
-		s.id, kind, from = m[1], taskHeading, from+len(m[0])
-	} else if m := ticketID.FindStringSubmatch(rest); m != nil && !notTickets.has(strings.TrimRightFunc(fold(m[1]), isDigit)) {
-		s.id, kind, from = m[1], ticketHeading, from+len(m[0])
-	} else if strings.HasPrefix(rest, "Task:") {
-		kind, from = taskHeading, from+len("Task:")
-	} else if numberedID.MatchString(rest) {
-		kind = numberedHeading
-	}
-	s.kind = max(s.kind, kind)
-	if kind > numberedHeading {
-		skip(titleSeparators + "*")
-		leadingMark()
-		skip(titleSeparators)
-	}
-	if m, titleEnd := trailingMark(l.text, from); m.state != unmarked {
-		m.line, to = i, titleEnd
-		if l.text[m.from] == '[' {
-			s.kind = taskHeading
-		}
-		s.marks = append(s.marks, m)
-	}
-	s.struck = s.struck || strings.HasPrefix(l.text[from:to], "~~")
-	title := plainTitle(l.text[from:to])
-	if from > wrapper {
+	r.cutTrailingMark()
+
+	s := r.section
+	s.struck = strings.Contains(emphasisSigns, "~~") || strings.HasPrefix(r.rest(), "~~")
+	title := plainTitle(r.rest())
+	if r.from > titleStart {
+		// Emphasis that opened before the title leaves its closing signs behind.
 		title = strings.Trim(title, "*~ ")
 	}
-	s.id = strings.Join(strings.Fields(strings.ReplaceAll(s.id, "#", "")), "-")
 	s.title = cmp.Or(title, s.id, "Untitled")
-	md.readStatusLine(&s)
+	if status, found := md.findStatusLine(s.span); found {
+		s.marks = append(s.marks, status)
+	}
 	return s
 }
 
-// trailingMark finds a state at the end of a heading: "✅", "(done)", "- TODO".
-func trailingMark(text string, from int) (m statusMark, titleEnd int) {
-	const closing, longest = ")]* ", 40
-	for at := max(from+1, len(text)-longest); at < len(text); at++ {
-		_, glyph := readGlyph(text[at:])
-		before := strings.TrimRight(text[from:at], "* ")
-		opened := strings.HasSuffix(before, "(") || strings.HasSuffix(before, "[") || strings.HasSuffix(before, " -") ||
-			strings.HasSuffix(before, "—") || strings.HasSuffix(before, "–")
-		if text[at] == ' ' || glyph == 0 && !opened && text[at] != '[' {
-			continue
-		}
-		state, n := readStatus(text[at:])
-		tail := strings.TrimLeft(text[at+n:], closing)
-		if word := fold(text[at : at+n]); n > 0 && (tail == "" || glyph > 0 && tail[0] == '(') && !titleWords.has(word) {
-			return statusMark{from: at, to: at + n, state: state}, from + len(strings.TrimRight(text[from:at], "([-–— "))
-		}
-	}
-	return m, len(text)
+func (r *headingReader) rest() string { return r.text[r.from:r.to] }
+
+// skip passes over any of the characters, and returns what it passed.
+func (r *headingReader) skip(characters string) string {
+	start := r.from
+	r.from = r.to - len(strings.TrimLeft(r.rest(), characters))
+	return r.text[start:r.from]
 }
 
-// titleWords are states in a status field, but at the end of a heading they are part of the title.
-var titleWords = keys{"review", "new", "fixed", "merged", "verified", "removed", "skip", "pass", "yes", "no", "true", "false", "draft", "active"}
+func (r *headingReader) addMark(from, size int, s state) {
+	r.section.marks = append(r.section.marks, statusMark{line: r.section.start, from: from, to: from + size, state: s})
+}
 
-func (md *markdown) readStatusLine(s *taskSection) {
-	for i, end := s.start+1, md.ownEnd(s.start); i < end; i++ {
-		l := &md.lines[i]
-		content := l.text[l.lead:]
-		if l.literal || l.box != unmarked || l.indent > 1 || strings.HasPrefix(content, ">") || !strings.ContainsAny(content, ":|") {
-			continue
+// cutLeadingMark reads a state such as "[x]", "✅" or "[DONE]".
+func (r *headingReader) cutLeadingMark() {
+	s, size := readBox(r.rest())
+	if size > 0 {
+		r.section.kind = taskHeading
+	} else {
+		s, size = readGlyph(r.rest())
+	}
+	if inside, inBrackets := strings.CutPrefix(r.rest(), "["); size == 0 && inBrackets {
+		s, size = readStatus(inside)
+		if size == 0 || !strings.HasPrefix(inside[size:], "]") {
+			return
 		}
-		if lower := strings.ToLower(content); !strings.Contains(lower, "status") && !strings.Contains(lower, "passes") {
-			continue
-		}
-		if at := statusLine.FindStringIndex(content); at != nil {
-			if state, n := readStatus(content[at[1]:]); n > 0 {
-				s.marks = append(s.marks, statusMark{i, l.lead + at[1], l.lead + at[1] + n, state})
-				return
-			}
+		r.from++
+	}
+	if size == 0 {
+		return
+	}
+	r.addMark(r.from, size, s)
+	r.from += size
+	r.skip("] ")
+}
+
+// cutID reads the id or the "Task:" before a title, and reports whether there was one.
+func (r *headingReader) cutID() bool {
+	// An emoji or a count may stand before the id, and is then no part of the title.
+	bare := strings.TrimLeftFunc(r.rest(), isOrnament)
+	if len(bare) < len(r.rest()) && (taskID.MatchString(bare) || ticketID.MatchString(bare)) {
+		r.from = r.to - len(bare)
+	}
+	kind, id, size := classifyHeading(r.rest())
+	r.section.kind = max(r.section.kind, kind)
+	r.section.id = strings.Join(strings.Fields(strings.ReplaceAll(id, "#", "")), "-")
+	r.from += size
+	return size > 0
+}
+
+func isOrnament(r rune) bool { return r != '[' && !unicode.IsLetter(r) }
+
+// classifyHeading returns a heading's kind, its id, and the number of bytes before its title.
+func classifyHeading(text string) (kind headingKind, id string, size int) {
+	if match := taskID.FindStringSubmatch(text); match != nil {
+		return taskHeading, match[1], len(match[0])
+	}
+	if match := ticketID.FindStringSubmatch(text); match != nil {
+		project := strings.TrimRightFunc(fold(match[1]), isDigit)
+		if !notTickets.has(project) {
+			return ticketHeading, match[1], len(match[0])
 		}
 	}
-	// Or the state stands alone under a subheading, "### Status".
-	for i, under := md.ownEnd(s.start), false; i < s.end; i++ {
-		l := &md.lines[i]
-		if under && l.level == 0 && l.box == unmarked && !l.literal {
-			if state, n := readStatus(l.text[l.lead:]); n > 0 {
-				s.marks = append(s.marks, statusMark{i, l.lead, l.lead + n, state})
-				return
-			}
-		}
-		under = under && l.blank() || l.level > 0 && fold(l.content()) == "status"
+	if strings.HasPrefix(text, "Task:") {
+		return taskHeading, "", len("Task:")
 	}
+	if numberedID.MatchString(text) {
+		return numberedHeading, "", 0
+	}
+	return plainHeading, "", 0
+}
+
+// cutTrailingMark reads a state at the end of the heading: "✅", "(done)", "- TODO".
+func (r *headingReader) cutTrailingMark() {
+	const longestMark = 40
+	for at := max(r.from+1, r.to-longestMark); at < r.to; at++ {
+		title := r.text[r.from:at]
+		s, size := readTrailingMark(title, r.text[at:])
+		if size == 0 {
+			continue
+		}
+		if r.text[at] == '[' {
+			r.section.kind = taskHeading
+		}
+		r.addMark(at, size, s)
+		r.to = r.from + len(strings.TrimRight(title, "([-–— "))
+		return
+	}
+}
+
+// readTrailingMark returns the state that the tail of a heading gives, and its length, or 0 if
+// the tail is more of the title. A word counts only if a bracket or a dash sets it off.
+func readTrailingMark(title, tail string) (state, int) {
+	_, glyphSize := readGlyph(tail)
+	isGlyph := glyphSize > 0
+	if tail[0] == ' ' || !isGlyph && tail[0] != '[' && !endsInOpener(title) {
+		return unmarked, 0
+	}
+	s, size := readStatus(tail)
+	after := strings.TrimLeft(tail[size:], ")]* ")
+	endsHeading := after == "" || isGlyph && after[0] == '('
+	if !endsHeading || titleWords.has(fold(tail[:size])) {
+		return unmarked, 0
+	}
+	return s, size
+}
+
+func endsInOpener(title string) bool {
+	title = strings.TrimRight(title, "* ")
+	for _, opener := range []string{"(", "[", " -", "—", "–"} {
+		if strings.HasSuffix(title, opener) {
+			return true
+		}
+	}
+	return false
+}
+
+// plainTitle is a title without bold, strike-through and comments.
+func plainTitle(text string) string {
+	if strings.ContainsAny(text, "*~<") {
+		text = emphasis.ReplaceAllString(text, "$1$2$3")
+	}
+	return oneLine(text, titleBudget)
 }

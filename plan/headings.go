@@ -9,54 +9,82 @@ import (
 
 // headings is a Markdown file whose sections are the tasks.
 type headings struct {
-	reading
-	in       input
-	md       *markdown
+	parsedPlan
+	md *markdown
+	// sections has the section of each entry.
 	sections []taskSection
-}
-
-func readHeadings(in input, md *markdown, sections []taskSection) (document, error) {
-	if len(sections) == 0 {
-		return nil, fmt.Errorf(`%s %w: write each as "### Task 1: title", or leave out --format`, in.name(), ErrNoPlan)
-	}
-	h := &headings{in: in, md: md, sections: sections}
-	h.Format, h.entries = Headings, make([]entry, len(sections))
-	boxes, _ := md.boxes()
-	leftOut := md.claimOverview(outside(boxes, sections), sections)
-	spans := make([]span, len(sections))
-	for i := range sections {
-		s, e := &sections[i], &h.entries[i]
-		// "Task 1" counts the tasks of its phase; "Task-001" is a name.
-		e.ID, e.Title, e.reusable = s.id, s.title, !strings.Contains(md.lines[s.start].text, s.id)
-		e.setState(h.state(s))
-		e.Body = h.body(s)
-		md.describe(e, span{s.start + 1, s.end})
-		spans[i] = s.span
-	}
-	md.surround(&h.reading, spans)
-	h.noticeLeftOut(in, md, leftOut, "lie outside the task sections; --format checklist makes each box a task")
-	if slices.ContainsFunc(boxes, func(s span) bool { return strings.HasPrefix(md.lines[s.start].content(), "Task:") }) {
-		h.notice("%s can be read two ways: each section is one task here, and its boxes are steps; --format checklist makes each box a task.", in.name())
-	}
-	for i := range md.lines {
-		if l := &md.lines[i]; l.level == 0 && !l.literal && strings.Contains(l.text, "#") && brokenHeading.MatchString(l.text) {
-			h.notice("%s:%d is no heading, so it is not run as a task: start the line with # signs and a space.", in.name(), i+1)
-			break
-		}
-	}
-	h.noticeUnclosed(in, md)
-	return h, nil
 }
 
 // brokenHeading matches a task's heading that lacks its space, or was copied with a terminal's colours.
 var brokenHeading = regexp.MustCompile(`^(?:\x1b\[[\d;]*m)*#+ *` + strings.TrimPrefix(taskID.String(), "^"))
 
-// count returns how many of the section's boxes are ticked, and how many are open.
-func (h *headings) count(s *taskSection) (ticked, open int) {
+func readHeadings(in input, md *markdown, sections []taskSection) (document, error) {
+	if len(sections) == 0 {
+		return nil, fmt.Errorf(`%s %w: write each as "### Task 1: title", or leave out --format`, in.name(), ErrNoPlan)
+	}
+	if err := checkTaskCount(in.name(), len(sections)); err != nil {
+		return nil, err
+	}
+	boxes, _ := md.boxes()
+	leftOut := md.claimOverviewBoxes(boxesOutside(boxes, sections), sections)
+
+	h := &headings{md: md, sections: sections}
+	h.Format = Headings
+	h.usesProgressFile = true
+	h.entries = make([]entry, len(sections))
+	spans := make([]span, len(sections))
+	for i := range sections {
+		h.entries[i] = h.readSection(&sections[i])
+		// An earlier run's line in PROGRESS.md must not outweigh a mark that says "dropped".
+		h.entries[i].ownsState = in.Path != "" && sections[i].hasMark(dropped)
+		spans[i] = sections[i].span
+	}
+	if err := h.addSurroundingText(in, md, spans); err != nil {
+		return nil, err
+	}
+	h.noticeLeftOut(in, md, leftOut, "lie outside the task sections; --format checklist makes each box a task")
+	h.noticeBoxesCalledTasks(in, boxes)
+	h.noticeBrokenHeading(in)
+	h.noticeUnclosed(in, md)
+	return h, nil
+}
+
+func (h *headings) readSection(s *taskSection) entry {
+	e := entry{Task: Task{ID: s.id, Title: s.title, Body: h.body(s)}}
+	// "Task 1" counts the tasks of its phase, whereas "Task-001" is a name.
+	e.idMayRepeat = !strings.Contains(h.md.lines[s.start].text, s.id)
+	e.setState(h.state(s))
+	e.Criteria, e.mentions = h.md.criteriaAndMentions(span{s.start + 1, s.end})
+	return e
+}
+
+func (h *headings) noticeBoxesCalledTasks(in input, boxes []span) {
+	isCalledTask := func(box span) bool { return strings.HasPrefix(h.md.lines[box.start].content(), "Task:") }
+	if slices.ContainsFunc(boxes, isCalledTask) {
+		h.notice("%s can be read two ways: each section is one task here, and its boxes are steps; --format checklist makes each box a task.", in.name())
+	}
+}
+
+func (h *headings) noticeBrokenHeading(in input) {
+	for i := range h.md.lines {
+		l := &h.md.lines[i]
+		if l.isHeading() || l.literal || !strings.Contains(l.text, "#") {
+			continue
+		}
+		if brokenHeading.MatchString(l.text) {
+			h.notice("%s:%d is no heading, so it is not run as a task: start the line with # signs and a space.", in.name(), i+1)
+			return
+		}
+	}
+}
+
+// countBoxes returns how many of the section's boxes are ticked, and how many are open.
+func (h *headings) countBoxes(s *taskSection) (ticked, open int) {
 	for i := s.start; i < s.end; i++ {
-		if l := &h.md.lines[i]; l.box == finished {
+		l := &h.md.lines[i]
+		if l.box == finished {
 			ticked++
-		} else if l.box != unmarked && l.itemState() != dropped {
+		} else if l.hasBox() && l.itemState() != dropped {
 			open++
 		}
 	}
@@ -64,76 +92,106 @@ func (h *headings) count(s *taskSection) (ticked, open int) {
 }
 
 func (h *headings) state(s *taskSection) state {
-	says := func(want state) bool {
-		return slices.ContainsFunc(s.marks, func(m statusMark) bool { return m.state == want })
-	}
-	switch ticked, open := h.count(s); {
-	case says(finished):
+	ticked, open := h.countBoxes(s)
+	switch {
+	case s.hasMark(finished):
 		return finished
-	case says(dropped) || s.struck:
+	case s.hasMark(dropped) || s.struck:
 		return dropped
 	case ticked > 0 && open == 0:
 		return finished
+	default:
+		return todo
 	}
-	return todo
 }
 
-// body is the section without its marks.
+// body is the section without its marks, so that marking the task does not change it.
 func (h *headings) body(s *taskSection) string {
-	var p page
-	p.write("### " + labelled(s.id, s.title))
+	var body bodyWriter
+	body.writeLine("### " + idAndTitle(s.id, s.title))
+	status, hasStatusLine := s.statusLine()
 	for i := s.start + 1; i < s.end; i++ {
 		l := h.md.lines[i]
-		if n := len(s.marks); n > 0 && s.marks[n-1].line == i {
-			l.text = l.text[:s.marks[n-1].from] + l.text[s.marks[n-1].to:]
+		if hasStatusLine && status.line == i {
+			l.text = l.text[:status.from] + l.text[status.to:]
 			if key := fold(l.text); key == "status" || key == "passes" {
 				continue
 			}
 		}
-		p.add(&l)
+		body.add(&l)
 	}
-	return p.String()
+	return body.String()
 }
 
-// keptApart matches the ids of plans whose boxes are criteria only, and whose state is in PROGRESS.md.
-var keptApart = regexp.MustCompile(`(?i)\btask-\d`)
+// changeToMark marks the task wherever the file keeps its state, or else in PROGRESS.md.
+// To take a mark back it has to clear every one of these places.
+func (h *headings) changeToMark(index int, done bool) markChange {
+	s := &h.sections[index]
+	ticked, open := h.countBoxes(s)
+	change := markChange{
+		edits:  h.setMarks(s, done),
+		place:  fmt.Sprintf(":%d", s.start+1),
+		advice: `give it a plain "Status: todo" line of its own, and no other mark`,
+	}
+	setsBoxes := open == 0
+	change.inProgressFile = true
+	if done {
+		setsBoxes = h.keepsStateInBoxes(s)
+		// Ticked boxes do not outweigh a heading that is struck through.
+		boxesSayDone := setsBoxes && ticked+open > 0 && !s.struck
+		change.inProgressFile = len(s.marks) == 0 && !boxesSayDone
+	}
+	if setsBoxes {
+		change.edits = append(change.edits, h.md.setBoxes(s.span, done)...)
+	}
+	return change
+}
 
-func (h *headings) mark(i int, done bool) error {
-	s := &h.sections[i]
-	words := vocabulary{}
-	usesBoxes := len(s.marks) == 0 && !keptApart.MatchString(h.md.lines[s.start].text)
-	for j := range h.sections {
-		other := &h.sections[j]
-		for _, m := range other.marks {
-			if text := h.md.lines[m.line].text[m.from:m.to]; m.line > other.start && m.line < other.end {
-				words.learn(m.state, text)
-			}
-		}
-		ticked, _ := h.count(other)
-		usesBoxes = usesBoxes || ticked > 0
+// criteriaOnlyID matches the ids of plans whose boxes are criteria only, and whose state is in PROGRESS.md.
+var criteriaOnlyID = regexp.MustCompile(`(?i)\btask-\d`)
+
+// keepsStateInBoxes says that the section's boxes are its only marks, or that the file's writer ticks boxes.
+func (h *headings) keepsStateInBoxes(s *taskSection) bool {
+	if len(s.marks) == 0 && !criteriaOnlyID.MatchString(h.md.lines[s.start].text) {
+		return true
 	}
+	for i := range h.sections {
+		if ticked, _ := h.countBoxes(&h.sections[i]); ticked > 0 {
+			return true
+		}
+	}
+	return false
+}
+
+// setMarks returns the edits to the section's heading, its status line and its box in an overview.
+func (h *headings) setMarks(s *taskSection, done bool) []edit {
 	var edits []edit
-	for _, m := range s.marks {
-		if l := &h.md.lines[m.line]; l.box != unmarked {
-			edits = append(edits, h.md.tick(span{m.line, m.line + 1}, done)...)
-		} else if (m.state == finished) != done {
-			// A heading keeps its own shape: a status line's words may not fit there.
-			known := words
-			if m.line == s.start {
-				known = nil
-			}
-			edits = append(edits, edit{l.start + m.from, l.start + m.to, known.respell(l.text[m.from:m.to], done)})
+	for _, mark := range s.marks {
+		l := &h.md.lines[mark.line]
+		if l.hasBox() {
+			edits = append(edits, l.setBox(done)...)
+			continue
+		}
+		if (mark.state == finished) == done {
+			continue
+		}
+		// The words of status lines may not fit into a heading, which keeps its own shape.
+		var words vocabulary
+		if mark.line != s.start {
+			words = h.statusVocabulary()
+		}
+		spelling := words.respellStatus(l.text[mark.from:mark.to], done)
+		edits = append(edits, edit{l.start + mark.from, l.start + mark.to, spelling})
+	}
+	return edits
+}
+
+func (h *headings) statusVocabulary() vocabulary {
+	words := vocabulary{}
+	for i := range h.sections {
+		if status, found := h.sections[i].statusLine(); found {
+			words.learn(status.state, h.md.lines[status.line].text[status.from:status.to])
 		}
 	}
-	ticked, open := h.count(s)
-	if done && usesBoxes || !done && open == 0 {
-		edits = append(edits, h.md.tick(s.span, done)...)
-	}
-	if err := rewrite(h.in.file(), h.in.Text, edits); err != nil {
-		return err
-	}
-	if done && (len(s.marks) > 0 || usesBoxes && ticked+open > 0) {
-		return nil
-	}
-	return setCompleted(h.in.Root, h.entries[i].Task, done)
+	return words
 }

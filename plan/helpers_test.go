@@ -79,12 +79,12 @@ func load(t failer, src Source) *Plan {
 	return p
 }
 
-// outline is a plan in short: "id=title" for each task, after "+" if done and "~" if dropped.
-func outline(p *Plan) string {
+// summary is a plan in short: "id=title" for each task, after "+" if done and "~" if dropped.
+func summary(p *Plan) string {
 	var tasks []string
 	for _, t := range p.Tasks {
 		mark := map[[2]bool]string{{true, false}: "+", {false, true}: "~", {true, true}: "+~"}[[2]bool{t.Done, t.Dropped}]
-		tasks = append(tasks, mark+strings.Replace(labelled(t.ID, t.Title), t.ID+": ", t.ID+"=", 1))
+		tasks = append(tasks, mark+strings.Replace(idAndTitle(t.ID, t.Title), t.ID+": ", t.ID+"=", 1))
 	}
 	return strings.Join(tasks, " | ")
 }

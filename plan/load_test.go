@@ -29,7 +29,6 @@ func TestABadPlanIsAnErrorThatNamesTheCause(t *testing.T) {
 		{"a.md", "## P\n### Task-1: A\n## Q\n### Task-1: B\n", `the id "Task-1" is used twice`},
 		{"a.md", "- [ ] T001 A\n- [ ] T001 B\n", `the id "T001" is used twice`},
 		{"a.md", "### US-1: A\nDepends on: US-9\n", `US-1 depends on "US-9"`},
-		{"a.md", strings.Repeat("- [ ] a\n", MaxTasks+1), "the limit is 100000"},
 	} {
 		_, err := Load(put(t, t.TempDir(), c.file, c.body))
 		fails(t, err, c.want)
@@ -146,12 +145,12 @@ func TestSpecsRunInNaturalOrderAndAreMarkedBySiblings(t *testing.T) {
 	put(t, root, "s/README.md", "x")
 	src := Source{Root: root, Path: "s"}
 	p := load(t, src)
-	equal(t, outline(p), "+2-first=The first | 10-last=last")
+	equal(t, summary(p), "+2-first=The first | 10-last=last")
 	equal(t, p.Tasks[1].Criteria, []string{"a", "b"})
 	check(t, Mark(src, "10-last", true))
 	check(t, Mark(src, "2-first", false))
 	equal(t, read(t, root, "s/10-last.done"), "")
-	equal(t, outline(load(t, src)), "2-first=The first | +10-last=last")
+	equal(t, summary(load(t, src)), "2-first=The first | +10-last=last")
 }
 
 func discovered(t *testing.T, root, dir, configured string) (names []string) {

@@ -5,7 +5,6 @@ package plan
 
 import (
 	"path/filepath"
-	"slices"
 	"strings"
 )
 
@@ -21,9 +20,6 @@ const (
 	Prose     Format = "prose"
 	GitHub    Format = "github"
 )
-
-// MaxTasks is the most tasks that a plan may hold.
-const MaxTasks = 100_000
 
 // What goes into a prompt is bounded, in bytes. The agent can read the rest itself.
 const (
@@ -45,6 +41,9 @@ type Task struct {
 	// Wave orders tasks that run side by side: a task may start when none of a
 	// lower Wave is unfinished. It never falls along Plan.Tasks.
 	Wave int
+	// Rank is the task's place by priority alone, with ties in the file's order. Of
+	// the tasks that may start, the one of the lowest Rank goes first.
+	Rank int
 	// Gates are the scripts that the task names as ralph_verify(NAME).
 	Gates []string
 
@@ -66,76 +65,60 @@ type Plan struct {
 	Siblings []string
 	// Notices are what the user should know before any token is spent.
 	Notices []string
-	// Tasks are in the order they would run, done ones included.
+	// Tasks are in the order in which they would run if none were done. Marks never
+	// change that order, so a task keeps its number. RunOrder says what runs next.
 	Tasks []Task
 
 	specFiles []string
 }
 
 // OpenTasks counts the tasks that are still to run.
-func (p *Plan) OpenTasks() (n int) {
+func (p *Plan) OpenTasks() int {
+	count := 0
 	for i := range p.Tasks {
 		if p.Tasks[i].Open() {
-			n++
+			count++
 		}
 	}
-	return n
+	return count
 }
 
 // Files returns the absolute path of every file that holds the plan or its
 // marks, existing or not. PROGRESS.md is not among them.
 func (p *Plan) Files() []string {
-	switch {
-	case p.Path == "":
+	if p.Path == "" {
 		return nil
-	case p.Format == Specs:
+	}
+	if p.Format == Specs {
 		files := []string{filepath.Join(p.Path, OriginFile)}
 		for _, spec := range p.specFiles {
-			files = append(append(files, spec), doneFiles(spec)...)
+			files = append(files, spec)
+			files = append(files, doneFiles(spec)...)
 		}
 		return files
-	case journalPath(p.Path) != "":
-		return []string{p.Path, journalPath(p.Path)}
+	}
+	if journal := journalPath(p.Path); journal != "" {
+		return []string{p.Path, journal}
 	}
 	return []string{p.Path}
 }
 
-// Waves returns the open tasks in the groups that could run side by side.
-func (p *Plan) Waves() [][]Task {
-	var waves [][]Task
-	after := map[string]int{}
-	floor, wave := 0, 0
-	for _, t := range p.Tasks {
-		if !t.Open() {
-			continue
-		}
-		if t.Wave != wave {
-			floor, wave = len(waves), t.Wave
-		}
-		at := floor
-		for _, id := range t.DependsOn {
-			at = max(at, after[id])
-		}
-		if at == len(waves) {
-			waves = append(waves, nil)
-		}
-		waves[at] = append(waves[at], t)
-		after[t.ID] = at + 1
-	}
-	return waves
-}
-
 // GatesIn returns the NAMEs of every ralph_verify(NAME) in text, each once.
 func GatesIn(text string) []string {
+	const maxNameSize = 100
 	var names []string
+	seen := map[string]bool{}
 	for {
-		var found bool
-		if _, text, found = strings.Cut(text, "ralph_verify("); !found {
+		_, afterOpening, found := strings.Cut(text, "ralph_verify(")
+		if !found {
 			return names
 		}
-		name, _, closed := strings.Cut(text[:min(len(text), 100)], ")")
+		text = afterOpening
+		name, _, closed := strings.Cut(prefix(text, maxNameSize), ")")
 		name = strings.Trim(name, " \"'`")
-		if closed && name != "" && !strings.ContainsAny(name, "\n(<") && !slices.Contains(names, name) {
+		// A name such as <script> is a placeholder in instructions.
+		if closed && name != "" && !strings.ContainsAny(name, "\n(<") && !seen[name] {
+			seen[name] = true
 			names = append(names, name)
 		}
 	}

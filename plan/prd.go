@@ -3,62 +3,25 @@ package plan
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
-	"regexp"
 	"slices"
-	"strings"
-)
-
-// The names that JSON and YAML plans give to things.
-var (
-	storyListKeys   = keys{"userstories", "stories"}
-	taskListKeys    = slices.Concat(storyListKeys, keys{"tasks", "items", "features", "todos", "todo", "tickets", "issues"})
-	groupListKeys   = keys{"phases", "epics", "milestones", "sprints", "groups", "stages", "categories", "sections"}
-	listKeys        = slices.Concat(taskListKeys, groupListKeys, keys{"backlog", "requirements", "steps"})
-	projectKeys     = keys{"projectname", "project", "name", "title", "feature"}
-	branchKeys      = keys{"branchname", "branch"}
-	idKeys          = keys{"id", "storyid", "taskid", "key"}
-	titleKeys       = keys{"title", "name", "story", "task", "summary", "feature", "subject"}
-	descriptionKeys = keys{"description", "desc", "userstory", "details", "prompt", "text", "content", "goal"}
-	criteriaKeys    = keys{"acceptancecriteria", "acceptance", "criteria", "successcriteria", "verification", "steps"}
-	dependencyKeys  = keys{"dependson", "dependencies", "depends", "deps", "blockedby", "requires", "after"}
-	flagKeys        = keys{"passes", "passed", "passing", "completed", "complete", "done", "iscompleted", "iscomplete", "isdone", "finished", "implemented"}
-	statusKeys      = keys{"status", "state"}
-
-	priorityWords = map[string]float64{
-		"critical": 0, "urgent": 0, "highest": 0, "blocker": 0, "high": 1, "must": 1, "musthave": 1,
-		"medium": 2, "normal": 2, "should": 2, "shouldhave": 2, "low": 3, "could": 3, "couldhave": 3, "lowest": 4,
-	}
 )
 
 // prd is a plan in JSON or YAML.
 type prd struct {
-	reading
-	in      input
+	parsedPlan
+	in input
+	// stories has the node of each entry.
 	stories []*node
-	// lists are the members that hold the tasks; all else is context.
-	lists  map[*node]bool
-	groups int
+	// taskHolders are the members that hold tasks. All other members are context.
+	taskHolders map[*node]bool
+	// listCount numbers the lists, so that each is a section of its own.
+	listCount int
+	// taskText is the size of the entries' bodies so far.
+	taskText int
 }
 
-var (
-	jsonStart = regexp.MustCompile(`^(?:\s|//.*\n)*(?:\{\s*["}/]|\[\s*(?:\{|\]\s*$))`)
-	yamlTasks = regexp.MustCompile(`(?m)^(?:tasks|user_?[sS]tories|stories|items|features):\s+(?:#.*\s+)*(?:\w+:\s+)?- +(?i:id|title|name|description|` +
-		strings.Join(slices.Concat(flagKeys, statusKeys), "|") + `):`)
-)
-
-func extension(path string) string { return strings.ToLower(filepath.Ext(path)) }
-
-func isJSON(in input) bool {
-	ext := extension(in.Path)
-	return strings.HasPrefix(ext, ".json") || ext != ".yaml" && ext != ".yml" && jsonStart.MatchString(prefix(in.Body, 4<<10))
-}
-
-// holdsData says that the file is JSON or YAML, sound or not.
-func holdsData(in input) bool {
-	ext := extension(in.Path)
-	return ext == ".yaml" || ext == ".yml" || isJSON(in) || ext != ".md" && yamlTasks.MatchString(prefix(in.Body, 4<<10))
-}
+// maxWrappers is how many objects deep the list of tasks is looked for.
+const maxWrappers = 2
 
 func readPRD(in input) (document, error) {
 	parse := parseYAML
@@ -69,105 +32,149 @@ func readPRD(in input) (document, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &prd{in: in, lists: map[*node]bool{}}
+	p := &prd{in: in, taskHolders: map[*node]bool{}}
 	p.Format = PRD
 	if root.kind == listNode {
-		p.lists[root] = true
-		err = p.readList(root, "")
+		err = p.readTopList(root)
 	} else {
 		err = p.readObject(root, 0)
 	}
-	switch {
-	case err != nil:
+	if err != nil {
 		return nil, err
-	case len(p.lists) == 0:
+	}
+	if len(p.taskHolders) == 0 {
 		return nil, fmt.Errorf(`%s %w: it needs a list under "userStories" or "tasks"`, in.name(), ErrNoPlan)
-	case len(p.entries) == 0:
+	}
+	if len(p.entries) == 0 {
 		return nil, fmt.Errorf("%s has no tasks: its list is empty; add one, or write a plan with `ralph plan`", in.name())
 	}
-	p.pace()
+	p.readParallelGroups()
 	return p, nil
 }
 
-// readObject finds the list of tasks in the top object, or in one that wraps it.
-func (p *prd) readObject(n *node, depth int) error {
-	list := taskList(n, listKeys)
-	for i := range n.children {
-		c := &n.children[i]
+// readObject finds the tasks in the top object, or in one that it wraps.
+func (p *prd) readObject(object *node, depth int) error {
+	list := findTaskList(object, topListKeys)
+	var err error
+	if list != nil {
+		err = p.readChosenList(object, list)
+	} else {
+		err = p.searchMembers(object, depth)
+	}
+	if err != nil {
+		return err
+	}
+	if depth == 0 || list != nil {
+		p.readPlanFields(object)
+	}
+	return nil
+}
+
+// readChosenList reads the member that holds the tasks, and points out any other that looks as if it did.
+func (p *prd) readChosenList(object, list *node) error {
+	for i := range object.children {
+		member := &object.children[i]
+		if member == list {
+			if err := p.readTopList(list); err != nil {
+				return err
+			}
+		} else if holdsState(member) {
+			p.notice("%s has a second list, %q, that is not run: the tasks are those of %q.", p.in.name(), member.name, list.name)
+		}
+	}
+	return nil
+}
+
+// searchMembers is for an object that has no list of objects under a known name.
+func (p *prd) searchMembers(object *node, depth int) error {
+	for i := range object.children {
+		member := &object.children[i]
+		hasListName := depth == 0 && topListKeys.has(member.key)
 		var err error
 		switch {
-		case c == list || list == nil && c.kind == listNode && (listKeys.has(c.key) && depth == 0 || holdsState(c)):
-			p.lists[c] = true
-			err = p.readList(c, "")
-		case list == nil && c.kind == objectNode && depth < 2:
-			before := len(p.lists)
-			err = p.readObject(c, depth+1)
-			if len(p.lists) > before {
-				p.lists[c] = true
-			}
-		case list != nil && holdsState(c):
-			p.notice("%s has a second list, %q, that is not run: the tasks are those of %q.", p.in.name(), c.name, list.name)
+		case member.kind == listNode && (hasListName || holdsState(member)):
+			err = p.readTopList(member)
+		case member.kind == objectNode && depth < maxWrappers:
+			err = p.readWrapper(member, depth+1)
 		}
 		if err != nil {
 			return err
 		}
 	}
-	if depth == 0 || list != nil {
-		if project := n.get(projectKeys); project != nil {
-			p.Name = cmp.Or(project.text, project.scalar(projectKeys))
-		}
-		p.Branch = cmp.Or(n.scalar(branchKeys), p.Branch)
-		p.Context = paragraphs(fields(n, func(c *node) bool { return p.lists[c] }), p.Context)
-	}
 	return nil
 }
 
-// taskList returns the member under one of names that holds objects, preferring one that has state.
-func taskList(n *node, names keys) (list *node) {
-	if !slices.ContainsFunc(n.children, func(c node) bool { return c.kind != scalarNode && names.has(c.key) }) {
+func (p *prd) readWrapper(object *node, depth int) error {
+	holdersBefore := len(p.taskHolders)
+	err := p.readObject(object, depth)
+	if len(p.taskHolders) > holdersBefore {
+		p.taskHolders[object] = true
+	}
+	return err
+}
+
+// readPlanFields takes the plan's name, branch and context from the members beside its tasks.
+func (p *prd) readPlanFields(object *node) {
+	if project := object.get(projectKeys); project != nil {
+		p.Name = cmp.Or(project.text, project.scalar(projectKeys))
+	}
+	p.Branch = cmp.Or(object.scalar(branchKeys), p.Branch)
+	context := object.renderMembers(func(member *node) bool { return p.taskHolders[member] })
+	p.Context = clip(paragraphs(context, p.Context), contextBudget)
+}
+
+// findTaskList returns the member under one of names that holds objects, preferring one that has state.
+func findTaskList(object *node, names keys) *node {
+	// This is asked of every task, and nearly none has such a member.
+	if !slices.ContainsFunc(object.children, func(member node) bool { return member.kind != scalarNode && names.has(member.key) }) {
 		return nil
 	}
+	var first *node
 	for _, name := range names {
-		c := n.get(keys{name})
-		switch {
-		case c == nil || !slices.ContainsFunc(c.children, func(item node) bool { return item.kind != scalarNode }):
-		case holdsState(c) || storyListKeys.has(name):
-			return c
-		case list == nil:
-			list = c
+		list := object.get(keys{name})
+		if list == nil || !slices.ContainsFunc(list.children, func(item node) bool { return item.kind != scalarNode }) {
+			continue
+		}
+		if holdsState(list) || storyListKeys.has(name) {
+			return list
+		}
+		if first == nil {
+			first = list
 		}
 	}
-	return list
+	return first
 }
 
 // holdsState says that some element of a list tells whether it is done.
 func holdsState(list *node) bool {
-	return list.kind == listNode && slices.ContainsFunc(list.children, func(c node) bool {
-		flags, status := stateFields(&c)
-		return len(flags) > 0 || status != nil && statusWords[fold(status.text)] != unmarked
-	})
+	if list.kind != listNode {
+		return false
+	}
+	for i := range list.children {
+		flags, status := stateFields(&list.children[i])
+		if len(flags) > 0 || status != nil && statusWords[fold(status.text)] != unmarked {
+			return true
+		}
+	}
+	return false
 }
 
-// readList reads a list or a map of tasks, or of groups of them. about is what the groups above say.
-func (p *prd) readList(list *node, about string) error {
-	p.groups++
-	section := p.groups
+func (p *prd) readTopList(list *node) error {
+	p.taskHolders[list] = true
+	return p.readList(list, "")
+}
+
+// readList reads a list or a map of tasks, or of groups of them. textAbove is what the groups above it say.
+func (p *prd) readList(list *node, textAbove string) error {
+	p.listCount++
+	section := p.listCount
 	for i := range list.children {
-		c := &list.children[i]
-		inner := taskList(c, listKeys[:len(taskListKeys)+len(groupListKeys)])
-		flags, _ := stateFields(c)
+		item := &list.children[i]
 		var err error
-		switch {
-		case c.kind == listNode:
-			err = p.readList(c, paragraphs(about, "Group: "+c.name))
-		case inner != nil && !storyListKeys.has(list.key) && (len(flags) == 0 || groupListKeys.has(list.key)):
-			group := fields(c, func(f *node) bool { return f == inner })
-			err = p.readList(inner, clip(paragraphs(about, "Group: "+c.name+"\n"+group), sectionBudget))
-		case c.kind == scalarNode && (list.kind == objectNode || c.empty()):
-		case groupListKeys.has(list.key) && slices.ContainsFunc(c.children, func(f node) bool { return taskListKeys.has(f.key) && f.empty() }):
-			// A group that has no tasks yet is not a task itself.
-		default:
-			err = p.readStory(c, about, section)
+		if tasks, about := asGroup(list, item); tasks != nil {
+			err = p.readList(tasks, clip(paragraphs(textAbove, about), sectionBudget))
+		} else if isStory(list, item) {
+			err = p.readStory(item, textAbove, section)
 		}
 		if err != nil {
 			return err
@@ -176,19 +183,28 @@ func (p *prd) readList(list *node, about string) error {
 	return nil
 }
 
-// fields renders an object's members for the agent.
-func fields(n *node, skip func(*node) bool) string {
-	var b strings.Builder
-	for i := range n.children {
-		if c := &n.children[i]; !c.empty() && !skip(c) {
-			b.WriteString(c.name)
-			b.WriteByte(':')
-			if c.kind == scalarNode {
-				b.WriteByte(' ')
-			}
-			c.write(&b, "")
-			b.WriteByte('\n')
-		}
+// asGroup returns the tasks of an item that is a group, and what it says of them. For any other item it returns nil.
+func asGroup(list, item *node) (tasks *node, about string) {
+	if item.kind == listNode {
+		return item, "Group: " + item.name
 	}
-	return strings.TrimSpace(b.String())
+	tasks = findTaskList(item, nestedListKeys)
+	if tasks == nil || storyListKeys.has(list.key) {
+		return nil, ""
+	}
+	// An item with a flag of its own is a task with subtasks, unless it stands in a list of groups.
+	if flags, _ := stateFields(item); len(flags) > 0 && !groupListKeys.has(list.key) {
+		return nil, ""
+	}
+	members := item.renderMembers(func(member *node) bool { return member == tasks })
+	return tasks, "Group: " + item.name + "\n" + members
+}
+
+// isStory is false of a plain value in a map of tasks, of an empty item, and of a group that has no tasks yet.
+func isStory(list, item *node) bool {
+	if item.kind == scalarNode {
+		return list.kind != objectNode && !item.empty()
+	}
+	isEmptyTaskList := func(member node) bool { return taskListKeys.has(member.key) && member.empty() }
+	return !groupListKeys.has(list.key) || !slices.ContainsFunc(item.children, isEmptyTaskList)
 }

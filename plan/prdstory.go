@@ -9,84 +9,164 @@ import (
 	"strings"
 )
 
-func (p *prd) readStory(n *node, about string, section int) error {
-	e := entry{section: section, priority: priority(n.scalar(keys{"priority"}))}
-	e.ID = oneLine(cmp.Or(n.scalar(idKeys), n.name), titleBudget)
-	e.reusable = strings.TrimFunc(e.ID, isDigit) == ""
-	e.Title = oneLine(n.scalar(titleKeys), titleBudget)
-	if e.Title == "" {
-		e.Title = cmp.Or(firstLine(cmp.Or(n.scalar(descriptionKeys), n.text)), e.ID)
+// readStory adds the entry for one task of a JSON or YAML plan.
+func (p *prd) readStory(story *node, textAbove string, section int) error {
+	if len(p.entries) == MaxTasks {
+		return fmt.Errorf("%s has more than the limit of %d tasks: split it up", p.in.name(), MaxTasks)
 	}
+	e := entry{section: section, priority: readPriority(story.scalar(keys{"priority"}))}
+	e.ID = oneLine(cmp.Or(story.scalar(idKeys), story.name), titleBudget)
+	// Plain numbers often start again in each group.
+	e.idMayRepeat = e.ID != "" && strings.TrimFunc(e.ID, isDigit) == ""
+	e.Title = cmp.Or(storyTitle(story), e.ID)
 	if e.Title == "" {
-		return fmt.Errorf(`%s:%s: this task has nothing to go by: give it a "title"`, p.in.name(), n.place(p.in.Body))
+		return fmt.Errorf(`%s:%s: this task has nothing to go by: give it a "title"`, p.in.name(), story.place(p.in.Body))
 	}
-	if criteria := n.get(criteriaKeys); criteria != nil {
+	if criteria := story.get(criteriaKeys); criteria != nil {
 		e.Criteria = criteria.items()
 	}
-	e.readNeeds(n.get(dependencyKeys))
-	e.Optional = n.scalar(keys{"optional"}) == "true"
-	flags, status := stateFields(n)
-	said := unmarked
-	if status != nil {
-		said, _ = readStatus(strings.TrimSpace(status.text))
+	if dependencies := story.get(dependencyKeys); dependencies != nil {
+		e.needs, e.mentions = readDependencies(dependencies)
 	}
-	e.setState(said)
-	if len(flags) > 0 {
-		e.Done = flagState(flags[0]) == finished
-		e.Dropped = e.Dropped && !e.Done
-		if said == finished && !e.Done && len(p.Notices) < 5 {
-			p.notice("%s: %q has %s %q, but %s is not true, so it is run.", p.in.name(), e.Title, status.name, status.text, flags[0].name)
-		}
+	e.Optional = story.scalar(keys{"optional"}) == "true"
+
+	flags, status := stateFields(story)
+	e.setState(p.storyState(e.Title, flags, status))
+	isStateField := func(member *node) bool {
+		return member == status || inProgressKeys.has(member.key) || slices.Contains(flags, member)
 	}
-	e.Body = paragraphs(about, tidy(n.text), fields(n, func(c *node) bool {
-		return c == status || c.key == "inprogress" || slices.Contains(flags, c)
-	}))
-	e.marked = n.kind != scalarNode && p.in.Path != ""
-	p.keptInProgress = p.keptInProgress || !e.marked
-	p.entries, p.stories = append(p.entries, e), append(p.stories, n)
+	e.Body = paragraphs(textAbove, normalizeText(story.text), story.renderMembers(isStateField))
+	// A task that is only a string has no place for a mark.
+	e.ownsState = story.kind != scalarNode && p.in.Path != ""
+	if !e.ownsState {
+		p.usesProgressFile = true
+	}
+	p.entries = append(p.entries, e)
+	p.stories = append(p.stories, story)
+	p.taskText += len(e.Body)
+	if p.taskText > maxTaskText {
+		return taskTextError(p.in.name())
+	}
 	return nil
 }
 
-func (e *entry) readNeeds(list *node) {
+func storyTitle(story *node) string {
+	if title := oneLine(story.scalar(titleKeys), titleBudget); title != "" {
+		return title
+	}
+	return firstLine(cmp.Or(story.scalar(descriptionKeys), story.text))
+}
+
+// storyState goes by the first flag, and by the status where there is none or the task is dropped.
+func (p *prd) storyState(title string, flags []*node, status *node) state {
+	const maxNotices = 5
+	said := statusState(status)
+	if len(flags) == 0 {
+		return said
+	}
+	if flagState(flags[0]) == finished {
+		return finished
+	}
+	if said != finished {
+		return said
+	}
+	if len(p.Notices) < maxNotices {
+		p.notice("%s: %q has %s %q, but %s is not true, so it is run.", p.in.name(), title, status.name, status.text, flags[0].name)
+	}
+	return todo
+}
+
+// stateFields returns the members that say whether a story is done: the flags,
+// such as "passes", and its status, which is nil if it has none.
+func stateFields(story *node) (flags []*node, status *node) {
+	for i := range story.children {
+		member := &story.children[i]
+		if member.kind != scalarNode {
+			continue
+		}
+		if flagKeys.has(member.key) && flagState(member) != unmarked {
+			flags = append(flags, member)
+		} else if statusKeys.has(member.key) && (status == nil || member.key == "status") {
+			status = member
+		}
+	}
+	return flags, status
+}
+
+// flagState is unmarked for text, as in "done: when the tests pass".
+func flagState(flag *node) state {
+	text := flag.text
+	isDate := len(text) >= len("2006-01-02") && isDigit(rune(text[0])) && text[4] == '-'
 	switch {
-	case list == nil:
-	case list.kind == listNode && list.key != "requires":
-		for i := range list.children {
-			c := &list.children[i]
-			if name := cmp.Or(strings.TrimSpace(c.text), c.scalar(idKeys), c.scalar(titleKeys)); name != "" && fold(name) != "none" {
-				e.needs = append(e.needs, name)
+	case text == "" || text == "0":
+		return todo
+	case text == "1" || isDate:
+		return finished
+	default:
+		return statusWords[fold(text)]
+	}
+}
+
+// statusState is what a status field says. The field may be nil.
+func statusState(status *node) state {
+	if status == nil {
+		return unmarked
+	}
+	said, _ := readStatus(strings.TrimSpace(status.text))
+	return said
+}
+
+// readDependencies returns the names that must be tasks, or else the free text that may name some.
+func readDependencies(field *node) (needs, mentions []string) {
+	// "requires" often lists tools or skills, and not tasks.
+	if field.kind == listNode && field.key != "requires" {
+		for i := range field.children {
+			item := &field.children[i]
+			name := cmp.Or(strings.TrimSpace(item.text), item.scalar(idKeys), item.scalar(titleKeys))
+			if name != "" && fold(name) != "none" {
+				needs = append(needs, name)
 			}
 		}
-	case list.key == "dependson" && list.kind == scalarNode && !strings.ContainsAny(list.text, " ,") && fold(list.text) != "none":
-		e.needs = []string{list.text}
-	default:
-		e.mentions = list.items()
+		return needs, nil
 	}
+	isOneWord := field.kind == scalarNode && !strings.ContainsAny(field.text, " ,")
+	if field.key == "dependson" && isOneWord && fold(field.text) != "none" {
+		return []string{field.text}, nil
+	}
+	return nil, field.items()
 }
 
-// pace follows parallel_group where the plan uses it: a task without a group runs alone.
-func (p *prd) pace() {
-	group := func(n *node) string { return strings.TrimLeft(n.scalar(keys{"parallelgroup"}), "0") }
-	p.paced = slices.ContainsFunc(p.stories, func(n *node) bool { return group(n) != "" })
+// readParallelGroups follows parallel_group in a plan that uses it. There, a task without a group runs alone.
+func (p *prd) readParallelGroups() {
+	p.declaresOverlap = slices.ContainsFunc(p.stories, func(story *node) bool { return parallelGroup(story) != "" })
+	if !p.declaresOverlap {
+		return
+	}
 	sections := map[string]int{}
-	for i := 0; p.paced && i < len(p.entries); i++ {
-		name := group(p.stories[i])
-		if sections[name] == 0 {
-			sections[name] = len(sections) + 1
+	for i, story := range p.stories {
+		group := parallelGroup(story)
+		if sections[group] == 0 {
+			sections[group] = len(sections) + 1
 		}
-		p.entries[i].section, p.entries[i].alone = sections[name], name == ""
+		p.entries[i].section = sections[group]
+		p.entries[i].alone = group == ""
 	}
 }
 
-// priority ranks a number, "P1" or "high". Anything else comes last.
-func priority(text string) float64 {
-	text = strings.ToLower(text)
-	first, _, _ := strings.Cut(text, " ")
-	if n, err := strconv.ParseFloat(strings.TrimPrefix(first, "p"), 64); err == nil && !math.IsNaN(n) {
-		return n
+// parallelGroup is "" for a story in no group, which some plans write as group 0.
+func parallelGroup(story *node) string {
+	return strings.TrimLeft(story.scalar(keys{"parallelgroup"}), "0")
+}
+
+// readPriority ranks a number, "P1" or "high". Anything else comes last.
+func readPriority(text string) float64 {
+	word, _, _ := strings.Cut(strings.ToLower(text), " ")
+	number, err := strconv.ParseFloat(strings.TrimPrefix(word, "p"), 64)
+	if err == nil && !math.IsNaN(number) {
+		return number
 	}
-	if n, ok := priorityWords[fold(first)]; ok {
-		return n
+	if rank, known := priorityWords[fold(word)]; known {
+		return rank
 	}
 	return math.Inf(1)
 }

@@ -43,8 +43,8 @@ type progress struct {
 	file  textfile.Text
 	md    *markdown
 	edits []edit
-	// tail is the sections that the file does not have yet.
-	tail string
+	// newSections is the text of the sections that the file does not have yet.
+	newSections string
 }
 
 func openProgress(root string) (*progress, error) {
@@ -56,14 +56,25 @@ func openProgress(root string) (*progress, error) {
 	if file.Body == "" {
 		file.Body = emptyProgress
 	}
-	return &progress{path: path, file: file, md: parseMarkdown(file.Body)}, nil
+	return parseProgress(path, file)
+}
+
+func parseProgress(path string, file textfile.Text) (*progress, error) {
+	md, err := parseMarkdown(filepath.Base(path), file.Body)
+	if err != nil {
+		return nil, err
+	}
+	return &progress{path: path, file: file, md: md}, nil
 }
 
 // headings returns the lines at which the sections of a name start.
 func (p *progress) headings(name string) []int {
+	// The log has a long heading for every entry, and matching them all would be slow.
+	const maxHeadingSize = 40
 	var found []int
 	for i := range p.md.lines {
-		if l := &p.md.lines[i]; l.level > 0 && len(l.text) < 40 && sectionNames[name].MatchString(fold(l.content())) {
+		l := &p.md.lines[i]
+		if l.isHeading() && len(l.text) < maxHeadingSize && sectionNames[name].MatchString(fold(l.content())) {
 			found = append(found, i)
 		}
 	}
@@ -86,29 +97,46 @@ func (p *progress) items(name string) []int {
 	return found
 }
 
-// add puts text at the end of a section, which it makes if need be. It is called once a section.
+// add puts text at the end of a section, which it makes if need be. It may be called once for each section.
 func (p *progress) add(name, text string) {
-	found := p.headings(name)
-	if len(found) == 0 || p.md.unclosed != "" && p.md.sectionEnd(found[len(found)-1]) == len(p.md.lines) {
-		p.tail += "\n## " + name + "\n\n" + text + "\n"
+	start, found := p.sectionToAddTo(name)
+	if !found {
+		p.newSections += "\n## " + name + "\n\n" + text + "\n"
 		return
 	}
-	start := found[len(found)-1]
-	last := p.md.ownEnd(start) - 1
+	// The log has a subsection for each entry, and a new one goes after them all.
+	last := p.md.nextHeading(start) - 1
 	if name == logSection {
 		last = p.md.sectionEnd(start) - 1
 	}
-	for last > start && (p.md.lines[last].blank() || p.md.lines[last].text == "---") {
+	for last > start && (p.md.lines[last].blank() || p.md.lines[last].isRule()) {
 		last--
 	}
-	if !p.md.lines[last].bullet || name == logSection {
+	continuesList := p.md.lines[last].bullet && name != logSection
+	if !continuesList {
 		text = "\n" + text
 	}
-	at := p.lineEnd(last)
-	if !strings.HasSuffix(p.file.Body[:at], "\n") {
+	p.edits = append(p.edits, p.insertLines(p.lineEnd(last), text+"\n"))
+}
+
+// sectionToAddTo returns the heading of the last section of a name. One that
+// ends in an unclosed code block will not do, as new text would be code too.
+func (p *progress) sectionToAddTo(name string) (start int, found bool) {
+	starts := p.headings(name)
+	if len(starts) == 0 {
+		return 0, false
+	}
+	start = starts[len(starts)-1]
+	endsUnclosed := p.md.unclosed != "" && p.md.sectionEnd(start) == len(p.md.lines)
+	return start, !endsUnclosed
+}
+
+// insertLines returns the edit that starts a line at offset, with the file's own line endings.
+func (p *progress) insertLines(offset int, text string) edit {
+	if !strings.HasSuffix(p.file.Body[:offset], "\n") {
 		text = "\n" + text
 	}
-	p.edits = append(p.edits, edit{at, at, strings.ReplaceAll(text+"\n", "\n", p.file.Newline())})
+	return insertion(offset, strings.ReplaceAll(text, "\n", p.file.Newline()))
 }
 
 // lineEnd is the offset after a line and its ending.
@@ -123,25 +151,34 @@ func (p *progress) remove(i int) {
 	p.edits = append(p.edits, edit{p.md.lines[i].start, p.lineEnd(i), ""})
 }
 
-func (p *progress) save() error {
-	if p.tail != "" {
+// editedText is the file with the edits made and the new sections added.
+func (p *progress) editedText() textfile.Text {
+	edits := slices.Clone(p.edits)
+	if tail := p.newSections; tail != "" {
 		if p.md.unclosed != "" {
-			p.tail = p.md.unclosed + "\n" + p.tail
+			tail = p.md.unclosed + "\n" + tail
 		}
-		if !strings.HasSuffix(p.file.Body, "\n") {
-			p.tail = "\n" + p.tail
-		}
-		end := len(p.file.Body)
-		p.edits = append(p.edits, edit{end, end, strings.ReplaceAll(p.tail, "\n", p.file.Newline())})
+		edits = append(edits, p.insertLines(len(p.file.Body), tail))
 	}
-	return rewrite(p.path, p.file, p.edits)
+	edited := p.file
+	edited.Body = applyEdits(p.file.Body, edits)
+	return edited
+}
+
+// save writes the file, unless the edits change nothing.
+func (p *progress) save() error {
+	edited := p.editedText()
+	if edited == p.file {
+		return nil
+	}
+	return edited.Write(p.path)
 }
 
 var markers = strings.NewReplacer("<!--", "&lt;!--", "<promise>", "&lt;promise>")
 
-// inert makes anyone's text safe behind a bullet: one line that opens no
+// escapeListItem makes anyone's text safe behind a bullet: one line that opens no
 // heading, box, code block or comment, and holds no completion marker.
-func inert(text string, budget int) string {
+func escapeListItem(text string, budget int) string {
 	text = markers.Replace(oneLine(text, budget))
 	if strings.IndexAny(text, "#[<>~-+") == 0 || strings.HasPrefix(text, "```") || strings.HasPrefix(text, "* ") {
 		return `\` + text

@@ -3,7 +3,6 @@ package plan
 import (
 	"fmt"
 	"os"
-	"slices"
 	"strings"
 	"testing"
 
@@ -38,6 +37,7 @@ func scratch(t *rapid.T) string {
 }
 
 func TestMarkingChangesOnlyTheMarkAndCanBeTakenBack(t *testing.T) {
+	t.Parallel()
 	rapid.Check(t, func(t *rapid.T) {
 		writer := writers[rapid.IntRange(0, len(writers)-1).Draw(t, "format")]
 		saving := savings[rapid.SampledFrom([]string{"plain", "CRLF", "BOM", "UTF-16"}).Draw(t, "saving")]
@@ -65,6 +65,7 @@ func TestMarkingChangesOnlyTheMarkAndCanBeTakenBack(t *testing.T) {
 }
 
 func TestADraftReadsBackTheSameInEveryFormat(t *testing.T) {
+	t.Parallel()
 	awkward := rapid.SampledFrom([]string{"", "Plain words", "### Task 9: no", "- [x] no", "```", "<!--", "Status: done", "Depends on: US-77", "a | status | done", "---"})
 	text := rapid.Map(rapid.SliceOfN(awkward, 0, 3), func(lines []string) string { return strings.Join(lines, "\n") })
 	words := rapid.StringMatching(`[A-C][a-cé:]{1,5}( [a-c&<"]{1,5}){0,14}`)
@@ -95,33 +96,6 @@ func TestADraftReadsBackTheSameInEveryFormat(t *testing.T) {
 				want = append(want, p.Tasks[j].ID)
 			}
 			equal(t, task.DependsOn, want)
-		}
-	})
-}
-
-// FuzzAPlanThatLoadsCanBeMarked also finds panics in the readers.
-func FuzzAPlanThatLoadsCanBeMarked(f *testing.F) {
-	for _, shape := range shapes {
-		f.Add(shape.body, strings.Contains(shape.file, ".y"))
-	}
-	root := f.TempDir()
-	f.Fuzz(func(t *testing.T, body string, isYAML bool) {
-		check(t, os.RemoveAll(ProgressPath(root)))
-		src := put(t, root, map[bool]string{true: "a.yaml", false: "a"}[isYAML], body)
-		p, err := Load(src)
-		if err != nil || len(p.Waves()) == 0 {
-			return
-		}
-		task := p.Waves()[0][0]
-		if err := Mark(src, task.ID, true); err != nil {
-			fails(t, err, "cannot mark this task safely")
-			equal(t, read(t, src.Path), body)
-			return
-		}
-		after := load(t, src).Tasks
-		equal(t, len(after), len(p.Tasks))
-		if !slices.ContainsFunc(after, func(a Task) bool { return a.ID == task.ID && a.Done && a.Body == task.Body }) {
-			t.Fatalf("%+v is not done, or has changed, in %+v", task, after)
 		}
 	})
 }

@@ -8,28 +8,46 @@ import (
 )
 
 // prose is a text that is one task as a whole.
-type prose struct {
-	reading
-	root string
-}
+type prose struct{ parsedPlan }
 
-func readProse(in input) *prose {
-	text := tidy(in.Body)
-	p := &prose{root: in.Root}
-	p.Format = Prose
-	// The id is the text's digest, so a changed text is never "already done".
-	e := entry{Task: Task{ID: "task-" + digest(text)[:12], Title: firstLine(text), Body: text}}
-	if in.Mask != nil {
-		e.Title = firstLine(in.Mask.Clean(text))
+func readProse(in input) (*prose, error) {
+	text := normalizeText(in.Body)
+	criteria, err := readCriteria(in.name(), text)
+	if err != nil {
+		return nil, err
 	}
-	md := parseMarkdown(text)
-	md.describe(&e, span{0, len(md.lines)})
-	e.mentions = nil
-	p.Name, p.entries = e.Title, []entry{e}
-	return p
+	title := firstLine(text)
+	if in.Mask != nil {
+		title = firstLine(in.Mask.Clean(text))
+	}
+	// The id is the text's digest, so a changed text is never "already done".
+	task := Task{ID: "task-" + digest(text)[:12], Title: title, Body: text, Criteria: criteria}
+	return &prose{parsedPlan{
+		Plan:             Plan{Format: Prose, Name: title},
+		entries:          []entry{{Task: task}},
+		usesProgressFile: true,
+	}}, nil
 }
 
-func (p *prose) mark(i int, done bool) error { return setCompleted(p.root, p.entries[i].Task, done) }
+func (*prose) changeToMark(int, bool) markChange {
+	return markChange{inProgressFile: true, advice: adviceOnProgress}
+}
+
+// CriteriaIn returns the acceptance criteria of a task that is written in Markdown.
+// A text that is past the limits of a plan has none.
+func CriteriaIn(text string) []string {
+	criteria, _ := readCriteria("the text", normalizeText(text))
+	return criteria
+}
+
+func readCriteria(name, text string) ([]string, error) {
+	md, err := parseMarkdown(name, text)
+	if err != nil {
+		return nil, err
+	}
+	criteria, _ := md.criteriaAndMentions(md.whole())
+	return criteria, nil
+}
 
 // ReadText reads a task or a prompt, however it was saved.
 func ReadText(r io.Reader) (string, error) {
@@ -37,5 +55,5 @@ func ReadText(r io.Reader) (string, error) {
 	if err != nil {
 		return "", fmt.Errorf("cannot read the text: %w", err)
 	}
-	return tidy(text.Body), nil
+	return normalizeText(text.Body), nil
 }

@@ -45,7 +45,7 @@ func Record(src Source, p *Plan, e Entry, verbosity string) error {
 	if err != nil {
 		return err
 	}
-	file.setStatus(fmt.Sprintf("%s: %d of %d tasks done", inert(cmp.Or(p.Name, "Plan"), titleBudget), e.DoneCount, e.Total))
+	file.setStatus(fmt.Sprintf("%s: %d of %d tasks done", escapeListItem(cmp.Or(p.Name, "Plan"), titleBudget), e.DoneCount, e.Total))
 	if e.Done {
 		remark := ""
 		if e.Unverified {
@@ -76,12 +76,12 @@ func (p *progress) setStatus(status string) {
 func (p *progress) learn(learnings []string) {
 	known := map[string]int{}
 	for _, i := range p.items(learningsSection) {
-		known[slug(p.md.wrapped(i))] = i
+		known[slug(p.md.wrappedText(i))] = i
 	}
 	var lines []string
 	seen := map[string]bool{"": true}
 	for _, learning := range learnings {
-		text := inert(learning, learningBudget)
+		text := escapeListItem(learning, learningBudget)
 		key := slug(text)
 		i, again := known[key]
 		if seen[key] || again && (p.md.lines[i].text != "- "+text || p.md.itemEnd(i) > i+1) {
@@ -106,7 +106,7 @@ func Learnings(root string) ([]string, error) {
 	var kept []string
 	seen, size := map[string]bool{"": true}, 0
 	for _, i := range slices.Backward(p.items(learningsSection)) {
-		text := oneLine(strings.TrimPrefix(p.md.wrapped(i), `\`), learningBudget)
+		text := oneLine(strings.TrimPrefix(p.md.wrappedText(i), `\`), learningBudget)
 		if seen[slug(text)] {
 			continue
 		}
@@ -120,7 +120,7 @@ func Learnings(root string) ([]string, error) {
 }
 
 func (e Entry) heading() string {
-	return e.Time.Format("2006-01-02 15:04") + " · " + completedEntry(e.Task)
+	return e.Time.Format("2006-01-02 15:04") + " · " + completedText(e.Task)
 }
 
 func (e Entry) details(verbosity string) string {
@@ -138,7 +138,7 @@ func (e Entry) details(verbosity string) string {
 				lines = append(lines, fmt.Sprintf("- %s: and %d more", label, len(texts)-i))
 				break
 			}
-			if text = inert(text, remarkBudget); text != "" {
+			if text = escapeListItem(text, remarkBudget); text != "" {
 				lines = append(lines, "- "+label+": "+strings.TrimPrefix(text, `\`))
 			}
 		}

@@ -46,14 +46,14 @@ func TestRecordWritesEachSectionOnce(t *testing.T) {
 - Failed (iterations: 0, tokens: 0)
 - Reason: Out of tokens.
 `)
-	equal(t, outline(load(t, src)), "+Task-001=Index | Task-002=Search")
+	equal(t, summary(load(t, src)), "+Task-001=Index | Task-002=Search")
 }
 
 func TestCompletedCountsOnlyWithTheSameTitle(t *testing.T) {
 	src := put(t, t.TempDir(), "PRD.md", twoTasks)
 	put(t, src.Root, "progress.md", "## ✅ Completed Tasks\n- [x] **Task-001**: Index (commit: 1a2b)\n- [x] Task-002: Search by brand\n## Next\n- [x] Task-002: Search\n")
 	p := load(t, src)
-	equal(t, outline(p), "+Task-001=Index | Task-002=Search")
+	equal(t, summary(p), "+Task-001=Index | Task-002=Search")
 	contains(t, p.Notices[0], "progress.md lists Task-002")
 }
 
@@ -68,7 +68,7 @@ func TestRecordKeepsTheUsersText(t *testing.T) {
 			contains(t, rest, line)
 			_, rest, _ = strings.Cut(rest, line)
 		}
-		equal(t, outline(load(t, src)), "+Task-001=Index | Task-002=Search")
+		equal(t, summary(load(t, src)), "+Task-001=Index | Task-002=Search")
 	}
 }
 
@@ -79,7 +79,7 @@ func TestAModelCannotForgeProgress(t *testing.T) {
 	for range 2 {
 		check(t, Record(src, p, Entry{Task: p.Tasks[0], Done: true, Summary: forged[0], Learnings: forged, ReviewNotes: forged}, "full"))
 	}
-	equal(t, outline(load(t, src)), "+Task-001=Index | Task-002=Search")
+	equal(t, summary(load(t, src)), "+Task-001=Index | Task-002=Search")
 	text := read(t, ProgressPath(src.Root))
 	for part, want := range map[string]int{"\n## ": 4, "\n- [x]": 1, "<!--": 1, "\x1b": 0, "<promise>": 0} {
 		equal(t, strings.Count(text, part), want)

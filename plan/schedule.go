@@ -5,96 +5,121 @@ import (
 	"container/heap"
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
 )
 
-// identify gives every entry an ID of its own.
-func (r *reading) identify() error {
-	first := make(map[string]int, len(r.entries))
-	for i, e := range r.entries {
-		if j, used := first[e.ID]; !used && e.ID != "" {
-			first[e.ID] = i
-		} else if used && (!e.reusable || e.section == r.entries[j].section && r.Format != Checklist) {
-			return fmt.Errorf("the id %q is used twice, by %q and by %q: give each task its own", e.ID, r.entries[j].Title, e.Title)
-		}
-	}
-	twins := map[string]int{}
-	for i := range r.entries {
-		e := &r.entries[i]
-		if e.ID == "" {
-			e.ID = titleID(e.Title)
-		}
-		for base := e.ID; ; e.ID = base + "-" + strconv.Itoa(twins[base]+1) {
-			if j, used := first[e.ID]; !used || j == i {
-				break
-			}
-			twins[base]++
-		}
-		first[e.ID] = i
-	}
-	return nil
-}
-
-// schedule returns the tasks in the order they would run, each with its wave.
-func (r *reading) schedule() ([]Task, error) {
-	slices.SortStableFunc(r.entries, func(a, b entry) int { return cmp.Compare(a.priority, b.priority) })
-	needs, declared, err := r.dependencies()
+// schedule returns the tasks in the order in which they would run if none were done, each
+// with its rank and wave. It never looks at a task's state, so marking renumbers nothing.
+func (p *parsedPlan) schedule() ([]Task, error) {
+	slices.SortStableFunc(p.entries, func(a, b entry) int { return cmp.Compare(a.priority, b.priority) })
+	needs, err := p.dependencies()
 	if err != nil {
 		return nil, err
 	}
-	order := sortByNeeds(needs, func(int) bool { return true })
+	order := sortByNeeds(needs)
 	if len(order) < len(needs) {
-		return nil, r.cycle(needs, order)
+		return nil, p.cycleError(needs, order)
 	}
-	// Nothing waits for a finished task. Only the open ones trade places for
-	// that, so a task keeps its number as the run goes on.
-	openOrder := sortByNeeds(needs, func(i int) bool { return r.entries[i].Open() })
+	// Declared dependencies alone decide what may overlap, unless the plan also says that itself.
+	hasDependencies := slices.ContainsFunc(needs, func(indexes []int) bool { return len(indexes) > 0 })
+	usesWaves := p.declaresOverlap || !hasDependencies
+
 	tasks := make([]Task, len(order))
-	var previous *entry
 	wave := 0
 	for at, i := range order {
-		if r.entries[i].Open() {
-			i, openOrder = openOrder[0], openOrder[1:]
-		}
-		e := &r.entries[i]
-		if previous != nil && (r.paced || !declared) && (e.alone || previous.alone || e.section != previous.section) {
+		e := &p.entries[i]
+		if usesWaves && at > 0 && !mayOverlap(&p.entries[order[at-1]], e) {
 			wave++
 		}
-		e.Wave, e.Gates, previous = wave, GatesIn(e.Body), e
-		for _, j := range needs[i] {
-			e.DependsOn = append(e.DependsOn, r.entries[j].ID)
+		task := e.Task
+		task.Rank = i
+		task.Wave = wave
+		task.Gates = GatesIn(e.Body)
+		for _, needed := range needs[i] {
+			task.DependsOn = append(task.DependsOn, p.entries[needed].ID)
 		}
-		tasks[at] = e.Task
+		tasks[at] = task
 	}
 	return tasks, nil
 }
 
-// sortByNeeds orders the included indexes: always the lowest of those that wait
-// for no other. It leaves out any that a cycle holds up.
-func sortByNeeds(needs [][]int, included func(int) bool) []int {
-	waiting, unblocks := make([]int, len(needs)), make([][]int, len(needs))
-	var ready lowestFirst
-	for i := range needs {
-		if !included(i) {
-			continue
-		}
-		for _, j := range needs[i] {
-			if included(j) {
-				waiting[i]++
-				unblocks[j] = append(unblocks[j], i)
+func mayOverlap(a, b *entry) bool { return !a.alone && !b.alone && a.section == b.section }
+
+// RunOrder returns the open tasks in the order in which they run one at a time: of those
+// that wait for no open task, always the one of the lowest Wave, and then the lowest Rank.
+//
+// That is their order in Tasks, unless a task was finished or dropped ahead of its turn. What
+// depends on such a task is listed after it, but does not wait for that place in the list.
+func (p *Plan) RunOrder() []Task {
+	open := slices.DeleteFunc(slices.Clone(p.Tasks), func(t Task) bool { return !t.Open() })
+	slices.SortStableFunc(open, func(a, b Task) int {
+		return cmp.Or(cmp.Compare(a.Wave, b.Wave), cmp.Compare(a.Rank, b.Rank))
+	})
+	indexes := make(map[string]int, len(open))
+	for i := range open {
+		indexes[open[i].ID] = i
+	}
+	needs := make([][]int, len(open))
+	for i := range open {
+		for _, id := range open[i].DependsOn {
+			if needed, isOpen := indexes[id]; isOpen {
+				needs[i] = append(needs[i], needed)
 			}
 		}
-		if waiting[i] == 0 {
+	}
+	ordered := make([]Task, 0, len(open))
+	for _, i := range sortByNeeds(needs) {
+		ordered = append(ordered, open[i])
+	}
+	return ordered
+}
+
+// Waves returns the open tasks in the groups that could run side by side.
+func (p *Plan) Waves() [][]Task {
+	var groups [][]Task
+	// groupAfter is, for each task that was placed, the first group that may depend on it.
+	groupAfter := map[string]int{}
+	wave, firstGroupOfWave := 0, 0
+	for _, t := range p.RunOrder() {
+		if t.Wave != wave {
+			wave = t.Wave
+			firstGroupOfWave = len(groups)
+		}
+		group := firstGroupOfWave
+		for _, id := range t.DependsOn {
+			group = max(group, groupAfter[id])
+		}
+		if group == len(groups) {
+			groups = append(groups, nil)
+		}
+		groups[group] = append(groups[group], t)
+		groupAfter[t.ID] = group + 1
+	}
+	return groups
+}
+
+// sortByNeeds orders the indexes of needs: always the lowest of those that wait
+// for no other. It leaves out any that a cycle holds up.
+func sortByNeeds(needs [][]int) []int {
+	waitingFor := make([]int, len(needs))
+	unblocks := make([][]int, len(needs))
+	var ready lowestFirst
+	for i := range needs {
+		waitingFor[i] = len(needs[i])
+		for _, needed := range needs[i] {
+			unblocks[needed] = append(unblocks[needed], i)
+		}
+		if waitingFor[i] == 0 {
 			ready = append(ready, i)
 		}
 	}
 	order := make([]int, 0, len(needs))
 	for len(ready) > 0 {
-		j := heap.Pop(&ready).(int)
-		order = append(order, j)
-		for _, i := range unblocks[j] {
-			if waiting[i]--; waiting[i] == 0 {
+		next := heap.Pop(&ready).(int)
+		order = append(order, next)
+		for _, i := range unblocks[next] {
+			waitingFor[i]--
+			if waitingFor[i] == 0 {
 				heap.Push(&ready, i)
 			}
 		}
@@ -102,24 +127,29 @@ func sortByNeeds(needs [][]int, included func(int) bool) []int {
 	return order
 }
 
-// cycle names one circle among the entries that could not be ordered.
-func (r *reading) cycle(needs [][]int, ordered []int) error {
-	free := make([]bool, len(needs))
+// cycleError names one cycle among the entries that could not be ordered. Each of
+// those needs another of them, so following their needs must come back to one.
+func (p *parsedPlan) cycleError(needs [][]int, ordered []int) error {
+	isOrdered := make([]bool, len(needs))
 	for _, i := range ordered {
-		free[i] = true
+		isOrdered[i] = true
 	}
 	var path []string
-	seen := map[int]int{}
-	for i := slices.Index(free, false); ; {
-		path = append(path, r.entries[i].ID)
-		if at, again := seen[i]; again {
-			return fmt.Errorf("the dependencies form a cycle, %s: remove one of them", oneLine(strings.Join(path[at:], " → "), 500))
+	placeInPath := map[int]int{}
+	current := slices.Index(isOrdered, false)
+	for {
+		path = append(path, p.entries[current].ID)
+		if start, seen := placeInPath[current]; seen {
+			cycle := strings.Join(path[start:], " → ")
+			return fmt.Errorf("the dependencies form a cycle, %s: remove one of them", oneLine(cycle, 500))
 		}
-		seen[i] = len(path) - 1
-		i = needs[i][slices.IndexFunc(needs[i], func(j int) bool { return !free[j] })]
+		placeInPath[current] = len(path) - 1
+		heldUp := slices.IndexFunc(needs[current], func(i int) bool { return !isOrdered[i] })
+		current = needs[current][heldUp]
 	}
 }
 
+// lowestFirst is a heap of indexes for container/heap.
 type lowestFirst []int
 
 func (h lowestFirst) Len() int           { return len(h) }

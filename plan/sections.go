@@ -2,19 +2,127 @@ package plan
 
 import "slices"
 
-// headings reads every heading but the file's title.
-func (md *markdown) headings() []taskSection {
-	var all []taskSection
-	titles := 0
-	for i := range md.lines {
-		if md.lines[i].level > 0 {
-			all = append(all, md.readHeading(i))
-		}
-		if md.lines[i].level == 1 {
-			titles++
+// taskSection is a heading that may be a task, and the lines under it.
+type taskSection struct {
+	span
+	id, title string
+	kind      headingKind
+	// marks give the state, in this order: boxes in an overview, the heading, a status line.
+	marks []statusMark
+	// struck says that the heading is struck through.
+	struck bool
+}
+
+func (s *taskSection) hasMark(want state) bool {
+	return slices.ContainsFunc(s.marks, func(mark statusMark) bool { return mark.state == want })
+}
+
+// statusLine returns the mark that stands in the lines under the heading, if there is one.
+func (s *taskSection) statusLine() (statusMark, bool) {
+	if len(s.marks) == 0 {
+		return statusMark{}, false
+	}
+	last := s.marks[len(s.marks)-1]
+	return last, last.line > s.start && last.line < s.end
+}
+
+// taskSections returns the sections that are tasks, or none if the file is
+// better read as a checklist or as prose.
+func (md *markdown) taskSections() []taskSection {
+	all := md.allSections()
+	named := innermost(all, func(s *taskSection) bool { return s.kind >= ticketHeading })
+	if len(named) == 0 {
+		return md.unnamedTaskSections(all)
+	}
+	if md.boxesOutweigh(named) {
+		return nil
+	}
+	return named
+}
+
+// boxesOutweigh says that a file is a checklist, although some of its headings have ids.
+func (md *markdown) boxesOutweigh(named []taskSection) bool {
+	boxes, _ := md.boxes()
+	if len(boxes) == 0 {
+		return false
+	}
+	firstTitle := plainTitle(md.lines[boxes[0].start].content())
+	if specKitID.MatchString(firstTitle) {
+		return true
+	}
+	if len(named) > 1 && slices.ContainsFunc(named, func(s taskSection) bool { return s.kind == taskHeading }) {
+		return false
+	}
+	outside := len(boxesOutside(boxes, named))
+	return outside > len(boxes)-outside
+}
+
+// unnamedTaskSections is for a file whose headings have no ids. They are tasks only if they
+// show it, by a state or by criteria of their own, and if the file has no checklist.
+func (md *markdown) unnamedTaskSections(all []taskSection) []taskSection {
+	evident := innermost(all, md.looksLikeTask)
+	if len(evident) == 0 {
+		return nil
+	}
+	first := evident[0]
+	isNumbered := first.kind == numberedHeading
+	// A single section with criteria is how a spec looks, and that is prose.
+	if len(evident) == 1 && (!isNumbered || len(first.marks) == 0) {
+		return nil
+	}
+	if boxes, _ := md.boxes(); len(boxes) > 0 {
+		return nil
+	}
+	isEvident := make(map[int]bool, len(evident))
+	for _, s := range evident {
+		isEvident[s.start] = true
+	}
+	// If "Stage 1" is a task then so is "Stage 2", even without a status of its own.
+	return innermost(all, func(s *taskSection) bool {
+		isPeer := isNumbered && s.kind == numberedHeading && md.sameLevel(s, &first)
+		return isEvident[s.start] || isPeer
+	})
+}
+
+func (md *markdown) looksLikeTask(s *taskSection) bool {
+	_, hasStatusLine := s.statusLine()
+	if hasStatusLine || s.kind == numberedHeading && len(s.marks) > 0 {
+		return true
+	}
+	for i := s.start + 1; i < s.end; i++ {
+		if key, _ := md.lines[i].label(); isCriteriaKey(key) {
+			return true
 		}
 	}
-	if titles == 1 && md.lines[all[0].start].level == 1 {
+	return false
+}
+
+// fallbackSections are the tasks for --format headings when no heading looks like
+// one: the numbered sections, or else all at the level of the first.
+func (md *markdown) fallbackSections() []taskSection {
+	all := md.allSections()
+	numbered := innermost(all, func(s *taskSection) bool { return s.kind == numberedHeading })
+	if len(numbered) > 0 {
+		return numbered
+	}
+	return innermost(all, func(s *taskSection) bool { return md.sameLevel(s, &all[0]) })
+}
+
+func (md *markdown) sameLevel(a, b *taskSection) bool {
+	return md.lines[a.start].level == md.lines[b.start].level
+}
+
+// allSections reads every heading but the file's title.
+func (md *markdown) allSections() []taskSection {
+	var all []taskSection
+	topHeadings := 0
+	for i := md.nextHeading(-1); i < len(md.lines); i = md.nextHeading(i) {
+		all = append(all, md.readHeading(i))
+		if md.lines[i].level == 1 {
+			topHeadings++
+		}
+	}
+	if topHeadings == 1 && md.lines[all[0].start].level == 1 {
 		return all[1:]
 	}
 	return all
@@ -27,98 +135,52 @@ func innermost(all []taskSection, test func(*taskSection) bool) []taskSection {
 		if !test(&all[i]) {
 			continue
 		}
-		if n := len(kept); n > 0 && kept[n-1].end > all[i].start {
-			kept = kept[:n-1]
+		if last := len(kept) - 1; last >= 0 && kept[last].end > all[i].start {
+			kept = kept[:last]
 		}
 		kept = append(kept, all[i])
 	}
 	return kept
 }
 
-// outside returns the boxes that lie in none of the sections.
-func outside(boxes []span, sections []taskSection) []span {
-	var left []span
+// boxesOutside returns the boxes that lie in none of the sections.
+func boxesOutside(boxes []span, sections []taskSection) []span {
+	var outside []span
 	for _, box := range boxes {
 		for len(sections) > 0 && sections[0].end <= box.start {
 			sections = sections[1:]
 		}
 		if len(sections) == 0 || box.start < sections[0].start {
-			left = append(left, box)
+			outside = append(outside, box)
 		}
 	}
-	return left
+	return outside
 }
 
-// claimOverview gives each section the box that stands for it in an overview,
+// claimOverviewBoxes gives each section the box that stands for it in an overview,
 // as "- [x] Task 1: title" does, and returns the boxes that are left.
-func (md *markdown) claimOverview(boxes []span, sections []taskSection) []span {
+func (md *markdown) claimOverviewBoxes(boxes []span, sections []taskSection) []span {
 	if len(boxes) == 0 {
 		return nil
 	}
-	byLabel := map[string]*taskSection{}
+	byName := map[string]*taskSection{}
 	for i := range sections {
 		s := &sections[i]
-		byLabel[slug(s.id+" "+s.title)] = s
+		byName[slug(s.id+" "+s.title)] = s
 	}
-	return slices.DeleteFunc(boxes, func(box span) bool {
+	var left []span
+	claimed := map[*taskSection][]statusMark{}
+	for _, box := range boxes {
 		l := &md.lines[box.start]
-		s := byLabel[slug(l.content())]
-		if s != nil {
-			s.marks = slices.Insert(s.marks, 0, statusMark{box.start, l.lead, l.lead + l.boxSize, l.itemState()})
+		s := byName[slug(l.content())]
+		if s == nil {
+			left = append(left, box)
+			continue
 		}
-		return s != nil
-	})
-}
-
-// taskSections returns the sections that are tasks, or none if the file is
-// better read as a checklist or as prose.
-func (md *markdown) taskSections() []taskSection {
-	all := md.headings()
-	if len(all) == 0 {
-		return nil
+		claimed[s] = append(claimed[s], statusMark{line: box.start, from: l.lead, to: l.lead + l.boxSize, state: l.itemState()})
 	}
-	if named := innermost(all, func(s *taskSection) bool { return s.kind >= ticketHeading }); len(named) > 0 {
-		boxes, _ := md.boxes()
-		loose := len(outside(boxes, named))
-		specKit := len(boxes) > 0 && specKitID.MatchString(plainTitle(md.lines[boxes[0].start].content()))
-		sure := len(named) > 1 && slices.ContainsFunc(named, func(s taskSection) bool { return s.kind == taskHeading })
-		if specKit || !sure && loose > len(boxes)-loose {
-			return nil
-		}
-		return named
+	for s, marks := range claimed {
+		s.marks = slices.Concat(marks, s.marks)
 	}
-	// Other headings are tasks only if they show it, by a state or by criteria of their own.
-	shown := innermost(all, func(s *taskSection) bool {
-		return len(s.marks) > 0 && (s.kind == numberedHeading || s.marks[len(s.marks)-1].line > s.start) || md.hasCriteria(s)
-	})
-	if len(shown) == 0 || len(shown) == 1 && (shown[0].kind != numberedHeading || len(shown[0].marks) == 0) {
-		return nil
-	}
-	if boxes, _ := md.boxes(); len(boxes) > 0 {
-		return nil
-	}
-	first := shown[0]
-	return innermost(all, func(s *taskSection) bool {
-		_, isShown := slices.BinarySearchFunc(shown, s.start, func(t taskSection, start int) int { return t.start - start })
-		return isShown || s.kind == numberedHeading && first.kind == numberedHeading && md.lines[s.start].level == md.lines[first.start].level
-	})
-}
-
-func (md *markdown) hasCriteria(s *taskSection) bool {
-	for i := s.start + 1; i < s.end; i++ {
-		if key, _ := md.lines[i].label(); isCriteriaKey(key) {
-			return true
-		}
-	}
-	return false
-}
-
-// evenSections is the reading for --format headings when no heading looks like a
-// task: the numbered ones, or else all of the highest level.
-func (md *markdown) evenSections() []taskSection {
-	all := md.headings()
-	if numbered := innermost(all, func(s *taskSection) bool { return s.kind == numberedHeading }); len(numbered) > 0 {
-		return numbered
-	}
-	return innermost(all, func(s *taskSection) bool { return md.lines[s.start].level == md.lines[all[0].start].level })
+	return left
 }

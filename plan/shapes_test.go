@@ -86,9 +86,10 @@ func utf16(s string) string {
 func TestEveryShapeIsReadAndMarkedHoweverItWasSaved(t *testing.T) {
 	for _, shape := range shapes {
 		t.Run(shape.name, func(t *testing.T) {
+			t.Parallel()
 			clean := load(t, put(t, t.TempDir(), shape.file, shape.body))
 			equal(t, clean.Format, shape.format)
-			equal(t, outline(clean), shape.tasks)
+			equal(t, summary(clean), shape.tasks)
 			for _, saving := range savings {
 				src := put(t, t.TempDir(), shape.file, saving.save(shape.body))
 				src.Format = shape.format

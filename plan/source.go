@@ -2,7 +2,14 @@ package plan
 
 import (
 	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
 	"path/filepath"
+	"strings"
+
+	"ralph/config/textfile"
 )
 
 // Source says where a plan is.
@@ -29,10 +36,14 @@ func (s Source) resolve(path string) string {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(s.Root, path)
 	}
-	abs, _ := filepath.Abs(path)
-	return cmp.Or(abs, path)
+	absolute, err := filepath.Abs(path)
+	if err != nil {
+		return path
+	}
+	return absolute
 }
 
+// file is the absolute path of the plan, or "" for text.
 func (s Source) file() string { return s.resolve(s.Path) }
 
 // relative is a path as a user would write it, from the root.
@@ -49,4 +60,39 @@ func (s Source) name() string {
 		return "the task text"
 	}
 	return s.relative(s.file())
+}
+
+// isSpecFolder says that the plan is a folder. It is an error if there is nothing
+// at the path, or if a folder is to be read in another format.
+func (s Source) isSpecFolder() (bool, error) {
+	if s.Path == "" {
+		return false, nil
+	}
+	info, err := os.Stat(s.file())
+	if errors.Is(err, fs.ErrNotExist) {
+		return false, fmt.Errorf("%s: %w: check the path, or write a plan with `ralph plan`", s.name(), fs.ErrNotExist)
+	}
+	if err != nil {
+		return false, err
+	}
+	if info.IsDir() && s.Format != "" && s.Format != Specs {
+		return false, fmt.Errorf("%s is a folder, which can only hold specs: name a file, or leave out --format", s.name())
+	}
+	return info.IsDir(), nil
+}
+
+// input is the text of a plan and where it came from.
+type input struct {
+	Source
+	textfile.Text
+}
+
+// readInput returns the text of a plan that is not a folder.
+func (s Source) readInput() (input, error) {
+	if s.Path == "" {
+		s.Format = cmp.Or(s.Format, Prose)
+		return input{s, textfile.Text{Body: strings.TrimPrefix(s.Text, "\uFEFF")}}, nil
+	}
+	text, err := textfile.Read(s.file())
+	return input{s, text}, err
 }

@@ -3,7 +3,6 @@ package plan
 import (
 	"bytes"
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,6 +11,8 @@ import (
 	"runtime"
 	"slices"
 	"strings"
+	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/text/collate"
@@ -20,140 +21,210 @@ import (
 	"ralph/config/textfile"
 )
 
-// specs is a folder with a Markdown file for each task.
-type specs struct{ reading }
-
-// OriginFile lies among the specs that Ralph wrote.
-const OriginFile = ".origin.json"
-
-// origin is what a folder of specs remembers of how it was made.
-type origin struct {
-	Name   string `json:"name,omitempty"`
-	Branch string `json:"branchName,omitempty"`
-	// Digest is of the text that was split. FromTasks says that this was .ralph/tasks.
-	Digest    string `json:"sha256,omitempty"`
-	FromTasks bool   `json:"fromTasks,omitempty"`
+// specFolder is the listing of a folder that has a Markdown file for each task.
+type specFolder struct {
+	// specs are the paths of the tasks' files, in natural order.
+	specs []string
+	// documents are the paths of the Markdown files that are not tasks.
+	documents []string
+	// names has the name of everything in the folder.
+	names map[string]bool
 }
 
-// readOrigin returns the zero origin for specs that a person wrote.
-func readOrigin(dir string) (o origin) {
-	if file, err := textfile.Read(filepath.Join(dir, OriginFile)); err == nil {
-		_ = json.Unmarshal([]byte(file.Body), &o) // a broken one only means that the text is split anew
+var notSpecs = []string{"readme.md", "prompt.md", "progress.md"}
+
+func listSpecFolder(src Source) (specFolder, error) {
+	dir := src.file()
+	files, err := os.ReadDir(dir)
+	if err != nil {
+		return specFolder{}, err
 	}
-	return o
+	folder := specFolder{names: map[string]bool{}}
+	for _, file := range files {
+		folder.names[file.Name()] = true
+		lowerName := strings.ToLower(file.Name())
+		if file.IsDir() || filepath.Ext(lowerName) != ".md" || strings.HasPrefix(lowerName, ".") {
+			continue
+		}
+		path := filepath.Join(dir, file.Name())
+		if slices.Contains(notSpecs, lowerName) {
+			folder.documents = append(folder.documents, path)
+		} else {
+			folder.specs = append(folder.specs, path)
+		}
+	}
+	if len(folder.specs) == 0 {
+		return specFolder{}, fmt.Errorf("%s %w: a folder of specs needs a .md file for each", src.name(), ErrNoPlan)
+	}
+	if err := checkTaskCount(src.name(), len(folder.specs)); err != nil {
+		return specFolder{}, err
+	}
+	sortNaturally(folder.specs)
+	return folder, nil
 }
 
+// sortNaturally puts 2-a.md before 10-b.md.
+func sortNaturally(paths []string) {
+	collator := collate.New(language.Und, collate.Numeric)
+	var buffer collate.Buffer
+	sortKeys := make(map[string][]byte, len(paths))
+	for _, path := range paths {
+		sortKeys[path] = collator.KeyFromString(&buffer, filepath.Base(path))
+	}
+	slices.SortStableFunc(paths, func(a, b string) int { return bytes.Compare(sortKeys[a], sortKeys[b]) })
+}
+
+// doneFiles are the siblings that mark a spec as done. Ralph writes the first.
 func doneFiles(spec string) []string {
 	base := strings.TrimSuffix(spec, filepath.Ext(spec))
 	return []string{base + ".done", base + ".DONE"}
 }
 
-func readSpecs(src Source) (document, error) {
-	dir := src.file()
-	files, err := os.ReadDir(dir)
+func (f specFolder) isDone(spec string) bool {
+	return slices.ContainsFunc(doneFiles(filepath.Base(spec)), func(name string) bool { return f.names[name] })
+}
+
+func readSpecs(src Source) (*parsedPlan, error) {
+	folder, err := listSpecFolder(src)
 	if err != nil {
 		return nil, err
 	}
-	s := &specs{}
-	present := map[string]bool{}
-	var names []string
-	for _, f := range files {
-		present[f.Name()] = true
-		switch name := strings.ToLower(f.Name()); {
-		case f.IsDir() || filepath.Ext(name) != ".md" || name[0] == '.':
-		case name == "readme.md" || name == "prompt.md" || name == "progress.md":
-			s.Siblings = append(s.Siblings, src.relative(filepath.Join(dir, f.Name())))
-		default:
-			names = append(names, f.Name())
-		}
+	reader := specReader{folderName: src.name()}
+	entries, err := reader.readAll(folder.specs)
+	if err != nil {
+		return nil, err
 	}
-	if len(names) == 0 {
-		return nil, fmt.Errorf("%s %w: a folder of specs needs a .md file for each", src.name(), ErrNoPlan)
+	for i, spec := range folder.specs {
+		entries[i].Done = folder.isDone(spec)
 	}
-	if present["tasks.md"] {
-		s.notice("%s is read as a folder of specs, each file one task. To run its task list, use --file %[1]s/tasks.md.", src.name())
+	made := readOrigin(src.file())
+	p := &parsedPlan{
+		Plan:    Plan{Format: Specs, Name: made.Name, Branch: made.Branch, specFiles: folder.specs},
+		entries: entries,
 	}
-	sortNaturally(names)
-	o := readOrigin(dir)
-	s.Format, s.Name, s.Branch, s.entries = Specs, o.Name, o.Branch, make([]entry, len(names))
-	for i, name := range names {
-		s.specFiles = append(s.specFiles, filepath.Join(dir, name))
-		s.entries[i].Done = slices.ContainsFunc(doneFiles(name), func(mark string) bool { return present[mark] })
+	for _, path := range folder.documents {
+		p.Siblings = append(p.Siblings, src.relative(path))
 	}
-	var readers errgroup.Group
+	if folder.names["tasks.md"] {
+		p.notice("%s is read as a folder of specs, each file one task. To run its task list, use --file %[1]s/tasks.md.", src.name())
+	}
+	if err := p.assignIDs(); err != nil {
+		return nil, fmt.Errorf("%s: %w", src.name(), err)
+	}
+	return p, nil
+}
+
+// specReader reads the specs of one folder on every core, within the limits of a plan.
+type specReader struct {
+	folderName string
+	bytesRead  atomic.Int64
+	// largeSpec is held while a large spec is parsed, so that the memory does not grow with the cores.
+	largeSpec sync.Mutex
+}
+
+const largeSpecSize = 256 << 10
+
+func (r *specReader) readAll(paths []string) ([]entry, error) {
+	entries := make([]entry, len(paths))
 	workers := runtime.GOMAXPROCS(0)
+	var group errgroup.Group
 	for worker := range workers {
-		readers.Go(func() (err error) {
-			for i := worker; i < len(names) && err == nil; i += workers {
-				err = readSpec(&s.entries[i], s.specFiles[i])
+		group.Go(func() error {
+			for i := worker; i < len(paths); i += workers {
+				e, err := r.read(paths[i])
+				if err != nil {
+					return err
+				}
+				entries[i] = e
 			}
-			return err
+			return nil
 		})
 	}
-	return s, readers.Wait()
+	err := group.Wait()
+	return entries, err
 }
 
-// sortNaturally puts 2-a.md before 10-b.md.
-func sortNaturally(names []string) {
-	collator, buffer := collate.New(language.Und, collate.Numeric), &collate.Buffer{}
-	rank := make(map[string][]byte, len(names))
-	for _, name := range names {
-		rank[name] = collator.KeyFromString(buffer, name)
-	}
-	slices.SortStableFunc(names, func(a, b string) int { return bytes.Compare(rank[a], rank[b]) })
-}
-
-func readSpec(e *entry, path string) error {
+func (r *specReader) read(path string) (entry, error) {
 	file, err := textfile.Read(path)
+	if err != nil {
+		return entry{}, err
+	}
+	if strings.TrimSpace(file.Body) == "" {
+		return entry{}, fmt.Errorf("the spec %s is empty: write what should be done, or remove it", path)
+	}
+	total := r.bytesRead.Add(int64(len(file.Body)))
+	if total > maxTaskText {
+		return entry{}, taskTextError(r.folderName)
+	}
+	if len(file.Body) > largeSpecSize {
+		r.largeSpec.Lock()
+		defer r.largeSpec.Unlock()
+	}
+	md, err := parseMarkdown(path, file.Body)
+	if err != nil {
+		return entry{}, err
+	}
+	return specEntry(stem(path), md), nil
+}
+
+// specEntry makes a task of a spec. id is its file's name without the extension.
+func specEntry(id string, md *markdown) entry {
+	name := strings.TrimLeftFunc(id, isDigit)
+	words := strings.FieldsFunc(name, func(r rune) bool { return r == '-' || r == '_' })
+	titleFromName := oneLine(strings.Join(words, " "), titleBudget)
+
+	e := entry{number: strings.TrimSuffix(id, name)}
+	e.ID = id
+	e.Title = cmp.Or(specTitle(md), titleFromName, id)
+	e.Body = md.render(md.whole())
+	e.Criteria, e.mentions = md.criteriaAndMentions(md.whole())
+	return e
+}
+
+// specTitle is the spec's first heading if that is a title, or else "".
+func specTitle(md *markdown) string {
+	first := md.nextHeading(-1)
+	if first == len(md.lines) {
+		return ""
+	}
+	heading := &md.lines[first]
+	if heading.level != 1 || fold(heading.content()) == "overview" {
+		return ""
+	}
+	return plainTitle(heading.content())
+}
+
+// markSpec is Mark for a folder of specs. A spec's state is in the folder's listing alone, so no spec is read.
+func markSpec(src Source, id string, done bool) error {
+	folder, err := listSpecFolder(src)
 	if err != nil {
 		return err
 	}
-	if strings.TrimSpace(file.Body) == "" {
-		return fmt.Errorf("the spec %s is empty: write what should be done, or remove it", path)
+	index := slices.IndexFunc(folder.specs, func(spec string) bool { return stem(spec) == id })
+	if index < 0 {
+		return missingTaskError(src, id)
 	}
-	md := parseMarkdown(file.Body)
-	whole := span{0, len(md.lines)}
-	e.ID, e.Body = stem(path), md.render(whole)
-	name := strings.TrimLeftFunc(e.ID, isDigit)
-	e.number = e.ID[:len(e.ID)-len(name)]
-	if at := md.ownEnd(-1); at < len(md.lines) && md.lines[at].level == 1 && fold(md.lines[at].content()) != "overview" {
-		e.Title = plainTitle(md.lines[at].content())
-	}
-	words := strings.FieldsFunc(name, func(r rune) bool { return r == '-' || r == '_' })
-	e.Title = cmp.Or(e.Title, oneLine(strings.Join(words, " "), titleBudget), e.ID)
-	md.describe(e, whole)
-	return nil
-}
-
-func (s *specs) mark(i int, done bool) error {
-	marks := doneFiles(s.specFiles[i])
-	if done && s.entries[i].Done {
+	spec := folder.specs[index]
+	if folder.isDone(spec) == done {
 		return nil
 	}
 	if done {
-		return os.WriteFile(marks[0], nil, 0o666)
+		return createDoneFile(spec)
 	}
-	for _, mark := range marks {
-		if err := os.Remove(mark); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	for _, path := range doneFiles(spec) {
+		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 	}
 	return nil
 }
 
-// SpecsOf returns the specs that were split from exactly this text, if there are any.
-func SpecsOf(root, text string) (Source, bool) {
-	want := digest(text)
-	for _, dir := range slices.Backward(matchAnyCase(root, specFolders)) {
-		if readOrigin(dir).Digest == want && len(matchAnyCase(dir, "*.md")) > 0 {
-			return Source{Root: root, Path: dir, Format: Specs}, true
-		}
+// createDoneFile insists on a new file. Where names ignore letter case, writing to
+// "a.done" could otherwise go to an "a.Done", which does not count as a mark.
+func createDoneFile(spec string) error {
+	file, err := os.OpenFile(doneFiles(spec)[0], os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	if err != nil {
+		return fmt.Errorf("cannot mark %s as done: %w", filepath.Base(spec), err)
 	}
-	return Source{}, false
-}
-
-// SplitFrom reports whether the contents of an OriginFile are those of specs split from exactly this text.
-func SplitFrom(contents, text string) bool {
-	var o origin
-	return json.Unmarshal([]byte(contents), &o) == nil && o.Digest == digest(text)
+	return file.Close()
 }

@@ -2,12 +2,11 @@ package plan
 
 import (
 	"regexp"
-	"slices"
 )
 
 // stages is a Markdown file without boxes, whose plain bullets under headings such as "Stage 1" are the tasks.
 // A box written into it would make it a checklist of one task, so its state is kept in PROGRESS.md.
-type stages struct{ *checklist }
+type stages struct{ parsedPlan }
 
 var (
 	stageHeading = regexp.MustCompile(`^(?:stage|phase|milestone|sprint)-\d`)
@@ -15,42 +14,57 @@ var (
 	stageFacts = keys{"goal", "goals", "objective", "status", "scope", "tests", "deliverables", "duration", "estimate", "owner", "risks"}
 )
 
+func readStages(in input, md *markdown, items []span) (document, error) {
+	list, err := newChecklist(in, md, items)
+	if err != nil {
+		return nil, err
+	}
+	s := &stages{list.parsedPlan}
+	s.usesProgressFile = true
+	s.notice("%s has no boxes, so each of the %d bullets under its stages is a task; --format prose reads it as one text.", in.name(), len(items))
+	s.noticeUnclosed(in, md)
+	return s, nil
+}
+
+func (*stages) changeToMark(int, bool) markChange {
+	return markChange{inProgressFile: true, advice: `write each task as "- [ ] title"`}
+}
+
 // stageItems returns the bullets of a file that has several stages, each nothing but a list, and no other list.
-func (md *markdown) stageItems() (items []span) {
-	if slices.ContainsFunc(md.lines, func(l line) bool { return l.box != unmarked }) {
+func (md *markdown) stageItems() []span {
+	if md.hasBoxes() {
 		return nil
 	}
-	count, inStage := 0, false
+	var items []span
+	stageCount := 0
+	inStage := false
 	for i := 0; i < len(md.lines); i++ {
 		l := &md.lines[i]
-		switch key, _ := l.label(); {
-		case l.level > 0:
-			if inStage = stageHeading.MatchString(slug(l.content())); inStage {
-				count++
+		switch {
+		case l.isHeading():
+			inStage = stageHeading.MatchString(slug(l.content()))
+			if inStage {
+				stageCount++
 			}
-		case l.blank() || l.text == "---" || !inStage && !l.bullet:
-		case !inStage || !l.bullet || stageFacts.has(key) || isCriteriaKey(key):
-			return nil
+		case l.blank(), l.isRule(), !inStage && !l.bullet:
+			continue
+		case inStage && isStageItem(l):
+			item := span{i, md.itemEnd(i)}
+			items = append(items, item)
+			i = item.end - 1
 		default:
-			if state, _ := readGlyph(l.content()); state != unmarked {
-				return nil
-			}
-			items = append(items, span{i, md.itemEnd(i)})
-			i = md.itemEnd(i) - 1
+			return nil
 		}
 	}
-	if count < 2 {
+	if stageCount < 2 {
 		return nil
 	}
 	return items
 }
 
-func readStages(in input, md *markdown, items []span) document {
-	s := stages{newChecklist(in, md, items)}
-	s.keptInProgress = true
-	s.notice("%s has no boxes, so each of the %d bullets under its stages is a task; --format prose reads it as one text.", in.name(), len(items))
-	s.noticeUnclosed(in, md)
-	return s
+// isStageItem says that a line is a plain bullet, which neither describes its stage nor has a state.
+func isStageItem(l *line) bool {
+	key, _ := l.label()
+	glyph, _ := readGlyph(l.content())
+	return l.bullet && !stageFacts.has(key) && !isCriteriaKey(key) && glyph == unmarked
 }
-
-func (s stages) mark(i int, done bool) error { return setCompleted(s.in.Root, s.entries[i].Task, done) }

@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"regexp"
 	"strings"
 	"unicode/utf8"
@@ -18,8 +17,12 @@ const (
 	dropped
 )
 
-func (t *Task) setState(s state) { t.Done, t.Dropped = s == finished, s == dropped }
+func (t *Task) setState(s state) {
+	t.Done = s == finished
+	t.Dropped = s == dropped
+}
 
+// statesOf maps each word of the lists to its state.
 func statesOf(lists map[state]string) map[string]state {
 	states := map[string]state{}
 	for s, list := range lists {
@@ -30,7 +33,7 @@ func statesOf(lists map[state]string) map[string]state {
 	return states
 }
 
-// statusWords are folded.
+// statusWords maps the folded words of status fields to what they mean.
 var statusWords = statesOf(map[state]string{
 	todo:     "todo pending open notstarted notdone notcomplete notcompleted notimplemented incomplete planned backlog ready new queued draft failing false no",
 	started:  "inprogress doing wip started active ongoing blocked inreview review partial partiallycomplete partiallydone failed onhold",
@@ -38,6 +41,7 @@ var statusWords = statesOf(map[state]string{
 	dropped:  "dropped cancelled canceled skipped skip wontdo wontfix abandoned obsolete removed rejected deferred descoped superseded",
 })
 
+// glyphs are the emoji and symbols that stand for a state.
 var glyphs = statesOf(map[state]string{
 	todo:     "☐ ⬜ 🔲 ◻ □ ⚪",
 	started:  "🚧 🔄 ⏳ 🟡 ❌ 🔴",
@@ -45,15 +49,19 @@ var glyphs = statesOf(map[state]string{
 	dropped:  "🚫",
 })
 
+// boxMarks are what may stand between the brackets of a box.
 var boxMarks = statesOf(map[state]string{started: "- / > ! ? .", finished: "x X", dropped: "~"})
 
 // readGlyph reads a status emoji at the start of text, and returns its length.
 func readGlyph(text string) (state, int) {
-	_, n := utf8.DecodeRuneInString(text)
-	if n < 3 || glyphs[text[:n]] == unmarked {
+	// Every glyph takes three bytes or more, which spares most lines the look-up.
+	_, size := utf8.DecodeRuneInString(text)
+	if size < 3 || glyphs[text[:size]] == unmarked {
 		return unmarked, 0
 	}
-	return glyphs[text[:n]], len(text) - len(strings.TrimPrefix(text[n:], "\uFE0F"))
+	const emojiSelector = "\uFE0F"
+	rest := strings.TrimPrefix(text[size:], emojiSelector)
+	return glyphs[text[:size]], len(text) - len(rest)
 }
 
 // readBox reads a box such as "[x]" at the start of text, and returns its length.
@@ -70,7 +78,11 @@ func readBox(text string) (state, int) {
 		return todo, end + 1
 	}
 	s, _ := readGlyph(inside)
-	if s = cmp.Or(s, boxMarks[inside]); s == unmarked || strings.HasPrefix(text[end+1:], "(") {
+	if s == unmarked {
+		s = boxMarks[inside]
+	}
+	isLink := strings.HasPrefix(text[end+1:], "(")
+	if s == unmarked || isLink {
 		return unmarked, 0
 	}
 	return s, end + 1
@@ -83,71 +95,25 @@ var (
 
 // readStatus reads a mark, a status word or both at the start of text, and returns their length.
 func readStatus(text string) (state, int) {
-	s, n := readGlyph(text)
-	if s == unmarked {
-		s, n = readBox(text)
+	// In "[ ] Done" the word is the box's label, so the box alone counts.
+	if strings.HasPrefix(text, "[") {
+		return readBox(text)
 	}
-	rest := strings.TrimLeft(text[n:], " ")
+	glyph, glyphSize := readGlyph(text)
+	rest := strings.TrimLeft(text[glyphSize:], " ")
 	word := phrase.FindString(rest)
 	if statusWords[fold(word)] == unmarked {
 		word = dated.ReplaceAllString(word, "")
 	}
 	said := statusWords[fold(word)]
 	if said == unmarked {
-		return s, n
+		return glyph, glyphSize
 	}
-	// In "[ ] Done" the word is the box's label.
-	if strings.HasPrefix(text, "[") {
-		return s, n
+	rest = rest[len(word):]
+	// A glyph after the word, as in "Done ✅", is part of the status.
+	afterSpace := strings.TrimLeft(rest, " ")
+	if _, size := readGlyph(afterSpace); size > 0 {
+		rest = afterSpace[size:]
 	}
-	n = len(text) - len(rest) + len(word)
-	rest = strings.TrimLeft(text[n:], " ")
-	if _, size := readGlyph(rest); size > 0 {
-		n = len(text) - len(rest) + size
-	}
-	return said, n
-}
-
-// vocabulary is how a file itself spells "done" and "to do".
-type vocabulary map[state]string
-
-func (v vocabulary) learn(s state, spelling string) {
-	if v[s] == "" {
-		v[s] = spelling
-	}
-}
-
-var opposites = map[string]string{
-	"false": "true", "no": "yes", "0": "1", "failing": "passing", "incomplete": "complete",
-	"true": "false", "yes": "no", "1": "0", "passing": "failing",
-}
-
-// respell returns what to write in place of a status so that it says done, or not.
-func (v vocabulary) respell(old string, done bool) string {
-	s, word, glyph, box := todo, "todo", "⬜", "[ ]"
-	if done {
-		s, word, glyph, box = finished, "done", "✅", "[x]"
-	}
-	if _, n := readBox(old); n > 0 {
-		return box
-	}
-	letters := fold(old)
-	if opposites[letters] == "" && v[s] != "" {
-		return v[s]
-	}
-	word = cmp.Or(opposites[letters], word)
-	switch {
-	case old == strings.ToLower(old):
-	case old == strings.ToUpper(old):
-		word = strings.ToUpper(word)
-	default:
-		word = strings.ToUpper(word[:1]) + word[1:]
-	}
-	switch _, n := readGlyph(old); {
-	case n > 0 && letters == "":
-		return glyph
-	case n > 0:
-		return glyph + " " + word
-	}
-	return word
+	return said, len(text) - len(rest)
 }

@@ -66,14 +66,14 @@ func titleID(title string) string {
 
 var lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
-// tidy is text as it reads, however it was saved.
-func tidy(text string) string {
+// normalizeText is text as it reads, however it was saved.
+func normalizeText(text string) string {
 	return strings.TrimSpace(lineEndings.Replace(strings.TrimPrefix(text, "\uFEFF")))
 }
 
 // digest identifies a text, whatever its line endings.
 func digest(text string) string {
-	sum := sha256.Sum256([]byte(tidy(text)))
+	sum := sha256.Sum256([]byte(normalizeText(text)))
 	return hex.EncodeToString(sum[:])
 }
 

@@ -60,7 +60,7 @@ func (d Draft) numbered(src Source) (Draft, error) {
 	renumber := slices.ContainsFunc(stories, func(s Story) bool {
 		return s.ID == "" || src.Format != PRD && !markdownID.MatchString(s.ID)
 	})
-	var completed map[string][]int
+	var completed completedIndex
 	if src.Format == Headings {
 		p, err := openProgress(src.Root)
 		if err != nil {
@@ -78,7 +78,7 @@ func (d Draft) numbered(src Source) (Draft, error) {
 		}
 		// An earlier plan's task of the same id and title must not count for this one.
 		base := strings.TrimRightFunc(s.ID, func(r rune) bool { return !isDigit(r) })
-		for letter := 'b'; letter <= 'z' && len(completed[completedName(completedEntry(Task{ID: s.ID, Title: s.Title}))]) > 0; letter++ {
+		for letter := 'b'; letter <= 'z' && completed.has(Task{ID: s.ID, Title: s.Title}); letter++ {
 			s.ID = base + string(letter)
 		}
 	}
@@ -94,8 +94,8 @@ func (d Draft) numbered(src Source) (Draft, error) {
 
 func (d Draft) specFiles(root, text string) map[string]string {
 	o := origin{Name: d.ProjectName, Branch: d.BranchName}
-	if tidy(text) != "" {
-		o.Digest, o.FromTasks = digest(text), tidy(text) == tasksText(root)
+	if normalizeText(text) != "" {
+		o.Digest, o.FromTasks = digest(text), normalizeText(text) == tasksText(root)
 	}
 	remembered, _ := json.MarshalIndent(o, "", "  ") // strings and a bool always encode
 	files := map[string]string{OriginFile: string(remembered) + "\n"}

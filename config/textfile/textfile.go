@@ -87,26 +87,41 @@ func (t Text) Newline() string {
 // Write replaces the file with UTF-8 in one step. It keeps the file's mode,
 // writes through a symbolic link, and makes the folders that are missing.
 func (t Text) Write(path string) error {
-	if t.BOM {
-		t.Body = bom + t.Body
-	}
-	target, err := filepath.EvalSymlinks(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		// atomic takes the mode of the file it replaces; a new one would be private.
-		if err = os.MkdirAll(filepath.Dir(path), 0o777); err == nil {
-			err = os.WriteFile(path, nil, 0o666)
-		}
-		if err == nil {
-			target, err = filepath.EvalSymlinks(path)
-		}
-	}
-	if err == nil {
-		err = atomic.WriteFile(target, strings.NewReader(t.Body))
-	}
-	if err != nil {
+	if err := t.write(path); err != nil {
 		return fmt.Errorf("cannot write %s: %w", path, err)
 	}
 	return nil
+}
+
+func (t Text) write(path string) error {
+	content := t.Body
+	if t.BOM {
+		content = bom + content
+	}
+	// Read would refuse the file from then on.
+	if len(content) > MaxSize {
+		return fmt.Errorf("it would be larger than the limit of %d MB: split it up", MaxSize>>20)
+	}
+	if err := createIfMissing(path); err != nil {
+		return err
+	}
+	target, err := filepath.EvalSymlinks(path)
+	if err != nil {
+		return err
+	}
+	return atomic.WriteFile(target, strings.NewReader(content))
+}
+
+// createIfMissing makes an empty file with the usual mode. An atomic write takes
+// the mode of the file that it replaces, and would make a new one private.
+func createIfMissing(path string) error {
+	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	return os.WriteFile(path, nil, 0o666)
 }
 
 // Place names a byte offset of body as line:column, both counted from 1.

@@ -1,0 +1,105 @@
+package plan
+
+import (
+	"regexp"
+	"strings"
+)
+
+// standingList matches the slug of a heading whose boxes are not work of their own.
+var standingList = regexp.MustCompile(`^(?:(?:status-)?legend|out-of-scope|non-goals)$|^(?:per|for-each|for-every)-(?:change|task|pr|commit|story)(?:-checklist|$)|checklist-(?:for-)?(?:per|every|each)-`)
+
+// boxes returns the top-level boxes, parted into tasks and those that say how
+// to judge the work: criteria, a legend, a checklist for every change.
+func (md *markdown) boxes() (tasks, criteria []span) {
+	var scope criteriaScope
+	for i := 0; i < len(md.lines); i++ {
+		l := &md.lines[i]
+		switch {
+		case l.isHeading():
+			isFileTitle := i == 0 && l.level == 1
+			scope.enterHeading(l, isFileTitle)
+		case l.hasBox() && strings.Trim(l.content(), "*") != "":
+			item := span{i, md.itemEnd(i)}
+			if scope.takesBox(l) {
+				criteria = append(criteria, item)
+			} else {
+				tasks = append(tasks, item)
+			}
+			i = item.end - 1
+		case !l.blank() && (!l.bullet || l.isLabel()):
+			scope.enterText(l)
+		}
+	}
+	return tasks, criteria
+}
+
+// criteriaScope follows, line by line, whether boxes are criteria and not tasks.
+type criteriaScope struct {
+	// headingLevel is that of the heading, such as "Definition of done", that the line is under, or 0.
+	headingLevel int
+	// underLabel says that a label such as "Acceptance criteria:" governs the boxes that are indented to labelIndent.
+	underLabel  bool
+	labelIndent int
+}
+
+func (s *criteriaScope) enterHeading(l *line, isFileTitle bool) {
+	s.underLabel = false
+	if l.level <= s.headingLevel {
+		s.headingLevel = 0
+	}
+	if s.headingLevel > 0 || isFileTitle {
+		return
+	}
+	key, _ := l.label()
+	if isCriteriaKey(key) || standingList.MatchString(slug(l.content())) {
+		s.headingLevel = l.level
+	}
+}
+
+func (s *criteriaScope) enterText(l *line) {
+	key, value := l.label()
+	s.underLabel = value == "" && (isCriteriaKey(key) || key == "legend")
+	s.labelIndent = l.listIndent()
+}
+
+// takesBox says that the box is a criterion. A box that is indented less than a label's list ends that list.
+func (s *criteriaScope) takesBox(l *line) bool {
+	if l.indent < s.labelIndent {
+		s.underLabel = false
+	}
+	return s.headingLevel > 0 || s.underLabel
+}
+
+// setBoxes returns the edits that tick, or clear, every box of the span that is not dropped.
+func (md *markdown) setBoxes(s span, done bool) []edit {
+	var edits []edit
+	for i := s.start; i < s.end; i++ {
+		if l := &md.lines[i]; l.hasBox() && l.itemState() != dropped {
+			edits = append(edits, l.setBox(done)...)
+		}
+	}
+	return edits
+}
+
+// noticeUnclosed warns of a code block or comment that hides the rest of the file.
+func (p *parsedPlan) noticeUnclosed(in input, md *markdown) {
+	if md.unclosed != "" {
+		p.notice("%s ends inside a code block or comment, so any task in there is not run: close it with %s.", in.name(), md.unclosed)
+	}
+}
+
+// noticeLeftOut tells of open boxes that are not run.
+func (p *parsedPlan) noticeLeftOut(in input, md *markdown, boxes []span, why string) {
+	var openLines []int
+	for _, box := range boxes {
+		if s := md.lines[box.start].itemState(); s == todo || s == started {
+			openLines = append(openLines, box.start)
+		}
+	}
+	if len(openLines) == 0 {
+		return
+	}
+	first := openLines[0]
+	firstText := oneLine(md.lines[first].content(), 60)
+	p.notice("%s:%d: open boxes that are not run (%d, the first %q) %s.", in.name(), first+1, len(openLines), firstText, why)
+}
