@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -19,6 +18,7 @@ type Found struct {
 	Err    error
 }
 
+// These are patterns for matchAnyCase.
 const (
 	specFolders = ".ralph/specs|specs-[0-9]*"
 	tasksFile   = ".ralph/tasks"
@@ -28,26 +28,16 @@ const (
 
 // places are where plans are looked for, in order.
 var places = []string{
-	specFolders, ".ralph/*.json|prd.yaml|prd.yml", prdNames + "|tasks.yaml|tasks.yml", "scripts/ralph/" + prdNames, "plans/" + prdNames,
-	planNames, ".ralph/" + planNames, "specs/*/tasks.md", ".kiro/specs/*/tasks.md", tasksFile,
-}
-
-// matchAnyCase returns the paths under dir that match a lower-case pattern, in
-// which each segment may have alternatives, as in "a|b".
-func matchAnyCase(dir, pattern string) []string {
-	segment, rest, deeper := strings.Cut(pattern, "/")
-	files, _ := os.ReadDir(dir) // what is not a readable folder holds nothing
-	var paths []string
-	for want := range strings.SplitSeq(segment, "|") {
-		for _, f := range files {
-			if ok, _ := path.Match(want, strings.ToLower(f.Name())); ok && deeper {
-				paths = append(paths, matchAnyCase(filepath.Join(dir, f.Name()), rest)...)
-			} else if ok {
-				paths = append(paths, filepath.Join(dir, f.Name()))
-			}
-		}
-	}
-	return paths
+	specFolders,
+	".ralph/*.json|prd.yaml|prd.yml",
+	prdNames + "|tasks.yaml|tasks.yml",
+	"scripts/ralph/" + prdNames,
+	"plans/" + prdNames,
+	planNames,
+	".ralph/" + planNames,
+	"specs/*/tasks.md",
+	".kiro/specs/*/tasks.md",
+	tasksFile,
 }
 
 // Discover returns the plans in dir, which is the current folder, and in root.
@@ -56,51 +46,77 @@ func Discover(root, dir, configured string) ([]Found, error) {
 	if _, err := os.ReadDir(root); err != nil {
 		return nil, fmt.Errorf("cannot look for plans: %w", err)
 	}
-	var found []Found
-	var seen []os.FileInfo
+	search := planSearch{root: root}
 	if configured != "" {
-		src := Source{Root: root}
-		src.Path = src.resolve(configured)
-		p, err := Load(src)
-		if err != nil {
-			return []Found{{src, nil, fmt.Errorf("the localPlanFile setting: %w", err)}}, nil
-		}
-		if found = []Found{{src, p, nil}}; p.OpenTasks() > 0 {
-			return found, nil
-		}
-		if info, err := os.Stat(src.Path); err == nil {
-			seen = append(seen, info)
+		chosen := search.addConfigured(configured)
+		if chosen.Err != nil || chosen.Plan.OpenTasks() > 0 {
+			return search.found, nil
 		}
 	}
 	for _, base := range slices.Compact([]string{dir, root}) {
 		for _, place := range places {
-			for _, path := range matchAnyCase(base, place) {
-				info, err := os.Stat(path)
-				if err != nil || info.IsDir() != (place == specFolders) || strings.EqualFold(info.Name(), "config.json") ||
-					slices.ContainsFunc(seen, func(other os.FileInfo) bool { return os.SameFile(info, other) }) || superseded(base, place, path) {
-					continue
-				}
-				seen = append(seen, info)
-				src := Source{Root: root, Path: path, Discovered: true}
-				if p, err := Load(src); !errors.Is(err, ErrNoPlan) {
-					found = append(found, Found{src, p, err})
-				}
-			}
+			search.addPlace(base, place)
 		}
 	}
-	return found, nil
+	return search.found, nil
 }
 
-// superseded settles between .ralph/tasks and specs: those of its present text
+// planSearch collects plans, each once however many names lead to it.
+type planSearch struct {
+	root  string
+	found []Found
+	seen  []os.FileInfo
+}
+
+func (s *planSearch) addConfigured(path string) Found {
+	src := Source{Root: s.root}
+	src.Path = src.resolve(path)
+	p, err := Load(src)
+	if err != nil {
+		err = fmt.Errorf("the localPlanFile setting: %w", err)
+	}
+	found := Found{Source: src, Plan: p, Err: err}
+	s.found = append(s.found, found)
+	if info, err := os.Stat(src.Path); err == nil {
+		s.seen = append(s.seen, info)
+	}
+	return found
+}
+
+func (s *planSearch) addPlace(base, place string) {
+	wantsFolder := place == specFolders
+	for _, path := range matchAnyCase(base, place) {
+		info, err := os.Stat(path)
+		if err != nil || info.IsDir() != wantsFolder || strings.EqualFold(info.Name(), "config.json") {
+			continue
+		}
+		if s.hasSeen(info) || isSuperseded(base, place, path) {
+			continue
+		}
+		s.seen = append(s.seen, info)
+		src := Source{Root: s.root, Path: path, Discovered: true}
+		p, err := Load(src)
+		if !errors.Is(err, ErrNoPlan) {
+			s.found = append(s.found, Found{Source: src, Plan: p, Err: err})
+		}
+	}
+}
+
+func (s *planSearch) hasSeen(info os.FileInfo) bool {
+	return slices.ContainsFunc(s.seen, func(other os.FileInfo) bool { return os.SameFile(info, other) })
+}
+
+// isSuperseded settles between .ralph/tasks and specs: those of its present text
 // stand for it, and those of an earlier text are no longer offered.
-func superseded(base, place, path string) bool {
+func isSuperseded(base, place, path string) bool {
 	switch place {
 	case tasksFile:
 		_, split := SpecsOf(base, tasksText(base))
 		return split
 	case specFolders:
-		o, text := readOrigin(path), tasksText(base)
-		return o.FromTasks && text != "" && o.Digest != digest(text)
+		made := readOrigin(path)
+		text := tasksText(base)
+		return made.FromTasks && text != "" && made.Digest != digest(text)
 	}
 	return false
 }
@@ -117,15 +133,16 @@ func tasksText(base string) string {
 
 // siblings returns the documents beside a plan that are likely to explain it.
 func siblings(src Source) []string {
-	const most = 20
+	const maxSiblings = 20
 	pattern := "spec.md|specs.md|prd.md|plan.md|requirements.md|design.md|architecture.md|roadmap.md|agent.md|@agent.md"
 	dir := filepath.Dir(src.file())
+	// Spec Kit and Kiro give each feature a folder, in which everything is about the tasks.
 	if strings.EqualFold(filepath.Base(src.Path), "tasks.md") && dir != src.resolve(".") {
 		pattern = "*.md|contracts"
 	}
 	var paths []string
 	for _, path := range matchAnyCase(dir, pattern) {
-		if !strings.EqualFold(path, src.file()) && len(paths) < most {
+		if !strings.EqualFold(path, src.file()) && len(paths) < maxSiblings {
 			paths = append(paths, src.relative(path))
 		}
 	}

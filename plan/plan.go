@@ -1,6 +1,11 @@
 // Package plan reads plans in every format that Ralph knows, marks their tasks,
 // and keeps PROGRESS.md. It never runs git, and of Ralph's packages it imports
 // only config/textfile.
+//
+// Load picks a format (detect.go), has that format's reader turn the text into entries
+// (checklist.go, headings.go, stages.go, prd.go, specs.go, prose.go), and orders
+// them (schedule.go). Mark asks the same reader for a change, and saves
+// that only if it reads back as asked (mark.go).
 package plan
 
 import (

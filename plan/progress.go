@@ -12,14 +12,6 @@ import (
 // ProgressPath returns the repository's PROGRESS.md, in whatever letter case it exists.
 func ProgressPath(root string) string { return inAnyCase(root, "PROGRESS.md") }
 
-func inAnyCase(dir, name string) string {
-	exact := filepath.Join(dir, name)
-	if found := matchAnyCase(dir, strings.ToLower(name)); len(found) > 0 && !slices.Contains(found, exact) {
-		return found[0]
-	}
-	return exact
-}
-
 // The sections of PROGRESS.md that Ralph adds to.
 const (
 	statusSection    = "Status"
@@ -84,6 +76,7 @@ func (p *progress) headings(name string) []int {
 // items returns the lines of the list items in the sections of a name.
 func (p *progress) items(name string) []int {
 	var found []int
+	// One such section may lie inside another, and its items must count once.
 	end := 0
 	for _, start := range p.headings(name) {
 		from := max(start, end)
@@ -174,12 +167,12 @@ func (p *progress) save() error {
 	return edited.Write(p.path)
 }
 
-var markers = strings.NewReplacer("<!--", "&lt;!--", "<promise>", "&lt;promise>")
+var markerEscapes = strings.NewReplacer("<!--", "&lt;!--", "<promise>", "&lt;promise>")
 
 // escapeListItem makes anyone's text safe behind a bullet: one line that opens no
 // heading, box, code block or comment, and holds no completion marker.
 func escapeListItem(text string, budget int) string {
-	text = markers.Replace(oneLine(text, budget))
+	text = markerEscapes.Replace(oneLine(text, budget))
 	if strings.IndexAny(text, "#[<>~-+") == 0 || strings.HasPrefix(text, "```") || strings.HasPrefix(text, "* ") {
 		return `\` + text
 	}

@@ -4,65 +4,11 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"path/filepath"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"golang.org/x/text/unicode/norm"
 )
-
-// slug is text in lower case, with a hyphen for each run of anything but letters and digits.
-func slug(text string) string { return joinWords(text, "-") }
-
-// fold is a key or a word, whatever its case style: userStories, user_stories, "User Stories".
-func fold(text string) string { return joinWords(text, "") }
-
-func joinWords(text, gap string) string {
-	var b strings.Builder
-	b.Grow(len(text))
-	apart := false
-	for _, r := range norm.NFC.String(text) {
-		if !unicode.IsLetter(r) && !unicode.IsDigit(r) && !isVowelSign(r) {
-			apart = b.Len() > 0
-			continue
-		}
-		if apart {
-			b.WriteString(gap)
-			apart = false
-		}
-		b.WriteRune(unicode.ToLower(r))
-	}
-	return b.String()
-}
-
-// isVowelSign is true of the marks that are part of a word in scripts such as Devanagari and Thai.
-func isVowelSign(r rune) bool { return r >= 0x300 && r < 0x2000 && unicode.IsMark(r) }
-
-// shortSlug is a slug cut at a word's end to fit an id or a file name.
-func shortSlug(text string) (short string, cut bool) {
-	const most = 32
-	s := slug(text)
-	if len(s) <= most {
-		return s, false
-	}
-	s = prefix(s, most+1)
-	if i := strings.LastIndexByte(s, '-'); i > 0 {
-		s = s[:i]
-	}
-	return s, true
-}
-
-// titleID is the identity of a task that has only its title.
-func titleID(title string) string {
-	id, cut := shortSlug(title)
-	switch {
-	case id == "":
-		return "task-" + digest(title)[:6]
-	case cut:
-		return id + "-" + digest(slug(title))[:6]
-	}
-	return id
-}
 
 var lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
@@ -99,16 +45,19 @@ func clip(text string, budget int) string {
 
 // oneLine is text on a single line of at most budget bytes, without control characters.
 func oneLine(text string, budget int) string {
-	unprintable := func(r rune) bool { return r != ' ' && (unicode.IsSpace(r) || unicode.IsControl(r)) }
 	text = strings.TrimSpace(text)
-	if strings.ContainsFunc(text, unprintable) || strings.Contains(text, "  ") {
-		text = strings.Join(strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || unprintable(r) }), " ")
+	// Most texts are one clean line already, and need no copy.
+	if strings.ContainsFunc(text, isUnprintable) || strings.Contains(text, "  ") {
+		words := strings.FieldsFunc(text, func(r rune) bool { return r == ' ' || isUnprintable(r) })
+		text = strings.Join(words, " ")
 	}
 	if len(text) > budget {
 		return strings.TrimSpace(prefix(text, budget-len("…"))) + "…"
 	}
 	return text
 }
+
+func isUnprintable(r rune) bool { return r != ' ' && (unicode.IsSpace(r) || unicode.IsControl(r)) }
 
 // firstLine makes a title of the start of a text.
 func firstLine(text string) string {
@@ -123,12 +72,7 @@ func firstLine(text string) string {
 
 // paragraphs joins the parts that are not empty.
 func paragraphs(parts ...string) string {
-	kept := parts[:0]
-	for _, part := range parts {
-		if part != "" {
-			kept = append(kept, part)
-		}
-	}
+	kept := slices.DeleteFunc(parts, func(part string) bool { return part == "" })
 	return strings.Join(kept, "\n\n")
 }
 
