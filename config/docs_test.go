@@ -27,7 +27,7 @@ func TestTheManualListsEverySetting(t *testing.T) {
 		}
 		field, help := row.field(&defaults), row.help
 		switch field.(type) {
-		case choice, template, globsOrAll:
+		case choiceField, templateField, globsField:
 			help += "; " + field.accepts()
 		}
 		value := field.String()

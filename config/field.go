@@ -1,7 +1,6 @@
 package config
 
 import (
-	"encoding/json"
 	"fmt"
 	"math"
 	"regexp"
@@ -24,151 +23,156 @@ type field interface {
 	String() string
 }
 
-// compact is v as JSON on one line, with the & and > of shell commands left readable.
-func compact[T any](v T) string {
-	var b strings.Builder
-	enc := json.NewEncoder(&b)
-	enc.SetEscapeHTML(false)
-	_ = enc.Encode(v) // only strings, and lists and maps of them, come here
-	return strings.TrimSpace(b.String())
-}
+// textField is any string.
+type textField struct{ to *string }
 
-type text struct{ to *string }
+func (textField) literal(typed string) string { return compactJSON(typed) }
+func (textField) accepts() string             { return "a string" }
+func (f textField) String() string            { return *f.to }
 
-func (text) literal(typed string) string { return compact(typed) }
-func (text) accepts() string             { return "a string" }
-func (f text) String() string            { return *f.to }
-
-func (f text) decode(v hujson.Value) error {
-	if v.Value.Kind() != '"' {
+func (f textField) decode(v hujson.Value) error {
+	if !isString(v) {
 		return mismatch(v, f)
 	}
 	*f.to = scalar(v)
 	return nil
 }
 
-// choice is one of a few words. An empty option means that it may stay unset.
-type choice struct {
+// choiceField is one of a few words. An empty option means that it may stay unset.
+type choiceField struct {
 	to      *string
 	options []string
 }
 
-func (choice) literal(typed string) string { return compact(typed) }
-func (f choice) String() string            { return *f.to }
+func (choiceField) literal(typed string) string { return compactJSON(typed) }
+func (f choiceField) String() string            { return *f.to }
 
-func (f choice) accepts() string {
+func (f choiceField) accepts() string {
 	return "one of " + strings.TrimPrefix(strings.Join(f.options, ", "), ", ")
 }
 
-func (f choice) decode(v hujson.Value) error {
+func (f choiceField) decode(v hujson.Value) error {
 	word := strings.ToLower(strings.TrimSpace(scalar(v)))
-	if v.Value.Kind() != '"' || !slices.Contains(f.options, word) {
+	if !isString(v) || !slices.Contains(f.options, word) {
 		return mismatch(v, f)
 	}
 	*f.to = word
 	return nil
 }
 
-type template struct{ text }
+// templateField is a commit message with placeholders.
+type templateField struct{ textField }
 
 var (
 	placeholder  = regexp.MustCompile(`\{\w+\}`)
 	placeholders = []string{"{subject}", "{title}", "{id}", "{number}", "{total}"}
 )
 
-func (template) accepts() string { return "a template with any of " + strings.Join(placeholders, ", ") }
-
-func (f template) decode(v hujson.Value) error {
-	unknown := func(p string) bool { return !slices.Contains(placeholders, p) }
-	if strings.TrimSpace(scalar(v)) == "" || slices.ContainsFunc(placeholder.FindAllString(scalar(v), -1), unknown) {
-		return mismatch(v, f)
-	}
-	return f.text.decode(v)
+func (templateField) accepts() string {
+	return "a template with any of " + strings.Join(placeholders, ", ")
 }
 
-type toggle struct{ to *bool }
+func (f templateField) decode(v hujson.Value) error {
+	if strings.TrimSpace(scalar(v)) == "" {
+		return mismatch(v, f)
+	}
+	for _, used := range placeholder.FindAllString(scalar(v), -1) {
+		if !slices.Contains(placeholders, used) {
+			return mismatch(v, f)
+		}
+	}
+	return f.textField.decode(v)
+}
 
-func (toggle) accepts() string  { return "true or false" }
-func (f toggle) String() string { return strconv.FormatBool(*f.to) }
+// toggleField is on or off.
+type toggleField struct{ to *bool }
 
-func (toggle) literal(typed string) string {
+func (toggleField) accepts() string  { return "true or false" }
+func (f toggleField) String() string { return strconv.FormatBool(*f.to) }
+
+func (toggleField) literal(typed string) string {
 	switch strings.ToLower(strings.TrimSpace(typed)) {
 	case "true", "yes", "on", "1":
 		return "true"
 	case "false", "no", "off", "0":
 		return "false"
 	}
-	return compact(typed)
+	return compactJSON(typed)
 }
 
-func (f toggle) decode(v hujson.Value) error {
+func (f toggleField) decode(v hujson.Value) error {
 	kind := v.Value.Kind()
-	if kind != 't' && kind != 'f' {
+	if kind != jsonTrue && kind != jsonFalse {
 		return mismatch(v, f)
 	}
-	*f.to = kind == 't'
+	*f.to = kind == jsonTrue
 	return nil
 }
 
-// noMost is the bound of a count that has none of its own; a float64 holds it exactly.
-const noMost = 1 << 53
+// unbounded is the bound of a count that has none of its own; a float64 holds it exactly.
+const unbounded = 1 << 53
 
-type count[T int | int64] struct {
+// countField is a whole number, which may be typed as 1,000 or 500k.
+type countField[T int | int64] struct {
 	to          *T
 	least, most int64
 }
 
 var typedCount = regexp.MustCompile(`^([1-9]\d{0,2}(?:[,_]\d{3})+|0|[1-9]\d*)([km]?)$`)
 
-func (f count[T]) String() string { return fmt.Sprint(*f.to) }
+func (f countField[T]) String() string { return fmt.Sprint(*f.to) }
 
-func (count[T]) literal(typed string) string {
+func (countField[T]) literal(typed string) string {
 	m := typedCount.FindStringSubmatch(strings.ToLower(strings.TrimSpace(typed)))
 	if m == nil {
-		return compact(typed)
+		return compactJSON(typed)
 	}
 	return strings.NewReplacer(",", "", "_", "", "k", "000", "m", "000000").Replace(m[0])
 }
 
-func (f count[T]) accepts() string {
-	if f.most == noMost {
+func (f countField[T]) accepts() string {
+	if f.most == unbounded {
 		return fmt.Sprintf("a whole number, at least %d", f.least)
 	}
 	return fmt.Sprintf("a whole number from %d to %d", f.least, f.most)
 }
 
-func (f count[T]) decode(v hujson.Value) error {
+func (f countField[T]) decode(v hujson.Value) error {
 	n, err := strconv.ParseFloat(scalar(v), 64)
-	if v.Value.Kind() != '0' || err != nil || n != math.Trunc(n) || n < float64(f.least) || n > float64(f.most) {
+	isWhole := v.Value.Kind() == jsonNumber && err == nil && n == math.Trunc(n)
+	if !isWhole || n < float64(f.least) || n > float64(f.most) {
 		return mismatch(v, f)
 	}
 	*f.to = T(n)
 	return nil
 }
 
-type duration struct {
+// durationField is a time limit, for which 0 and "none" mean no limit.
+type durationField struct {
 	to *time.Duration
-	// bare is the unit of a number that has none.
-	bare time.Duration
+	// bareUnit is the unit of a number that has none.
+	bareUnit time.Duration
 }
 
-func (duration) literal(typed string) string { return compact(typed) }
-func (duration) accepts() string             { return "a time such as 90s, 15m or 2h, or none" }
+var unitSuffixes = map[time.Duration]string{time.Second: "s", time.Minute: "m"}
 
-func (f duration) String() string {
+func (durationField) literal(typed string) string { return compactJSON(typed) }
+func (durationField) accepts() string             { return "a time such as 90s, 15m or 2h, or none" }
+
+func (f durationField) String() string {
 	if *f.to == 0 {
 		return "none"
 	}
 	return strings.NewReplacer("h0m0s", "h", "m0s", "m").Replace(f.to.String())
 }
 
-func (f duration) decode(v hujson.Value) error {
+func (f durationField) decode(v hujson.Value) error {
 	typed := strings.ToLower(strings.TrimSpace(scalar(v)))
 	if typed == "none" {
 		typed = "0"
 	}
 	if _, err := strconv.ParseFloat(typed, 64); err == nil {
-		typed += map[time.Duration]string{time.Second: "s", time.Minute: "m"}[f.bare]
+		typed += unitSuffixes[f.bareUnit]
 	}
 	d, err := time.ParseDuration(typed)
 	if err != nil || d < 0 {
@@ -178,17 +182,17 @@ func (f duration) decode(v hujson.Value) error {
 	return nil
 }
 
-// list takes a single string as a list of one.
-type list struct{ to *[]string }
+// listField is a list of strings. It takes a single string as a list of one.
+type listField struct{ to *[]string }
 
-func (list) accepts() string             { return "a list of strings" }
-func (list) literal(typed string) string { return jsonOrString(typed) }
-func (f list) String() string            { return compact(append([]string{}, *f.to...)) }
+func (listField) accepts() string             { return "a list of strings" }
+func (listField) literal(typed string) string { return jsonOrString(typed) }
+func (f listField) String() string            { return compactJSON(append([]string{}, *f.to...)) }
 
-func (f list) decode(v hujson.Value) error {
+func (f listField) decode(v hujson.Value) error {
 	*f.to = nil
 	for _, item := range elements(v) {
-		if item.Value.Kind() != '"' {
+		if !isString(item) {
 			return mismatch(item, f)
 		}
 		*f.to = append(*f.to, scalar(item))
@@ -198,26 +202,26 @@ func (f list) decode(v hujson.Value) error {
 
 const everyFile = "**"
 
-// globsOrAll is a list of globs for which true stands for every file.
-type globsOrAll struct{ list }
+// globsField is a list of globs for which true stands for every file.
+type globsField struct{ listField }
 
-func (globsOrAll) accepts() string { return "a list of globs, or true for all" }
+func (globsField) accepts() string { return "a list of globs, or true for all" }
 
-func (f globsOrAll) literal(typed string) string {
-	if word := (toggle{}).literal(typed); word == "true" || word == "false" {
+func (f globsField) literal(typed string) string {
+	if word := (toggleField{}).literal(typed); word == "true" || word == "false" {
 		return word
 	}
-	return f.list.literal(typed)
+	return f.listField.literal(typed)
 }
 
-func (f globsOrAll) decode(v hujson.Value) error {
+func (f globsField) decode(v hujson.Value) error {
 	switch v.Value.Kind() {
-	case 't':
+	case jsonTrue:
 		*f.to = []string{everyFile}
-	case 'f':
+	case jsonFalse:
 		*f.to = nil
 	default:
-		return f.list.decode(v)
+		return f.listField.decode(v)
 	}
 	return nil
 }

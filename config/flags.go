@@ -34,7 +34,7 @@ func (f flag) negates() bool { return strings.HasPrefix(f.name, "no-") }
 
 func repeatable(f field) bool {
 	switch f.(type) {
-	case list, globsOrAll, checks:
+	case listField, globsField, checksField:
 		return true
 	}
 	return false
@@ -44,52 +44,76 @@ func repeatable(f field) bool {
 func AddFlags(fs *pflag.FlagSet, keys ...string) {
 	defaults := Defaults()
 	for _, row := range table {
-		if row.flag.name == "" || len(keys) > 0 && !slices.Contains(keys, row.key) {
-			continue
-		}
-		value := &flagValue{row: row}
-		f := fs.VarPF(value, row.flag.name, row.flag.short, row.help)
-		field := row.field(&defaults)
-		switch field.(type) {
-		case toggle:
-			f.NoOptDefVal = "true"
-		case globsOrAll:
-			f.NoOptDefVal = everyFile
-		case choice:
-			f.Usage += ": " + field.accepts()
-		}
-		switch shown := field.String(); {
-		case row.flag.negates():
-			f.Usage = "do not " + f.Usage
-		case repeatable(field):
-			f.Usage += " (repeatable)"
-		case !slices.Contains([]string{"", "0", "false", "none"}, shown):
-			f.Usage += " (default " + shown + ")"
-		}
-		if row.flag.alias != "" {
-			f.Usage += " (also --" + row.flag.alias + ")"
-			fs.VarPF(value, row.flag.alias, "", row.help).Hidden = true
+		wanted := len(keys) == 0 || slices.Contains(keys, row.key)
+		if wanted && row.flag.name != "" {
+			addFlag(fs, row, row.field(&defaults))
 		}
 	}
 }
 
-func (s *Settings) readFlags(fs *pflag.FlagSet) (err error) {
-	fs.VisitAll(func(f *pflag.Flag) {
-		v, ours := f.Value.(*flagValue)
-		if !ours || !f.Changed || err != nil {
-			return
+func addFlag(fs *pflag.FlagSet, row setting, byDefault field) {
+	value := &flagValue{row: row}
+	added := fs.VarPF(value, row.flag.name, row.flag.short, flagUsage(row, byDefault))
+	switch byDefault.(type) {
+	case toggleField:
+		added.NoOptDefVal = "true"
+	case globsField:
+		added.NoOptDefVal = everyFile
+	}
+	if row.flag.alias != "" {
+		alias := fs.VarPF(value, row.flag.alias, "", row.help)
+		alias.Hidden = true
+	}
+}
+
+// flagUsage is the flag's text in the help.
+func flagUsage(row setting, byDefault field) string {
+	usage := row.help
+	if _, isChoice := byDefault.(choiceField); isChoice {
+		usage += ": " + byDefault.accepts()
+	}
+	switch {
+	case row.flag.negates():
+		usage = "do not " + usage
+	case repeatable(byDefault):
+		usage += " (repeatable)"
+	case !slices.Contains([]string{"", "0", "false", "none"}, byDefault.String()):
+		usage += " (default " + byDefault.String() + ")"
+	}
+	if row.flag.alias != "" {
+		usage += " (also --" + row.flag.alias + ")"
+	}
+	return usage
+}
+
+func (s *Settings) readFlags(fs *pflag.FlagSet) error {
+	var flags []*pflag.Flag
+	fs.VisitAll(func(f *pflag.Flag) { flags = append(flags, f) })
+	for _, f := range flags {
+		value, isSetting := f.Value.(*flagValue)
+		if !isSetting || !f.Changed {
+			continue
 		}
-		field := v.row.field(s)
-		literal := field.literal(v.typed[len(v.typed)-1])
-		on, notBool := strconv.ParseBool(literal)
-		_, all := field.(globsOrAll)
-		switch {
-		case notBool == nil && v.row.flag.negates():
-			literal = strconv.FormatBool(!on)
-		case repeatable(field) && (notBool != nil || !all):
-			literal = compact(slices.Compact(slices.Clone(v.typed)))
+		a := assignment{s, value.row, Origin{Name: "--" + f.Name}}
+		if err := a.decodeLiteral(value.literal(value.row.field(s))); err != nil {
+			return err
 		}
-		err = assignment{s, v.row, Origin{Name: "--" + f.Name}}.decodeLiteral(literal)
-	})
-	return err
+	}
+	return nil
+}
+
+// literal is the JSON that the flag stands for: all its uses if it is repeatable, or else its last.
+func (v *flagValue) literal(f field) string {
+	last := f.literal(v.typed[len(v.typed)-1])
+	on, err := strconv.ParseBool(last)
+	isBool := err == nil
+	_, takesBool := f.(globsField)
+	switch {
+	case isBool && v.row.flag.negates():
+		return strconv.FormatBool(!on)
+	case isBool && takesBool, !repeatable(f):
+		return last
+	default:
+		return compactJSON(slices.Compact(slices.Clone(v.typed)))
+	}
 }

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -28,16 +29,8 @@ var programs = []string{"ralph", "ghcralph"}
 func Load(root string, fs *pflag.FlagSet) (Settings, error) {
 	s := Defaults()
 	s.origins = map[string]Origin{}
-	for _, global := range []bool{true, false} {
-		for _, path := range slices.Backward(Paths(root, global)) {
-			origin := Origin{Name: path, InRepo: !global}
-			if !global {
-				origin.Name = filepath.Base(filepath.Dir(path)) + "/" + filepath.Base(path)
-			}
-			if err := s.readFile(path, origin); err != nil {
-				return Defaults(), err
-			}
-		}
+	if err := s.readFiles(root); err != nil {
+		return Defaults(), err
 	}
 	if err := s.readEnvironment(); err != nil {
 		return Defaults(), err
@@ -58,21 +51,30 @@ func Load(root string, fs *pflag.FlagSet) (Settings, error) {
 // Paths returns the settings files of the user (global) or of the repository,
 // existing or not, the strongest first.
 func Paths(root string, global bool) []string {
-	dir, dot := root, "."
+	dir, namePrefix := root, "."
 	if global {
-		dir, dot = os.Getenv("XDG_CONFIG_HOME"), ""
-		if home, err := os.UserHomeDir(); dir == "" && err == nil {
-			dir = filepath.Join(home, ".config")
-		}
+		dir, namePrefix = userConfigDir(), ""
 	}
 	if dir == "" {
 		return nil
 	}
 	var paths []string
 	for _, program := range programs {
-		paths = append(paths, filepath.Join(dir, dot+program, "config.json"))
+		paths = append(paths, filepath.Join(dir, namePrefix+program, "config.json"))
 	}
 	return paths
+}
+
+// userConfigDir is the same on every system, unlike os.UserConfigDir. It is "" without a home folder.
+func userConfigDir() string {
+	if dir := os.Getenv("XDG_CONFIG_HOME"); dir != "" {
+		return dir
+	}
+	home, err := os.UserHomeDir()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(home, ".config")
 }
 
 // Path returns the settings file that Ralph writes, or "" if there is no
@@ -101,55 +103,93 @@ func (a assignment) decodeLiteral(literal string) error {
 	if err != nil {
 		return err
 	}
-	return under(a.origin.Name, a.decode(v))
+	return underKey(a.origin.Name, a.decode(v))
+}
+
+// readFiles reads the weakest file first, so that each overrides those before it.
+func (s *Settings) readFiles(root string) error {
+	for _, path := range slices.Backward(Paths(root, true)) {
+		if err := s.readFile(path, Origin{Name: path}); err != nil {
+			return err
+		}
+	}
+	for _, path := range slices.Backward(Paths(root, false)) {
+		name := filepath.Base(filepath.Dir(path)) + "/" + filepath.Base(path)
+		if err := s.readFile(path, Origin{Name: name, InRepo: true}); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 func (s *Settings) readFile(path string, origin Origin) error {
 	file, err := textfile.ReadOrEmpty(path)
-	if err != nil || strings.TrimSpace(file.Body) == "" {
-		return err
-	}
-	v, err := textfile.ParseJSON(origin.Name, file.Body)
 	if err != nil {
 		return err
 	}
-	top := group{}
-	for _, row := range table {
-		top[row.key] = assignment{s, row, origin}
-		if outer, inner, nested := strings.Cut(row.key, "."); nested {
-			if top[outer] == nil {
-				top[outer] = group{}
-			}
-			top[outer].(group)[inner] = top[row.key]
-		}
+	if strings.TrimSpace(file.Body) == "" {
+		return nil
 	}
-	err = top.decode(v)
+	value, err := textfile.ParseJSON(origin.Name, file.Body)
+	if err != nil {
+		return err
+	}
+	err = s.fileDecoder(origin).decode(value)
 	if f, ok := errors.AsType[*fault](err); ok {
-		if f.key == "" {
-			f.key = "the file"
-		}
+		f.key = cmp.Or(f.key, "the file")
 		return fmt.Errorf("%s:%s: %w", origin.Name, textfile.Place(file.Body, f.offset), err)
 	}
 	return err
 }
 
+// fileDecoder takes a key such as "hooks.runEnd" both with its dot and inside an object "hooks".
+func (s *Settings) fileDecoder(origin Origin) group {
+	top := group{}
+	for _, row := range table {
+		a := assignment{s, row, origin}
+		top[row.key] = a
+		outer, inner, nested := strings.Cut(row.key, ".")
+		if !nested {
+			continue
+		}
+		members, exists := top[outer].(group)
+		if !exists {
+			members = group{}
+			top[outer] = members
+		}
+		members[inner] = a
+	}
+	return top
+}
+
 var wordStart = regexp.MustCompile(`\.|([A-Z])`)
 
+// variable is the setting's name in the environment, such as RALPH_MAX_TOKENS.
 func (row setting) variable(program string) string {
 	return strings.ToUpper(program + "_" + wordStart.ReplaceAllString(row.key, "_$1"))
 }
 
 func (s *Settings) readEnvironment() error {
 	for _, row := range table {
-		for _, program := range programs {
-			name := row.variable(program)
-			if typed := os.Getenv(name); typed != "" {
-				if err := (assignment{s, row, Origin{Name: name}}).decodeLiteral(row.field(s).literal(typed)); err != nil {
-					return err
-				}
-				break
-			}
+		name, typed := row.fromEnvironment()
+		if typed == "" {
+			continue
+		}
+		a := assignment{s, row, Origin{Name: name}}
+		if err := a.decodeLiteral(row.field(s).literal(typed)); err != nil {
+			return err
 		}
 	}
 	return nil
+}
+
+// fromEnvironment returns the strongest of the setting's variables that is set, or "".
+func (row setting) fromEnvironment() (name, value string) {
+	for _, program := range programs {
+		name := row.variable(program)
+		if value := os.Getenv(name); value != "" {
+			return name, value
+		}
+	}
+	return "", ""
 }

@@ -111,7 +111,8 @@ func (o Origin) String() string {
 func (s Settings) Origin(key string) Origin {
 	origin := s.origins[key]
 	for _, row := range table {
-		if member, set := s.origins[row.key]; set && !origin.InRepo && strings.HasPrefix(row.key, key+".") {
+		member, isSet := s.origins[row.key]
+		if isSet && !origin.InRepo && strings.HasPrefix(row.key, key+".") {
 			origin = member
 		}
 	}
@@ -129,25 +130,16 @@ type Entry struct {
 func (s Settings) List() []Entry {
 	entries := make([]Entry, len(table))
 	for i, row := range table {
-		entries[i] = Entry{row.key, row.field(&s).String(), s.origins[row.key], row.help}
+		entries[i] = Entry{Key: row.key, Value: row.field(&s).String(), Origin: s.origins[row.key], Help: row.help}
 	}
 	return entries
 }
 
 // Get returns one setting's value as List shows it.
 func (s Settings) Get(key string) (string, error) {
-	row, err := find(key)
+	row, err := findSetting(key)
 	if err != nil {
 		return "", err
 	}
 	return row.field(&s).String(), nil
-}
-
-// Keys returns the name of every setting.
-func Keys() []string {
-	keys := make([]string, len(table))
-	for i, row := range table {
-		keys[i] = row.key
-	}
-	return keys
 }
