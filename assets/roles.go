@@ -1,10 +1,10 @@
 package assets
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 
 	"ralph/config/textfile"
@@ -19,20 +19,33 @@ var frontMatter = regexp.MustCompile(`(?s)\A\s*---\r?\n.*?\n---[ \t]*\r?\n`)
 // project's own agent file, or else the built-in one.
 func Role(root, name string) (string, error) {
 	file := name + ".agent.md"
-	var own textfile.Text
-	entries, _ := os.ReadDir(filepath.Join(root, AgentDir)) // most projects have no such folder
-	for _, entry := range entries {
+	own, err := readProjectAgent(root, file)
+	if err != nil {
+		return "", err
+	}
+	if instructions := withoutFrontMatter(own); instructions != "" {
+		return instructions, nil
+	}
+	return withoutFrontMatter(read("roles", file)), nil
+}
+
+// readProjectAgent returns the project's agent file of a name in any letter case, or "" if it has none.
+func readProjectAgent(root, file string) (string, error) {
+	dir := filepath.Join(root, AgentDir)
+	// Most projects have no such folder.
+	entries, _ := os.ReadDir(dir)
+	for _, entry := range slices.Backward(entries) {
 		if strings.EqualFold(entry.Name(), file) {
-			var err error
-			if own, err = textfile.Read(filepath.Join(root, AgentDir, entry.Name())); err != nil {
-				return "", err
-			}
+			text, err := textfile.Read(filepath.Join(dir, entry.Name()))
+			return text.Body, err
 		}
 	}
-	body := func(text string) string {
-		return strings.TrimSpace(strings.ReplaceAll(frontMatter.ReplaceAllString(text, ""), "\r\n", "\n"))
-	}
-	return cmp.Or(body(own.Body), body(read("roles", file))), nil
+	return "", nil
+}
+
+func withoutFrontMatter(text string) string {
+	body := frontMatter.ReplaceAllString(text, "")
+	return strings.TrimSpace(strings.ReplaceAll(body, "\r\n", "\n"))
 }
 
 // File is a file for `ralph init` to write.

@@ -28,7 +28,7 @@ func command(line string) Check { return Check{Check: config.Check{Name: line, C
 
 func TestAProjectsFilesCallForItsChecks(t *testing.T) {
 	const scripts, unit = `"scripts": {"//": ["a comment"], "dev": "vite", "lint": "eslint", "test": "jest"}}`, "class A(unittest.TestCase): pass"
-	pytest := python() + " -m pytest -q"
+	pytest := pythonProgram() + " -m pytest -q"
 	for _, c := range []struct {
 		files
 		want string
@@ -49,7 +49,7 @@ func TestAProjectsFilesCallForItsChecks(t *testing.T) {
 		{files{"pyproject.toml": "", "tests/test_a.py": ""}, pytest},
 		{files{"requirements.txt": "\xff\xfep\x00y\x00t\x00e\x00s\x00t\x00", "test_a.py": unit}, pytest},
 		{files{"pyproject.toml": "", "uv.lock": "", "tests/unit/test_a.py": ""}, "uv run pytest -q"},
-		{files{"pyproject.toml": "", "tests/test_a.py": unit}, python() + " -m unittest discover -s tests"},
+		{files{"pyproject.toml": "", "tests/test_a.py": unit}, pythonProgram() + " -m unittest discover -s tests"},
 		{files{"pyproject.toml": "", "tests/test_a.py": unit, "tests/test_b.py": "def test_b(): pass"}, pytest},
 		{files{"Cargo.toml": ""}, "cargo test --quiet"},
 		{files{"a.sln": ""}, "dotnet build --nologo; dotnet test --nologo --no-build"},

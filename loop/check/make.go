@@ -1,7 +1,6 @@
 package check
 
 import (
-	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -10,45 +9,85 @@ import (
 // ruleHead gives a rule's targets. An assignment, as with := or ::=, is none.
 var ruleHead = regexp.MustCompile(`^([^\t#:=][^#:=]*)::?([^:=][^=]*|[^:=]*;.*)?$`)
 
+// joinContinuations also drops a byte order mark and carriage returns.
+var joinContinuations = strings.NewReplacer("\uFEFF", "", "\r", "", "\\\r\n", " ", "\\\n", " ")
+
+var conditionals = []string{"ifeq", "ifneq", "ifdef", "ifndef", "else", "endif"}
+
 // Rules are a Makefile's rules by target: the prerequisites and the commands, without comments and blank lines.
 func Rules(makefile string) map[string]string {
+	reader := ruleReader{lines: map[string][]string{}}
+	for raw := range strings.Lines(joinContinuations.Replace(makefile)) {
+		reader.readLine(raw)
+	}
 	rules := map[string]string{}
-	var targets []string
-	for line := range strings.Lines(strings.NewReplacer("\uFEFF", "", "\r", "", "\\\r\n", " ", "\\\n", " ").Replace(makefile)) {
-		text := strings.Join(strings.Fields(line), " ")
-		switch first, _, _ := strings.Cut(text, " "); {
-		case text == "" || text[0] == '#':
-			continue
-		case line[0] == '\t':
-			text = "\t" + text
-		case slices.Contains([]string{"ifeq", "ifneq", "ifdef", "ifndef", "else", "endif"}, first):
-		default:
-			text, _, _ = strings.Cut(text, " #")
-			targets = nil
-			if m := ruleHead.FindStringSubmatch(text); m != nil {
-				targets, text = strings.Fields(m[1]), strings.TrimSpace(": "+strings.TrimSpace(m[2]))
-			}
-		}
-		for _, target := range targets {
-			if rules[target] != "" {
-				rules[target] += "\n"
-			}
-			if strings.HasPrefix(text, ":") {
-				rules[target] += target
-			}
-			rules[target] += text
-		}
+	for target, lines := range reader.lines {
+		rules[target] = strings.Join(lines, "\n")
 	}
 	return rules
 }
 
-func (p project) make() (commands []string) {
-	// Make reads the first of these, and no other.
-	rules := Rules(cmp.Or(p.text("GNUmakefile"), p.text("makefile"), p.text("Makefile")))
+// ruleReader collects the lines of each target.
+type ruleReader struct {
+	lines map[string][]string
+	// targets are those of the rule that is being read.
+	targets []string
+}
+
+func (r *ruleReader) readLine(raw string) {
+	words := strings.Fields(raw)
+	if len(words) == 0 || strings.HasPrefix(words[0], "#") {
+		return
+	}
+	text := strings.Join(words, " ")
+	switch {
+	case strings.HasPrefix(raw, "\t"):
+		r.addToRule("\t" + text)
+	case slices.Contains(conditionals, words[0]):
+		r.addToRule(text)
+	default:
+		r.startRule(text)
+	}
+}
+
+func (r *ruleReader) addToRule(text string) {
+	for _, target := range r.targets {
+		r.lines[target] = append(r.lines[target], text)
+	}
+}
+
+// startRule ends the rule before, even if the line is not the head of another.
+func (r *ruleReader) startRule(text string) {
+	r.targets = nil
+	text, _, _ = strings.Cut(text, " #")
+	head := ruleHead.FindStringSubmatch(text)
+	if head == nil {
+		return
+	}
+	r.targets = strings.Fields(head[1])
+	prerequisites := strings.TrimSpace(head[2])
+	for _, target := range r.targets {
+		r.lines[target] = append(r.lines[target], strings.TrimSpace(target+": "+prerequisites))
+	}
+}
+
+func (p project) makeCommands() []string {
+	rules := Rules(p.makefile())
+	var commands []string
 	for _, target := range []string{"lint", "check", "test"} {
 		if rules[target] != "" {
 			commands = append(commands, "make "+target)
 		}
 	}
 	return commands
+}
+
+// makefile returns the text of the one file that Make would read.
+func (p project) makefile() string {
+	for _, name := range []string{"GNUmakefile", "makefile", "Makefile"} {
+		if text := p.text(name); text != "" {
+			return text
+		}
+	}
+	return ""
 }

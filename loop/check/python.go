@@ -1,7 +1,6 @@
 package check
 
 import (
-	"io/fs"
 	"os"
 	"os/exec"
 	"path"
@@ -13,7 +12,7 @@ import (
 	"ralph/loop/proc"
 )
 
-func python() string {
+func pythonProgram() string {
 	if runtime.GOOS == "windows" {
 		return "python"
 	}
@@ -23,9 +22,12 @@ func python() string {
 // virtualEnv is the folder of programs that the check is to prefer, or "". It is looked for at each run and is
 // no part of the command: a check is never removed, so one from before a task made the environment would stay red.
 func (c Check) virtualEnv(root string) string {
+	if !c.usesVirtualEnv {
+		return ""
+	}
 	for _, dir := range []string{".venv/bin", ".venv/Scripts", "venv/bin", "venv/Scripts"} {
 		bin := filepath.Join(root, c.Dir, dir)
-		if _, err := os.Stat(bin); c.venv && err == nil {
+		if _, err := os.Stat(bin); err == nil {
 			return bin
 		}
 	}
@@ -35,48 +37,77 @@ func (c Check) virtualEnv(root string) string {
 // missingPytest asks Python itself, which exits as for a failed test when it lacks the module.
 func missingPytest(words []string) string {
 	const probe = "import importlib.util, sys; sys.exit(not importlib.util.find_spec('pytest'))"
-	if len(words) > 2 && words[0] == python() && words[1] == "-m" && words[2] == "pytest" && exec.Command(words[0], "-c", probe).Run() != nil {
-		return "pytest (for " + words[0] + ")"
+	python := pythonProgram()
+	if len(words) < 3 || !slices.Equal(words[:3], []string{python, "-m", "pytest"}) {
+		return ""
+	}
+	if err := exec.Command(python, "-c", probe).Run(); err != nil {
+		return "pytest (for " + python + ")"
 	}
 	return ""
 }
 
-func (p project) python() []string {
+var pythonSettingsFiles = []string{"pyproject.toml", "setup.cfg", "setup.py", "tox.ini"}
+
+func (p project) pythonCommands() []string {
+	tests := p.pythonTests()
+	// With no test, pytest fails.
+	if len(tests) == 0 {
+		return nil
+	}
+	runTool, runModule := p.pythonRunners()
+	namesPytest := p.namesPytest()
+	if dir, found := p.unittestDir(tests); found && !namesPytest {
+		return []string{runModule + " unittest discover -s " + proc.Quote(dir)}
+	}
+	if namesPytest || p.has(pythonSettingsFiles...) {
+		return []string{runTool + " pytest -q"}
+	}
+	return nil
+}
+
+func (p project) pythonTests() []string {
 	// Looking for tests reads many folders, which a project in another language is spared.
 	if !p.has("*.py", "pyproject.toml", "setup.cfg", "tox.ini", "pytest.ini", "requirements*.txt", "test*/*.py", "src/*.py") {
 		return nil
 	}
 	var tests []string
 	for _, glob := range []string{"test_*.py", "*_test.py", "*/test_*.py", "*/*_test.py", "*/*/test_*.py"} {
-		matches, _ := fs.Glob(p, glob) // the globs are well-formed
-		tests = append(tests, matches...)
+		tests = append(tests, p.matching(glob)...)
 	}
-	// With no test, pytest fails.
-	if len(tests) == 0 {
-		return nil
-	}
-	runner, module := python()+" -m", python()+" -m"
-	for _, manager := range []string{"poetry", "uv"} {
+	return tests
+}
+
+// pythonRunners returns what goes before an installed tool's name, and before a built-in module's.
+func (p project) pythonRunners() (runTool, runModule string) {
+	for _, manager := range []string{"uv", "poetry"} {
 		if p.has(manager + ".lock") {
-			runner, module = manager+" run", manager+" run python -m"
+			return manager + " run", manager + " run python -m"
 		}
 	}
-	settings := []string{"pyproject.toml", "setup.cfg", "setup.py", "tox.ini"}
-	says := func(word string) func(string) bool {
-		return func(file string) bool { return strings.Contains(p.text(file), word) }
+	plain := pythonProgram() + " -m"
+	return plain, plain
+}
+
+func (p project) namesPytest() bool {
+	if p.has("pytest.ini", "conftest.py", "*/conftest.py") {
+		return true
 	}
-	namesPytest := p.has("pytest.ini", "conftest.py", "*/conftest.py") ||
-		slices.ContainsFunc(slices.Concat(settings, []string{"requirements.txt", "requirements-dev.txt"}), says("pytest"))
-	// unittest finds only its own kind of test, under one name, and in no folder below that is not a package.
-	dir := path.Dir(tests[0])
-	onlyUnittest := !slices.ContainsFunc(tests, func(file string) bool {
-		return !strings.HasPrefix(file, path.Join(dir, "test_")) || !says("TestCase")(file)
-	})
-	switch {
-	case !namesPytest && onlyUnittest && !strings.Contains(dir, "/"):
-		return []string{module + " unittest discover -s " + proc.Quote(dir)}
-	case namesPytest || p.has(settings...):
-		return []string{runner + " pytest -q"}
+	files := slices.Concat(pythonSettingsFiles, []string{"requirements.txt", "requirements-dev.txt"})
+	return slices.ContainsFunc(files, func(file string) bool { return strings.Contains(p.text(file), "pytest") })
+}
+
+// unittestDir returns the folder in which unittest would find all the tests. It finds only
+// its own kind of test, under one name, and in no folder below that is not a package.
+func (p project) unittestDir(tests []string) (dir string, found bool) {
+	dir = path.Dir(tests[0])
+	if strings.Contains(dir, "/") {
+		return "", false
 	}
-	return nil
+	for _, file := range tests {
+		if !strings.HasPrefix(file, path.Join(dir, "test_")) || !strings.Contains(p.text(file), "TestCase") {
+			return "", false
+		}
+	}
+	return dir, true
 }

@@ -19,61 +19,74 @@ import (
 
 // Runner runs checks, and remembers what each gave on which tree.
 type Runner struct {
-	Env     []string
-	Timeout time.Duration // for a check that has none of its own
+	Env []string
+	// Timeout is for a check that has none of its own.
+	Timeout time.Duration
 
-	mu   sync.Mutex
-	seen map[onTree]event.Outcome
+	mu       sync.Mutex
+	outcomes map[outcomeKey]event.Outcome
 }
 
-type onTree struct{ command, dir, tree string }
+// outcomeKey is all that a check's outcome should depend on.
+type outcomeKey struct{ command, dir, tree string }
 
 // Result is a check's outcome.
 type Result struct {
 	event.CheckFinished
-	NotFound bool // a program that it needs is not installed
+	// NotFound says that a program which the check needs is not installed.
+	NotFound bool
 }
 
-// remembered bounds the memory of a long run; only recent trees come back.
-const remembered = 1024
+// maxOutcomes bounds the memory of a long run; only recent trees come back.
+const maxOutcomes = 1024
 
 // Run runs a check in the work tree at root, whose content is tree. A pass is reused
 // while the tree is the same, a failure never. The error is only ever the context's cause.
 func (r *Runner) Run(ctx context.Context, c Check, root, tree string, emit func(event.Body)) (Result, error) {
-	key := onTree{c.Command, c.Dir, tree}
-	r.mu.Lock()
-	before := r.seen[key]
-	r.mu.Unlock()
-	result := Result{CheckFinished: event.CheckFinished{Name: c.Name, Outcome: before, Reused: true}}
+	key := outcomeKey{command: c.Command, dir: c.Dir, tree: tree}
+	before := r.recall(key)
+	result := Result{CheckFinished: event.CheckFinished{Name: c.Name, Outcome: before}}
 	if before != "" && result.OK() {
+		result.Reused = true
 		return result, nil
 	}
 
 	emit(event.CheckStarted{Name: c.Name, Command: c.Command})
-	log := &digest{show: func(tail string) { emit(event.CheckOutput{Name: c.Name, Output: tail}) }}
+	output := &trimmer{show: func(tail string) { emit(event.CheckOutput{Name: c.Name, Output: tail}) }}
 	started := time.Now()
-	err := r.Stream(ctx, c, root, log)
-	result.Reused, result.Took = false, time.Since(started)
+	err := r.Stream(ctx, c, root, output)
+	result.Took = time.Since(started)
 	switch {
 	case ctx.Err() != nil:
 		return result, context.Cause(ctx)
 	case err != nil:
-		exit, _ := errors.AsType[*exec.ExitError](err)
-		result.NotFound = exit != nil && exit.ExitCode() == proc.NotFound
-		result.Outcome, result.Output = event.CheckFailed, log.String()+"("+err.Error()+")"
+		exit, exited := errors.AsType[*exec.ExitError](err)
+		result.NotFound = exited && exit.ExitCode() == proc.NotFound
+		result.Outcome = event.CheckFailed
+		result.Output = output.String() + "(" + err.Error() + ")"
 	case before == event.CheckFailed:
 		result.Outcome = event.CheckFlaky
 	default:
 		result.Outcome = event.CheckPassed
 	}
+	r.remember(key, result.Outcome)
+	return result, nil
+}
 
+// recall returns "" for a check that has not run on the tree.
+func (r *Runner) recall(key outcomeKey) event.Outcome {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.seen == nil || len(r.seen) > remembered {
-		r.seen = map[onTree]event.Outcome{}
+	return r.outcomes[key]
+}
+
+func (r *Runner) remember(key outcomeKey, outcome event.Outcome) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.outcomes == nil || len(r.outcomes) > maxOutcomes {
+		r.outcomes = map[outcomeKey]event.Outcome{}
 	}
-	r.seen[key] = result.Outcome
-	return result, nil
+	r.outcomes[key] = outcome
 }
 
 // Stream runs a check and writes all its output to out.
@@ -84,14 +97,22 @@ func (r *Runner) Stream(ctx context.Context, c Check, root string, out io.Writer
 		defer cancel()
 	}
 	cmd := proc.Shell(ctx, c.Command)
-	// CI keeps test runners from watching for changes or asking questions.
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = filepath.Join(root, c.Dir), slices.Concat(r.Env, []string{"CI=true"}), out, out
-	if bin := c.virtualEnv(root); bin != "" {
-		cmd.Env = append(cmd.Env, "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"), "VIRTUAL_ENV="+filepath.Dir(bin))
-	}
+	cmd.Dir = filepath.Join(root, c.Dir)
+	cmd.Env = r.environment(c, root)
+	cmd.Stdout = out
+	cmd.Stderr = out
 	err := proc.Run(cmd)
 	if err != nil && ctx.Err() != nil {
 		return context.Cause(ctx)
 	}
 	return err
+}
+
+func (r *Runner) environment(c Check, root string) []string {
+	// CI keeps test runners from watching for changes or asking questions.
+	env := slices.Concat(r.Env, []string{"CI=true"})
+	if bin := c.virtualEnv(root); bin != "" {
+		env = append(env, "PATH="+bin+string(os.PathListSeparator)+os.Getenv("PATH"), "VIRTUAL_ENV="+filepath.Dir(bin))
+	}
+	return env
 }

@@ -22,7 +22,9 @@ func run(t *testing.T, r *Runner, c Check, root, tree string) Result {
 }
 
 func TestAPassIsReusedOnItsTreeAndAFailureNever(t *testing.T) {
-	r, root, c := &Runner{}, folder(t, nil), command("test -e ran || { : > ran; exit 1; }")
+	r := &Runner{}
+	root := folder(t, nil)
+	c := command("test -e ran || { : > ran; exit 1; }")
 	for i, want := range []struct {
 		tree    string
 		outcome event.Outcome
@@ -35,8 +37,8 @@ func TestAPassIsReusedOnItsTreeAndAFailureNever(t *testing.T) {
 }
 
 func TestACheckThatHangsFailsAtItsLimit(t *testing.T) {
-	got := run(t, &Runner{Env: os.Environ(), Timeout: 50 * time.Millisecond}, command("sleep 600 & sleep 600"), folder(t, nil), "")
-	if got.Outcome != event.CheckFailed || !strings.Contains(got.Output, "stopped after 50ms") {
+	got := run(t, &Runner{Env: os.Environ(), Timeout: time.Millisecond}, command("sleep 600 & sleep 600"), folder(t, nil), "")
+	if got.Outcome != event.CheckFailed || !strings.Contains(got.Output, "stopped after 1ms") {
 		t.Errorf("got %+v", got)
 	}
 }

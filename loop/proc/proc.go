@@ -38,7 +38,8 @@ func Run(cmd *exec.Cmd) error {
 func Environ(hidden []string) []string {
 	return slices.DeleteFunc(os.Environ(), func(entry string) bool {
 		name, _, _ := strings.Cut(entry, "=")
-		return slices.Contains(hidden, strings.ToUpper(name)) // Windows finds a variable in any case
+		// Windows finds a variable in any letter case.
+		return slices.Contains(hidden, strings.ToUpper(name))
 	})
 }
 

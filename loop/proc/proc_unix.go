@@ -26,12 +26,14 @@ func shell(ctx context.Context, line string) *exec.Cmd {
 }
 
 func endGroup(cmd *exec.Cmd) {
-	_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) // it may be empty by now
+	// The group may be empty by now.
+	_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
 }
 
 // Quote makes text one word of a command line.
 func Quote(text string) string {
-	quoted, _ := syntax.Quote(text, syntax.LangBash) // it fails only on a NUL, which no path has
+	// Quote fails only on a NUL, which no path has.
+	quoted, _ := syntax.Quote(text, syntax.LangBash)
 	return quoted
 }
 
@@ -40,15 +42,17 @@ func Contain() error { return nil }
 
 // Reap ends every process that carries the tag.
 func Reap(tag string) {
-	// One may start another before it dies.
-	for range 10 {
-		pids := tagged(tag)
+	// A process may start another before it dies, so the search is repeated.
+	const maxRounds = 10
+	for range maxRounds {
+		pids := taggedProcesses(tag)
 		if len(pids) == 0 {
 			return
 		}
 		for _, pid := range pids {
 			if pid != os.Getpid() {
-				_ = syscall.Kill(pid, syscall.SIGKILL) // it may have ended by itself
+				// The process may have ended by itself.
+				_ = syscall.Kill(pid, syscall.SIGKILL)
 			}
 		}
 	}

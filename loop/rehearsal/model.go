@@ -4,6 +4,7 @@
 package rehearsal
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -35,7 +36,8 @@ func Start(script Script) (*Model, error) {
 	mux := http.NewServeMux()
 	mux.HandleFunc("POST /v1/chat/completions", m.complete)
 	m.server = &http.Server{Handler: mux, ReadHeaderTimeout: time.Minute}
-	go func() { _ = m.server.Serve(listener) }() // it returns only once closed
+	// Serve returns only once the model is closed.
+	go func() { _ = m.server.Serve(listener) }()
 	return m, nil
 }
 
@@ -55,69 +57,98 @@ func (m *Model) complete(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		return
 	}
-	request, err := parse(raw, r.Header)
+	request, err := parseRequest(raw, r.Header)
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusBadRequest)
 		return
 	}
 	reply := m.script(request)
-	wait := func(d time.Duration) bool {
-		select {
-		case <-r.Context().Done():
-			return false
-		case <-time.After(d):
-			return true
-		}
-	}
-	if !wait(reply.Delay) {
+	if !sleep(r.Context(), reply.Delay) {
 		return
 	}
 	if reply.Fault != nil {
 		reply.Fault.write(w)
 		return
 	}
+	stream(r.Context(), w, m.chunks(request, reply), reply.Pace)
+}
+
+// stream sends the chunks as server-sent events, with a pause after each.
+func stream(ctx context.Context, w http.ResponseWriter, chunks []chunk, pause time.Duration) {
 	w.Header().Set("Content-Type", "text/event-stream")
-	for _, c := range m.chunks(request, reply) {
-		data, _ := json.Marshal(c) // plain structs always encode
+	for _, c := range chunks {
+		// Plain structs always encode.
+		data, _ := json.Marshal(c)
 		fmt.Fprintf(w, "data: %s\n\n", data)
-		if reply.Pace > 0 && (http.NewResponseController(w).Flush() != nil || !wait(reply.Pace)) {
+		if pause <= 0 {
+			continue
+		}
+		if err := http.NewResponseController(w).Flush(); err != nil {
+			return
+		}
+		if !sleep(ctx, pause) {
 			return
 		}
 	}
 	fmt.Fprint(w, "data: [DONE]\n\n")
 }
 
+// sleep reports whether the client is still there afterwards.
+func sleep(ctx context.Context, d time.Duration) bool {
+	select {
+	case <-ctx.Done():
+		return false
+	case <-time.After(d):
+		return true
+	}
+}
+
 // chunks cuts a reply as a provider streams it: word by word, then the calls, then the usage.
 func (m *Model) chunks(request Request, reply Reply) []chunk {
-	var deltas []delta
+	var chunks []chunk
 	for _, word := range words(reply.Reasoning) {
-		deltas = append(deltas, delta{Reasoning: word})
+		chunks = append(chunks, newChunk(request, delta{Reasoning: word}))
 	}
 	for _, word := range words(reply.Text) {
-		deltas = append(deltas, delta{Content: word})
+		chunks = append(chunks, newChunk(request, delta{Content: word}))
 	}
-	finish, written := "stop", len(reply.Text)
 	for i, call := range reply.Calls {
 		id := fmt.Sprintf("call_%d", m.calls.Add(1))
-		deltas = append(deltas, delta{Calls: []toolCall{{i, id, "function", function(call)}}})
-		finish, written = "tool_calls", written+len(call.Arguments)
+		wireCall := toolCall{Index: i, ID: id, Type: "function", Function: function(call)}
+		chunks = append(chunks, newChunk(request, delta{Calls: []toolCall{wireCall}}))
 	}
-	chunks := make([]chunk, 0, len(deltas)+1)
-	add := func(c choice, u *usage) {
-		c.Delta.Role = "assistant"
-		chunks = append(chunks, chunk{"scripted", "chat.completion.chunk", request.Model, []choice{c}, u})
+	last := newChunk(request, delta{})
+	last.Choices[0].Finish = "stop"
+	if len(reply.Calls) > 0 {
+		last.Choices[0].Finish = "tool_calls"
 	}
-	for _, d := range deltas {
-		add(choice{Delta: d}, nil)
-	}
-	// Four bytes a token is the usual rule of thumb.
-	u := usage{Prompt: len(request.Raw) / 4, Completion: written/4 + 1}
-	if reply.Usage != nil {
-		u.Prompt, u.Completion, u.Details.Cached = reply.Usage.Input+reply.Usage.Cached, reply.Usage.Output, reply.Usage.Cached
+	last.Usage = usageOf(request, reply)
+	return append(chunks, last)
+}
+
+func newChunk(request Request, d delta) chunk {
+	d.Role = "assistant"
+	return chunk{ID: "scripted", Object: "chat.completion.chunk", Model: request.Model, Choices: []choice{{Delta: d}}}
+}
+
+// usageOf is the usage that the script gives, or else an estimate.
+func usageOf(request Request, reply Reply) *usage {
+	const bytesPerToken = 4
+	var u usage
+	if given := reply.Usage; given != nil {
+		u.Prompt = given.Input + given.Cached
+		u.Completion = given.Output
+		u.Details.Cached = given.Cached
+	} else {
+		written := len(reply.Text)
+		for _, call := range reply.Calls {
+			written += len(call.Arguments)
+		}
+		u.Prompt = len(request.Raw) / bytesPerToken
+		u.Completion = written/bytesPerToken + 1
 	}
 	u.Total = u.Prompt + u.Completion
-	add(choice{Finish: finish}, &u)
-	return chunks
+	return &u
 }
 
 func words(text string) []string {

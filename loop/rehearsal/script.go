@@ -18,9 +18,12 @@ type Request struct {
 	Model  string
 	Tools  []string
 	System string
-	Prompt string // what the session started with
-	Last   string // the latest message: the prompt, a tool's result or a note
-	Turn   int    // how often the model has replied in this session
+	// Prompt is what the session started with.
+	Prompt string
+	// Last is the latest message: the prompt, a tool's result or a note.
+	Last string
+	// Turn is how often the model has replied in this session.
+	Turn int
 }
 
 // Role tells Ralph's sessions apart by the tool that ends them.
@@ -57,10 +60,12 @@ type Reply struct {
 	Reasoning string
 	Text      string
 	Calls     []Call
-	Usage     *Usage        // nil estimates it from the bytes
-	Delay     time.Duration // before the first byte
-	Pace      time.Duration // between words
-	Fault     *Fault        // instead of all of the above
+	// Usage is estimated from the bytes if it is nil.
+	Usage *Usage
+	// Delay comes before the first byte, and Pace between words.
+	Delay, Pace time.Duration
+	// Fault, if set, is sent after the Delay in place of everything else.
+	Fault *Fault
 }
 
 // Call is a tool call, with its arguments as JSON.

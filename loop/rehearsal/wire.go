@@ -71,7 +71,7 @@ func (c *content) UnmarshalJSON(data []byte) error {
 	return err
 }
 
-func parse(raw []byte, header http.Header) (Request, error) {
+func parseRequest(raw []byte, header http.Header) (Request, error) {
 	var wire completionRequest
 	if err := json.Unmarshal(raw, &wire); err != nil {
 		return Request{}, err

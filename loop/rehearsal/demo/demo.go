@@ -18,11 +18,11 @@ import (
 const Goal = "A command that says how long a text takes to read"
 
 const (
-	words   = "Count the words in a text"
-	minutes = "Estimate the reading time"
-	command = "Add a command line"
+	wordsTask   = "Count the words in a text"
+	minutesTask = "Estimate the reading time"
+	commandTask = "Add a command line"
 
-	missingFile = "if (!existsSync(file)) {\n  console.error(`no such file: ${file}`);\n  process.exit(1);\n}\n"
+	missingFileCheck = "if (!existsSync(file)) {\n  console.error(`no such file: ${file}`);\n  process.exit(1);\n}\n"
 )
 
 // project is the folder that the demo runs in. The script looks at it, so that it plays on from any checkpoint.
@@ -40,7 +40,8 @@ func Script(dir string, pace time.Duration) rehearsal.Script {
 		case event.Executor:
 			reply = p.work(r)
 		}
-		reply.Pace, reply.Delay = pace, 8*pace
+		reply.Pace = pace
+		reply.Delay = 8 * pace
 		return reply
 	}
 }
@@ -48,7 +49,8 @@ func Script(dir string, pace time.Duration) rehearsal.Script {
 func (p project) path(file string) string { return filepath.Join(string(p), file) }
 
 func (p project) read(file string) string {
-	data, _ := os.ReadFile(p.path(file)) // a file that is not there yet is empty
+	// A file that is not there yet counts as empty.
+	data, _ := os.ReadFile(p.path(file))
 	return string(data)
 }
 
@@ -67,55 +69,99 @@ func (p project) edit(file, old, with string) rehearsal.Reply {
 	return rehearsal.Use("edit", rehearsal.Args{"path": p.path(file), "old_str": old, "new_str": with})
 }
 
+var plannerQuestions = []event.Inquiry{
+	{Question: "How fast is the reader?", Options: []string{"200 words a minute", "A flag sets it"}},
+	{Question: "Where does the text come from?", Options: []string{"A file", "Standard input", "Both"}},
+	{Question: "How exact is the answer?", Options: []string{"Whole minutes", "Minutes and seconds"}},
+}
+
 func (p project) plan(r rehearsal.Request) rehearsal.Reply {
-	turns := []rehearsal.Reply{p.view("package.json").Saying("I will look at the project first.")}
-	if strings.Contains(r.Prompt, "call ask_questions") {
-		turns = append(turns, rehearsal.Use("ask_questions", map[string][]event.Inquiry{"questions": {
-			{Question: "How fast is the reader?", Options: []string{"200 words a minute", "A flag sets it"}},
-			{Question: "Where does the text come from?", Options: []string{"A file", "Standard input", "Both"}},
-			{Question: "How exact is the answer?", Options: []string{"Whole minutes", "Minutes and seconds"}},
-		}}))
+	look := p.view("package.json").Saying("I will look at the project first.")
+	submit := rehearsal.Use("submit_plan", json.RawMessage(assets.DemoWork("plan.json"))).
+		Saying("This model is a script, so its plan is the same whatever it is told.")
+	if !strings.Contains(r.Prompt, "call ask_questions") {
+		return r.Play(look, submit)
 	}
-	return r.Play(append(turns, rehearsal.Use("submit_plan", json.RawMessage(assets.DemoWork("plan.json"))).
-		Saying("This model is a script, so its plan is the same whatever it is told."))...)
+	ask := rehearsal.Use("ask_questions", map[string][]event.Inquiry{"questions": plannerQuestions})
+	return r.Play(look, ask, submit)
 }
 
 func (p project) work(r rehearsal.Request) rehearsal.Reply {
-	switch task := r.Task(); {
-	case task == words:
-		first := p.create("words.js").And(p.create("words.test.js")).Saying("The project uses **ES modules** and Node's own test runner, so this needs no dependency.")
-		first.Reasoning = "Splitting on white space leaves empty strings at both ends, so those have to go."
-		return r.Play(first, rehearsal.Shell("node --test"),
-			rehearsal.Finish("Added countWords, with tests.", "Tests are *.test.js beside the code, run by node --test."))
-	case task == minutes && strings.Contains(r.Last, "The check `") && r.Turn > 0:
-		return p.edit("minutes.js", "Math.round", "Math.ceil").Saying("The check is right: 201 words round *down*. A started minute needs `Math.ceil`.")
-	case task == minutes && r.Turn == 0:
-		return p.create("minutes.js").And(p.create("minutes.test.js")).Saying("I will build this on `countWords`.")
-	case task == minutes:
-		return rehearsal.Finish("Added minutes, with tests.").Saying("That should do it.")
-	case task == command && strings.Contains(r.Prompt, "The review failed") && p.read("cli.js") != "" && !strings.Contains(p.read("cli.js"), missingFile):
-		return p.edit("cli.js", "console.log(", missingFile+"console.log(").Saying("The reviewer found that a missing file ends in a stack trace. I will check for it first.")
-	case task == command:
-		return r.Play(p.create("cli.js").Saying("A few lines on top of `minutes` are enough."), rehearsal.Finish("Added cli.js."))
+	switch r.Task() {
+	case wordsTask:
+		return p.countWords(r)
+	case minutesTask:
+		return p.estimateMinutes(r)
+	case commandTask:
+		return p.addCommand(r)
+	default:
+		return rehearsal.Use("give_up", rehearsal.Args{"reason": "this model is a script, and knows only the demo's three tasks"})
 	}
-	return rehearsal.Use("give_up", rehearsal.Args{"reason": "this model is a script, and knows only the demo's three tasks"})
+}
+
+// countWords is the task that passes at once.
+func (p project) countWords(r rehearsal.Request) rehearsal.Reply {
+	write := p.create("words.js").And(p.create("words.test.js"))
+	write.Text = "The project uses **ES modules** and Node's own test runner, so this needs no dependency."
+	write.Reasoning = "Splitting on white space leaves empty strings at both ends, so those have to go."
+	finish := rehearsal.Finish("Added countWords, with tests.", "Tests are *.test.js beside the code, run by node --test.")
+	return r.Play(write, rehearsal.Shell("node --test"), finish)
+}
+
+// estimateMinutes is the task that fails a check, and is mended.
+func (p project) estimateMinutes(r rehearsal.Request) rehearsal.Reply {
+	switch {
+	case r.Turn == 0:
+		return p.create("minutes.js").And(p.create("minutes.test.js")).Saying("I will build this on `countWords`.")
+	case strings.Contains(r.Last, "The check `"):
+		return p.edit("minutes.js", "Math.round", "Math.ceil").
+			Saying("The check is right: 201 words round *down*. A started minute needs `Math.ceil`.")
+	default:
+		return rehearsal.Finish("Added minutes, with tests.").Saying("That should do it.")
+	}
+}
+
+// addCommand is the task that the reviewer sends back.
+func (p project) addCommand(r rehearsal.Request) rehearsal.Reply {
+	wasSentBack := strings.Contains(r.Prompt, "The review failed") && p.read("cli.js") != ""
+	if wasSentBack && !p.handlesMissingFile() {
+		return p.edit("cli.js", "console.log(", missingFileCheck+"console.log(").
+			Saying("The reviewer found that a missing file ends in a stack trace. I will check for it first.")
+	}
+	write := p.create("cli.js").Saying("A few lines on top of `minutes` are enough.")
+	return r.Play(write, rehearsal.Finish("Added cli.js."))
+}
+
+func (p project) handlesMissingFile() bool {
+	return strings.Contains(p.read("cli.js"), missingFileCheck)
 }
 
 func (p project) review(r rehearsal.Request) rehearsal.Reply {
-	met := func(criterion, evidence string) event.Judgement {
-		return event.Judgement{Criterion: criterion, Result: event.Met, Evidence: evidence}
+	switch r.Task() {
+	case wordsTask:
+		return rehearsal.Judge(true, "Both cases are tested.",
+			met("Any white space parts words", "words.test.js:5"),
+			met("An empty text has 0 words", "words.test.js:6"))
+	case minutesTask:
+		return rehearsal.Judge(true, "It rounds up, and a test holds that.",
+			met("400 words take 2 minutes", "minutes.test.js:5"),
+			met("A started minute counts as a whole one", "minutes.js:6"))
+	default:
+		return p.reviewCommand()
 	}
+}
+
+func (p project) reviewCommand() rehearsal.Reply {
 	prints := met(`It prints a time such as "3 min"`, "the last line of cli.js")
 	missing := met("A missing file gives a one-line message and exit code 1", "cli.js:5")
-	switch task := r.Task(); {
-	case task == words:
-		return rehearsal.Judge(true, "Both cases are tested.", met("Any white space parts words", "words.test.js:5"), met("An empty text has 0 words", "words.test.js:6"))
-	case task == minutes:
-		return rehearsal.Judge(true, "It rounds up, and a test holds that.",
-			met("400 words take 2 minutes", "minutes.test.js:5"), met("A started minute counts as a whole one", "minutes.js:6"))
-	case strings.Contains(p.read("cli.js"), missingFile):
+	if p.handlesMissingFile() {
 		return rehearsal.Judge(true, "A missing file is handled now.", prints, missing)
 	}
-	missing.Result, missing.Evidence = event.Unmet, "cli.js:5 reads the file unchecked"
+	missing.Result = event.Unmet
+	missing.Evidence = "cli.js:5 reads the file unchecked"
 	return rehearsal.Judge(false, "The tests pass, but a missing file ends in a stack trace. Check for it before reading.", prints, missing)
+}
+
+func met(criterion, evidence string) event.Judgement {
+	return event.Judgement{Criterion: criterion, Result: event.Met, Evidence: evidence}
 }

@@ -25,7 +25,8 @@ func TestTrimmedOutputHasOnlyWhatSpeaksOfTheFailure(t *testing.T) {
 		var output, want string
 		for _, line := range lines {
 			text, kept := strings.CutPrefix(line, "+")
-			if output += text + "\r\n"; kept {
+			output += text + "\r\n"
+			if kept {
 				want += text + "\n"
 			}
 		}
@@ -50,8 +51,11 @@ func heap() int64 {
 
 func TestAHundredMegabytesAreTrimmedToTheStartTheCauseAndTheEndInBoundedMemory(t *testing.T) {
 	const megabyte = 1 << 20
-	lines, endless := []byte(strings.Repeat(strings.Repeat("noise ", 42)+"end\n", megabyte/256)), []byte(strings.Repeat("x", megabyte))
-	d, before := digest{show: func(string) {}}, heap()
+	line := strings.Repeat("noise ", 42) + "end\n"
+	lines := []byte(strings.Repeat(line, megabyte/len(line)))
+	endless := []byte(strings.Repeat("x", megabyte))
+	d := trimmer{show: func(string) {}}
+	before := heap()
 	write := func(piece []byte, times int) {
 		for range times {
 			_, _ = d.Write(piece) // it takes everything
