@@ -35,7 +35,7 @@ func TestEachHostGetsItsOwnAddressAndToken(t *testing.T) {
 		"tenant.ghe.com/o/r":                 "https://api.tenant.ghe.com/repos/o/r public",
 	} {
 		c := connect(t, repo)
-		if got := c.at("") + " " + c.Token(); got != want {
+		if got := c.repoURL("") + " " + c.Token(); got != want {
 			t.Errorf("%s: got %s, want %s", repo, got, want)
 		}
 	}

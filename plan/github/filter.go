@@ -34,23 +34,38 @@ type Work struct {
 
 // Key is a stable name for the plan, by which its run is found again.
 func (c *Client) Key(f Filter) string {
-	query := url.Values{}
-	for _, n := range f.numbers() {
-		query.Add("issue", strconv.Itoa(n))
+	query := f.keyValues()
+	if len(query) == 0 {
+		return c.Name()
 	}
-	for name, value := range map[string]string{"label": strings.Join(f.labels(), ","), "milestone": f.Milestone, "assignee": f.Assignee} {
-		if value != "" && len(f.Issues) == 0 {
+	return c.Name() + "?" + query.Encode()
+}
+
+// keyValues is the filter in a form that does not depend on order or letter case.
+func (f Filter) keyValues() url.Values {
+	query := url.Values{}
+	if len(f.Issues) > 0 {
+		for _, n := range f.numbers() {
+			query.Add("issue", strconv.Itoa(n))
+		}
+		return query
+	}
+	filters := map[string]string{"label": strings.Join(f.labels(), ","), "milestone": f.Milestone, "assignee": f.Assignee}
+	for name, value := range filters {
+		if value != "" {
 			query.Set(name, strings.ToLower(value))
 		}
 	}
-	return strings.TrimSuffix(c.Name()+"?"+query.Encode(), "?")
+	return query
 }
 
+// numbers are the named issues in order, each once.
 func (f Filter) numbers() []int { return slices.Compact(slices.Sorted(slices.Values(f.Issues))) }
 
-func (f Filter) labels() (labels []string) {
-	for label := range strings.SplitSeq(f.Label, ",") {
-		if label = strings.TrimSpace(label); label != "" {
+func (f Filter) labels() []string {
+	var labels []string
+	for piece := range strings.SplitSeq(f.Label, ",") {
+		if label := strings.TrimSpace(piece); label != "" {
 			labels = append(labels, label)
 		}
 	}
@@ -62,7 +77,8 @@ func (f Filter) labels() (labels []string) {
 func (f Filter) name() string {
 	switch numbers := f.numbers(); len(numbers) {
 	case 0:
-		return strings.Join(append(append([]string{"issues"}, f.labels()...), f.Milestone, f.Assignee), " ")
+		words := slices.Concat([]string{"issues"}, f.labels(), []string{f.Milestone, f.Assignee})
+		return strings.Join(words, " ")
 	case 1:
 		return fmt.Sprint("issue ", numbers[0])
 	default:
@@ -75,13 +91,13 @@ func (f Filter) name() string {
 func (c *Client) query(ctx context.Context, f Filter) (url.Values, error) {
 	query := url.Values{"state": {"open"}, "sort": {"created"}, "direction": {"asc"}}
 	for _, label := range f.labels() {
-		if err := c.get(ctx, c.at("/labels/%s", url.PathEscape(label)), nil); err != nil {
-			return nil, c.missing(ctx, err, fmt.Sprintf("label %q", label))
+		if err := c.get(ctx, c.repoURL("/labels/%s", url.PathEscape(label)), nil); err != nil {
+			return nil, c.explainMissing(ctx, err, fmt.Sprintf("label %q", label))
 		}
 		query.Set("labels", strings.Join(f.labels(), ","))
 	}
 	if f.Milestone != "" {
-		number, err := c.milestone(ctx, f.Milestone)
+		number, err := c.milestoneNumber(ctx, f.Milestone)
 		if err != nil {
 			return nil, err
 		}
@@ -93,8 +109,8 @@ func (c *Client) query(ctx context.Context, f Filter) (url.Values, error) {
 	return query, nil
 }
 
-// missing tells a thing that the repository lacks from a repository that cannot be seen: both are 404.
-func (c *Client) missing(ctx context.Context, err error, thing string) error {
+// explainMissing tells a thing that the repository lacks from a repository that cannot be seen: both are 404.
+func (c *Client) explainMissing(ctx context.Context, err error, thing string) error {
 	if !hasStatus(err, http.StatusNotFound) {
 		return err
 	}
@@ -104,24 +120,27 @@ func (c *Client) missing(ctx context.Context, err error, thing string) error {
 	return fmt.Errorf("%s has no %s: check how it is written", c.fullName(), thing)
 }
 
-func (c *Client) milestone(ctx context.Context, name string) (number string, err error) {
+type milestone struct {
+	Number int
+	Title  string
+}
+
+// milestoneNumber turns a title or a number into what the list of issues takes. A title wins over a number.
+func (c *Client) milestoneNumber(ctx context.Context, name string) (string, error) {
 	if name == "*" || name == "none" {
 		return name, nil
 	}
-	milestones, err := list[struct {
-		Number int
-		Title  string
-	}](ctx, c, c.at("/milestones"), url.Values{"state": {"all"}})
+	milestones, err := listAll[milestone](ctx, c, c.repoURL("/milestones"), url.Values{"state": {"all"}})
+	if err != nil {
+		return "", err
+	}
 	for _, m := range milestones {
 		if strings.EqualFold(m.Title, name) {
 			return strconv.Itoa(m.Number), nil
 		}
-		if strconv.Itoa(m.Number) == name {
-			number = name
-		}
 	}
-	if err == nil && number == "" {
-		err = fmt.Errorf("%s has no milestone %q: give its title or its number", c.fullName(), name)
+	if slices.ContainsFunc(milestones, func(m milestone) bool { return strconv.Itoa(m.Number) == name }) {
+		return name, nil
 	}
-	return number, err
+	return "", fmt.Errorf("%s has no milestone %q: give its title or its number", c.fullName(), name)
 }

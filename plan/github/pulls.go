@@ -48,65 +48,88 @@ func (c *Client) Head(remote, branch string) string {
 
 // Pulls lists the open pull requests from the repository's own branches. Anybody can open one from a fork.
 func (c *Client) Pulls(ctx context.Context) ([]Pull, error) {
-	pulls, err := list[Pull](ctx, c, c.at("/pulls"), url.Values{"state": {"open"}})
+	pulls, err := listAll[Pull](ctx, c, c.repoURL("/pulls"), url.Values{"state": {"open"}})
 	return slices.DeleteFunc(pulls, Pull.FromFork), err
 }
 
 // FindPull returns the open pull request of a head, or nil.
 func (c *Client) FindPull(ctx context.Context, head string) (*Pull, error) {
-	pulls, err := list[Pull](ctx, c, c.at("/pulls"), url.Values{"state": {"open"}, "head": {head}})
+	pulls, err := listAll[Pull](ctx, c, c.repoURL("/pulls"), url.Values{"state": {"open"}, "head": {head}})
+	if err != nil {
+		return nil, err
+	}
 	// GitHub drops a head filter that it cannot resolve, and lists them all.
 	_, branch, _ := strings.Cut(head, ":")
-	if i := slices.IndexFunc(pulls, func(p Pull) bool { return p.Head.Ref == branch }); i >= 0 {
-		return &pulls[i], nil
+	for i := range pulls {
+		if pulls[i].Head.Ref == branch {
+			return &pulls[i], nil
+		}
 	}
-	return nil, err
+	return nil, nil
 }
 
 // OpenPull opens a pull request, unless its head has one. It is nil if the base has all of the head's commits.
-func (c *Client) OpenPull(ctx context.Context, p Proposal) (pull *Pull, err error) {
+func (c *Client) OpenPull(ctx context.Context, p Proposal) (*Pull, error) {
 	if p.Base == "" {
-		if p.Base, err = c.DefaultBranch(ctx); err != nil {
+		base, err := c.DefaultBranch(ctx)
+		if err != nil {
 			return nil, err
 		}
+		p.Base = base
 	}
-	err = c.retry(ctx, func() (err error) {
-		if pull, err = c.FindPull(ctx, p.Head); pull != nil || err != nil {
-			return err
-		}
-		body := fields{"head": p.Head, "base": p.Base, "title": p.Title, "body": p.Body, "draft": p.Draft}
-		_, err = c.once(ctx, http.MethodPost, c.at("/pulls"), body, &pull)
+	var pull *Pull
+	err := c.retry(ctx, func() error {
+		var err error
+		pull, err = c.findOrCreatePull(ctx, p)
 		return err
 	})
+	if err != nil {
+		return c.recoverFromRefusedPull(ctx, p, err)
+	}
+	return pull, nil
+}
+
+// findOrCreatePull looks first, because an earlier try may have arrived although its reply was lost.
+func (c *Client) findOrCreatePull(ctx context.Context, p Proposal) (*Pull, error) {
+	pull, err := c.FindPull(ctx, p.Head)
+	if pull != nil || err != nil {
+		return pull, err
+	}
+	body := fields{"head": p.Head, "base": p.Base, "title": p.Title, "body": p.Body, "draft": p.Draft}
+	_, err = c.sendOnce(ctx, http.MethodPost, c.repoURL("/pulls"), body, &pull)
+	return pull, err
+}
+
+// recoverFromRefusedPull gets round the refusals that have a way round. If a
+// request on that way fails, it returns the refusal, which says more.
+func (c *Client) recoverFromRefusedPull(ctx context.Context, p Proposal, refusal error) (*Pull, error) {
 	switch {
-	case err == nil:
-		return pull, nil
-	case says(err, "No commits between"):
+	case isInvalidBecause(refusal, "No commits between"):
 		return nil, nil
-	case says(err, "A pull request already exists"):
+	case isInvalidBecause(refusal, "A pull request already exists"):
 		// Another machine was quicker, or the list lagged behind a try whose reply was lost.
-		if pull, _ := c.FindPull(ctx, p.Head); pull != nil { // else the first error says more
+		if pull, _ := c.FindPull(ctx, p.Head); pull != nil {
 			return pull, nil
 		}
-	case says(err, "Draft pull requests are not supported") && p.Draft:
+	case isInvalidBecause(refusal, "Draft pull requests are not supported") && p.Draft:
 		p.Draft = false
 		return c.OpenPull(ctx, p)
-	case says(err, "PullRequest.base is invalid"):
-		if base, _ := c.DefaultBranch(ctx); base != "" && base != p.Base { // else the first error says more
+	case isInvalidBecause(refusal, "PullRequest.base is invalid"):
+		if base, _ := c.DefaultBranch(ctx); base != "" && base != p.Base {
 			p.Base = base
 			return c.OpenPull(ctx, p)
 		}
 	}
-	return nil, err
+	return nil, refusal
 }
 
-func says(err error, words string) bool {
+func isInvalidBecause(err error, words string) bool {
 	return hasStatus(err, http.StatusUnprocessableEntity) && strings.Contains(err.Error(), words)
 }
 
 // SetBody replaces a pull request's description.
 func (c *Client) SetBody(ctx context.Context, p *Pull, body string) error {
-	return c.send(ctx, http.MethodPatch, c.at("/pulls/%d", p.Number), fields{"body": body}, nil)
+	return c.send(ctx, http.MethodPatch, c.repoURL("/pulls/%d", p.Number), fields{"body": body}, nil)
 }
 
 const (

@@ -2,6 +2,7 @@ package github
 
 import (
 	"context"
+	"errors"
 	"net/http"
 	"net/url"
 	"slices"
@@ -17,9 +18,9 @@ const reportMark = "<!-- ralph:report -->"
 // SetInProgress puts the label on an issue, or takes it off.
 func (c *Client) SetInProgress(ctx context.Context, number int, on bool) error {
 	if on {
-		return c.send(ctx, http.MethodPost, c.at("/issues/%d/labels", number), fields{"labels": []string{InProgress}}, nil)
+		return c.send(ctx, http.MethodPost, c.repoURL("/issues/%d/labels", number), fields{"labels": []string{InProgress}}, nil)
 	}
-	err := c.send(ctx, http.MethodDelete, c.at("/issues/%d/labels/%s", number, url.PathEscape(InProgress)), nil, nil)
+	err := c.send(ctx, http.MethodDelete, c.repoURL("/issues/%d/labels/%s", number, url.PathEscape(InProgress)), nil, nil)
 	if hasStatus(err, http.StatusNotFound) {
 		return nil
 	}
@@ -32,7 +33,7 @@ func (c *Client) SetClosed(ctx context.Context, number int, closed bool) error {
 	if closed {
 		change = fields{"state": "closed", "state_reason": "completed"}
 	}
-	return c.send(ctx, http.MethodPatch, c.at("/issues/%d", number), change, nil)
+	return c.send(ctx, http.MethodPatch, c.repoURL("/issues/%d", number), change, nil)
 }
 
 type comment struct {
@@ -44,51 +45,74 @@ type comment struct {
 func (c comment) isReport() bool { return strings.HasPrefix(c.Body, reportMark) }
 
 func (c *Client) comments(ctx context.Context, number int) ([]comment, error) {
-	return list[comment](ctx, c, c.at("/issues/%d/comments", number), nil)
+	return listAll[comment](ctx, c, c.repoURL("/issues/%d/comments", number), nil)
 }
 
 // Report makes text Ralph's one comment on an issue, and returns the comment's id.
 // With the id from last time that takes one request.
 func (c *Client) Report(ctx context.Context, number int, id int64, text string) (int64, error) {
 	body := fields{"body": reportMark + "\n" + text}
-	rewrite := func(id int64) (done bool, err error) {
-		if id == 0 {
-			return false, nil
-		}
-		err = c.send(ctx, http.MethodPatch, c.at("/issues/comments/%d", id), body, nil)
-		// It was deleted, or another account wrote it.
-		return !hasStatus(err, http.StatusNotFound, http.StatusForbidden), err
-	}
-	if done, err := rewrite(id); done {
+	err := c.rewriteComment(ctx, id, body)
+	if !errors.Is(err, errNoSuchComment) {
 		return id, err
 	}
-	err := c.retry(ctx, func() (err error) {
-		if id, err = c.findReport(ctx, number); err != nil {
-			return err
-		}
-		if done, err := rewrite(id); done {
-			return err
-		}
-		var made comment
-		_, err = c.once(ctx, http.MethodPost, c.at("/issues/%d/comments", number), body, &made)
-		id = made.ID
+	err = c.retry(ctx, func() error {
+		var err error
+		id, err = c.rewriteOrCreateReport(ctx, number, body)
 		return err
 	})
 	return id, err
 }
 
-// findReport passes over a stranger's imitation, which they could rewrite afterwards.
-func (c *Client) findReport(ctx context.Context, number int) (id int64, err error) {
+var errNoSuchComment = errors.New("there is no comment to rewrite")
+
+// rewriteComment returns errNoSuchComment if the id is 0, the comment was deleted, or another account wrote it.
+func (c *Client) rewriteComment(ctx context.Context, id int64, body fields) error {
+	if id == 0 {
+		return errNoSuchComment
+	}
+	err := c.send(ctx, http.MethodPatch, c.repoURL("/issues/comments/%d", id), body, nil)
+	if hasStatus(err, http.StatusNotFound, http.StatusForbidden) {
+		return errNoSuchComment
+	}
+	return err
+}
+
+// rewriteOrCreateReport looks first, because an earlier try may have arrived although its reply was lost.
+func (c *Client) rewriteOrCreateReport(ctx context.Context, number int, body fields) (int64, error) {
+	id, err := c.findReport(ctx, number)
+	if err != nil {
+		return 0, err
+	}
+	err = c.rewriteComment(ctx, id, body)
+	if !errors.Is(err, errNoSuchComment) {
+		return id, err
+	}
+	var created comment
+	_, err = c.sendOnce(ctx, http.MethodPost, c.repoURL("/issues/%d/comments", number), body, &created)
+	return created.ID, err
+}
+
+// findReport returns the id of Ralph's comment, or 0. It passes over a stranger's
+// imitation, which they could rewrite afterwards.
+func (c *Client) findReport(ctx context.Context, number int) (int64, error) {
 	comments, err := c.comments(ctx, number)
+	if err != nil {
+		return 0, err
+	}
 	for _, comment := range slices.Backward(comments) {
 		if !comment.isReport() {
 			continue
 		}
-		if ours, err := c.isOurs(ctx, comment.authored); ours || err != nil {
-			return comment.ID, err
+		ours, err := c.isOurs(ctx, comment.authored)
+		if err != nil {
+			return 0, err
+		}
+		if ours {
+			return comment.ID, nil
 		}
 	}
-	return 0, err
+	return 0, nil
 }
 
 // isOurs is true of an app that the repository installed, of people with write access, and of the token's own user.
@@ -96,13 +120,18 @@ func (c *Client) isOurs(ctx context.Context, a authored) (bool, error) {
 	if a.User.Type == "Bot" {
 		return true, nil
 	}
-	if has, err := c.accessOf(ctx, a); has == writes || err != nil {
-		return err == nil, err
+	byWriter, err := c.hasWriteAccess(ctx, a)
+	if byWriter || err != nil {
+		return byWriter, err
 	}
 	var self user
-	err := c.get(ctx, c.api.String()+"/user", &self)
-	if Refused(err) { // an app's token has no user
+	err = c.get(ctx, c.api.String()+"/user", &self)
+	if Refused(err) {
+		// An app's token has no user.
 		return false, nil
 	}
-	return err == nil && self.Login == a.User.Login, err
+	if err != nil {
+		return false, err
+	}
+	return self.Login == a.User.Login, nil
 }

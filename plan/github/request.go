@@ -17,8 +17,8 @@ import (
 // fields is a request's JSON body.
 type fields map[string]any
 
-// once sends one request, and decodes the reply into reply unless that is nil.
-func (c *Client) once(ctx context.Context, method, address string, body fields, reply any) (http.Header, error) {
+// sendOnce sends one request, and decodes the reply into reply unless that is nil.
+func (c *Client) sendOnce(ctx context.Context, method, address string, body fields, reply any) (http.Header, error) {
 	var payload bytes.Buffer
 	if body != nil {
 		if err := json.NewEncoder(&payload).Encode(body); err != nil {
@@ -31,16 +31,16 @@ func (c *Client) once(ctx context.Context, method, address string, body fields, 
 	}
 	response, err := c.http.Do(request)
 	if err != nil {
-		return nil, &attempt{request: request, cause: err}
+		return nil, &failedRequest{request: request, cause: err}
 	}
 	defer response.Body.Close()
 	if response.StatusCode >= http.StatusMultipleChoices {
 		answer, _ := errors.AsType[*api.HTTPError](api.HandleHTTPError(response))
-		return nil, &attempt{request: request, answer: answer}
+		return nil, &failedRequest{request: request, answer: answer}
 	}
 	if reply != nil {
 		if err := json.NewDecoder(response.Body).Decode(reply); err != nil {
-			return nil, &attempt{request: request, cause: fmt.Errorf("its reply is cut short or is not JSON: %w", err)}
+			return nil, &failedRequest{request: request, cause: fmt.Errorf("its reply is cut short or is not JSON: %w", err)}
 		}
 	}
 	return response.Header, nil
@@ -49,7 +49,7 @@ func (c *Client) once(ctx context.Context, method, address string, body fields, 
 // send is for requests that do no harm if they arrive twice.
 func (c *Client) send(ctx context.Context, method, address string, body fields, reply any) error {
 	return c.retry(ctx, func() error {
-		_, err := c.once(ctx, method, address, body, reply)
+		_, err := c.sendOnce(ctx, method, address, body, reply)
 		return err
 	})
 }
@@ -60,28 +60,45 @@ func (c *Client) get(ctx context.Context, address string, reply any) error {
 
 var nextLink = regexp.MustCompile(`<([^>]+)>;\s*rel="next"`)
 
-// list reads every page. Only the Link header ends a list: a page can be empty and not be the last.
-func list[T any](ctx context.Context, c *Client, address string, query url.Values) (all []T, err error) {
+// listAll reads every page. Only the Link header ends a list: a page can be empty and not be the last.
+func listAll[T any](ctx context.Context, c *Client, address string, query url.Values) ([]T, error) {
 	address += "?" + strings.TrimPrefix(query.Encode()+"&per_page=100", "&")
-	for seen := map[string]bool{}; ; {
-		var page []T
-		var header http.Header
-		if err := c.retry(ctx, func() (err error) {
-			header, err = c.once(ctx, http.MethodGet, address, nil, &page)
-			return err
-		}); err != nil {
+	var all []T
+	visited := map[string]bool{}
+	for {
+		page, next, err := readPage[T](ctx, c, address)
+		if err != nil {
 			return nil, err
 		}
-		all, seen[address] = append(all, page...), true
-		link := nextLink.FindStringSubmatch(header.Get("Link"))
-		if link == nil {
+		all = append(all, page...)
+		if next == "" {
 			return all, nil
 		}
-		address = link[1]
-		if next, err := url.Parse(address); err != nil || !c.isAPI(next) || seen[address] {
-			return nil, fmt.Errorf("%s gave %q as its next page, which Ralph does not follow: check GITHUB_API_URL and any proxy", c.api.Host, address)
+		visited[address] = true
+		// Another host would be sent the token, and a page that came before would never end the list.
+		nextURL, err := url.Parse(next)
+		if err != nil || !c.isAPI(nextURL) || visited[next] {
+			return nil, fmt.Errorf("%s gave %q as its next page, which Ralph does not follow: check GITHUB_API_URL and any proxy", c.api.Host, next)
 		}
+		address = next
 	}
+}
+
+// readPage returns one page, and the address of the next or "".
+func readPage[T any](ctx context.Context, c *Client, address string) (page []T, next string, err error) {
+	var header http.Header
+	err = c.retry(ctx, func() error {
+		var err error
+		header, err = c.sendOnce(ctx, http.MethodGet, address, nil, &page)
+		return err
+	})
+	if err != nil {
+		return nil, "", err
+	}
+	if link := nextLink.FindStringSubmatch(header.Get("Link")); link != nil {
+		next = link[1]
+	}
+	return page, next, nil
 }
 
 // graphQL is for the few things that the REST API lacks.

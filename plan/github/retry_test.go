@@ -73,8 +73,8 @@ func TestEachFailureNamesItsNextStep(t *testing.T) {
 		advice   string
 		requests int
 	}{
-		0: {"check the network", tries}, 401: {"gh auth login", 1}, 403: {"write access", 1},
-		404: {"check the name", 1}, 422: {"(the reason)", 1}, 503: {"try again later", tries},
+		0: {"check the network", maxTries}, 401: {"gh auth login", 1}, 403: {"write access", 1},
+		404: {"check the name", 1}, 422: {"(the reason)", 1}, 503: {"try again later", maxTries},
 	} {
 		f := start(t)
 		f.hub.Fail(gh.Fault{Request: "GET /issues", Status: status, Message: "the reason"})

@@ -2,6 +2,7 @@ package github
 
 import (
 	"context"
+	"maps"
 	"net/http"
 	"net/url"
 	"slices"
@@ -17,39 +18,56 @@ type authored struct {
 	Association string `json:"author_association"`
 }
 
+// access is what someone may do in the repository.
 type access int
 
 const (
-	reads access = iota + 1
-	writes
-	// untold is the access of anyone, to a token that may not ask.
-	untold
+	readAccess access = iota
+	writeAccess
+	// hiddenAccess is the access of anyone, to a token that may not ask.
+	hiddenAccess
 )
 
-// accessOf asks GitHub, since author_association does not tell: a MEMBER or a
-// COLLABORATOR may only read, and a private member who writes shows as neither.
-func (c *Client) accessOf(ctx context.Context, a authored) (access, error) {
+// hasWriteAccess asks GitHub once for each person, since author_association does not tell: a MEMBER
+// or a COLLABORATOR may only read, and a private member who writes shows as neither.
+func (c *Client) hasWriteAccess(ctx context.Context, a authored) (bool, error) {
 	login := a.User.Login
-	switch {
-	case a.Association == "OWNER":
-		return writes, nil
-	case login == "":
-		return reads, nil
-	case c.access[login] != 0:
-		return c.access[login], nil
+	if a.Association == "OWNER" {
+		return true, nil
 	}
+	if login == "" {
+		return false, nil
+	}
+	if _, known := c.access[login]; !known {
+		granted, err := c.fetchAccess(ctx, login)
+		if err != nil {
+			return false, err
+		}
+		c.access[login] = granted
+	}
+	return c.access[login] == writeAccess, nil
+}
+
+func (c *Client) fetchAccess(ctx context.Context, login string) (access, error) {
 	var reply struct{ Permission string }
-	switch err := c.get(ctx, c.at("/collaborators/%s/permission", url.PathEscape(login)), &reply); {
+	err := c.get(ctx, c.repoURL("/collaborators/%s/permission", url.PathEscape(login)), &reply)
+	switch {
 	case hasStatus(err, http.StatusForbidden):
-		c.access[login] = untold
-	case err != nil && !hasStatus(err, http.StatusNotFound):
-		return 0, err
+		return hiddenAccess, nil
+	case hasStatus(err, http.StatusNotFound):
+		return readAccess, nil
+	case err != nil:
+		return readAccess, err
 	case reply.Permission == "admin", reply.Permission == "write":
-		c.access[login] = writes
+		return writeAccess, nil
 	default:
-		c.access[login] = reads
+		return readAccess, nil
 	}
-	return c.access[login], nil
+}
+
+// accessIsHidden says that GitHub has refused to tell someone's access.
+func (c *Client) accessIsHidden() bool {
+	return slices.Contains(slices.Collect(maps.Values(c.access)), hiddenAccess)
 }
 
 type issueEvent struct {
@@ -59,13 +77,17 @@ type issueEvent struct {
 	CreatedAt                 time.Time `json:"created_at"`
 }
 
-// chooser is who, by this event, put the issue within the filter.
+// chooser is who, by this event, put the issue within the filter. It is empty for any other event.
 func (e issueEvent) chooser(f Filter) user {
-	switch {
-	case e.Event == "labeled" && slices.ContainsFunc(f.labels(), func(l string) bool { return strings.EqualFold(l, e.Label.Name) }):
-		return e.Actor
-	case e.Event == "assigned" && f.Assignee != "" && (f.Assignee == "*" || strings.EqualFold(f.Assignee, e.Assignee.Login)):
-		return e.Assigner
+	switch e.Event {
+	case "labeled":
+		if slices.ContainsFunc(f.labels(), func(label string) bool { return strings.EqualFold(label, e.Label.Name) }) {
+			return e.Actor
+		}
+	case "assigned":
+		if f.Assignee == "*" || f.Assignee != "" && strings.EqualFold(f.Assignee, e.Assignee.Login) {
+			return e.Assigner
+		}
 	}
 	return user{}
 }
@@ -82,43 +104,64 @@ func (c *Client) objection(ctx context.Context, is issue, f Filter) (string, err
 	if f.Label == "" && f.Assignee == "" {
 		return notChosen, nil
 	}
-	events, err := list[issueEvent](ctx, c, c.at("/issues/%d/events", is.Number), nil)
+	events, err := listAll[issueEvent](ctx, c, c.repoURL("/issues/%d/events", is.Number), nil)
 	if err != nil {
 		return "", err
 	}
-	var chosen time.Time
-	var edits []edit
-	for _, e := range events {
-		if e.Event == "renamed" {
-			edits = append(edits, edit{e.CreatedAt, e.Actor})
-		}
-		has, err := c.accessOf(ctx, authored{User: e.chooser(f)})
-		if err != nil {
-			return "", err
-		}
-		if has == writes {
-			chosen = e.CreatedAt
-		}
+	chosen, err := c.lastChosen(ctx, events, f)
+	if err != nil {
+		return "", err
 	}
 	if chosen.IsZero() {
 		return notChosen, nil
 	}
-	if is.UpdatedAt.After(chosen) {
-		last, err := graphQL[struct{ Node edit }](ctx, c, lastEdit, fields{"id": is.NodeID})
+	edits, err := c.editsSince(ctx, is, events, chosen)
+	if err != nil {
+		return "", err
+	}
+	for _, e := range edits {
+		byWriter, err := c.hasWriteAccess(ctx, authored{User: e.Editor})
 		if err != nil {
 			return "", err
 		}
-		edits = append(edits, last.Node)
-	}
-	for _, e := range edits {
-		if e.LastEditedAt.Before(chosen) {
-			continue
-		}
-		if has, err := c.accessOf(ctx, authored{User: e.Editor}); has != writes {
-			return editedSince, err
+		if !byWriter {
+			return editedSince, nil
 		}
 	}
 	return "", nil
+}
+
+// lastChosen is when someone with write access last put the issue within the filter, or the zero time.
+func (c *Client) lastChosen(ctx context.Context, events []issueEvent, f Filter) (time.Time, error) {
+	var chosen time.Time
+	for _, e := range events {
+		byWriter, err := c.hasWriteAccess(ctx, authored{User: e.chooser(f)})
+		if err != nil {
+			return time.Time{}, err
+		}
+		if byWriter {
+			chosen = e.CreatedAt
+		}
+	}
+	return chosen, nil
+}
+
+// editsSince returns the changes to the title, and the last change to the body, from a time on.
+func (c *Client) editsSince(ctx context.Context, is issue, events []issueEvent, since time.Time) ([]edit, error) {
+	var edits []edit
+	for _, e := range events {
+		if e.Event == "renamed" {
+			edits = append(edits, edit{LastEditedAt: e.CreatedAt, Editor: e.Actor})
+		}
+	}
+	if is.UpdatedAt.After(since) {
+		last, err := graphQL[struct{ Node edit }](ctx, c, lastEdit, fields{"id": is.NodeID})
+		if err != nil {
+			return nil, err
+		}
+		edits = append(edits, last.Node)
+	}
+	return slices.DeleteFunc(edits, func(e edit) bool { return e.LastEditedAt.Before(since) }), nil
 }
 
 const lastEdit = `query($id: ID!) { node(id: $id) { ... on Issue { lastEditedAt editor { login } } } }`

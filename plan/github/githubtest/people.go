@@ -26,7 +26,7 @@ type Issue struct {
 	// Fork says that Head is in the author's own copy of the repository.
 	Fork bool
 
-	events                   []happening
+	events                   []issueEvent
 	created, updated, edited time.Time
 	editor                   string
 	reopened                 bool
@@ -38,7 +38,7 @@ type Comment struct {
 	Author, Body string
 }
 
-type happening struct {
+type issueEvent struct {
 	kind, actor, subject string
 	at                   time.Time
 }
@@ -51,10 +51,15 @@ func (s *Server) Add(is Issue) int {
 
 func (s *Server) add(given Issue) *Issue {
 	is := &given
-	is.Number, is.Author, is.created = len(s.issues)+1, cmp.Or(is.Author, Owner), s.tick()
+	is.Number = len(s.issues) + 1
+	is.Author = cmp.Or(is.Author, Owner)
+	is.created = s.tick()
 	is.updated = is.created
-	labels, comments := is.Labels, is.Comments
-	is.Labels, is.Comments = nil, nil
+	// These are added one by one, so that each leaves its event.
+	labels := is.Labels
+	comments := is.Comments
+	is.Labels = nil
+	is.Comments = nil
 	for _, label := range labels {
 		s.label(is, is.Author, label)
 	}
@@ -62,7 +67,7 @@ func (s *Server) add(given Issue) *Issue {
 		s.comment(is, c.Author, c.Body)
 	}
 	if is.Assignee != "" {
-		s.happen(is, "assigned", is.Author, is.Assignee)
+		s.addEvent(is, "assigned", is.Author, is.Assignee)
 	}
 	if is.Milestone != "" && !slices.Contains(s.milestones, is.Milestone) {
 		s.milestones = append(s.milestones, is.Milestone)
@@ -79,7 +84,8 @@ func (s *Server) Issue(number int) Issue {
 
 func (is *Issue) clone() Issue {
 	c := *is
-	c.Labels, c.Comments = slices.Clone(is.Labels), slices.Clone(is.Comments)
+	c.Labels = slices.Clone(is.Labels)
+	c.Comments = slices.Clone(is.Comments)
 	return c
 }
 
@@ -112,14 +118,16 @@ func (s *Server) Label(number int, by, label string) {
 func (s *Server) Assign(number int, by, to string) {
 	s.Change(number, func(is *Issue) {
 		is.Assignee = to
-		s.happen(is, "assigned", by, to)
+		s.addEvent(is, "assigned", by, to)
 	})
 }
 
 // Edit has someone rewrite an issue's body.
 func (s *Server) Edit(number int, by, body string) {
 	s.Change(number, func(is *Issue) {
-		is.Body, is.editor, is.edited = body, by, s.tick()
+		is.Body = body
+		is.editor = by
+		is.edited = s.tick()
 		is.updated = is.edited
 	})
 }
@@ -128,7 +136,7 @@ func (s *Server) Edit(number int, by, body string) {
 func (s *Server) Rename(number int, by, title string) {
 	s.Change(number, func(is *Issue) {
 		is.Title = title
-		s.happen(is, "renamed", by, title)
+		s.addEvent(is, "renamed", by, title)
 	})
 }
 
@@ -145,20 +153,21 @@ func (s *Server) comment(is *Issue, by, body string) Comment {
 }
 
 func (s *Server) label(is *Issue, by, label string) {
-	if find(s.labels, label) < 0 {
+	if indexOfName(s.labels, label) < 0 {
 		s.labels = append(s.labels, label)
 	}
-	if find(is.Labels, label) < 0 {
+	if indexOfName(is.Labels, label) < 0 {
 		is.Labels = append(is.Labels, label)
 	}
-	s.happen(is, "labeled", by, label)
+	s.addEvent(is, "labeled", by, label)
 }
 
-func (s *Server) happen(is *Issue, kind, actor, subject string) {
+func (s *Server) addEvent(is *Issue, kind, actor, subject string) {
 	is.updated = s.tick()
-	is.events = append(is.events, happening{kind, actor, subject, is.updated})
+	is.events = append(is.events, issueEvent{kind, actor, subject, is.updated})
 }
 
-func find(names []string, name string) int {
+// indexOfName ignores letter case, as GitHub does. It is -1 for a name that is missing.
+func indexOfName(names []string, name string) int {
 	return slices.IndexFunc(names, func(n string) bool { return strings.EqualFold(n, name) })
 }

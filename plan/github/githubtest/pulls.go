@@ -20,9 +20,10 @@ func (is *Issue) headLabel() string { return is.headOwner() + ":" + is.Head }
 
 func (s *Server) listPulls(c call) reply {
 	head := c.FormValue("head")
-	return page(s, c, s.listed(c, func(is *Issue) bool {
-		return is.Head != "" && (!strings.Contains(head, ":") || head == is.headLabel())
-	}), s.pullJSON)
+	// GitHub ignores a head that lacks its owner.
+	ignoresHead := !strings.Contains(head, ":")
+	wanted := func(is *Issue) bool { return is.Head != "" && (ignoresHead || head == is.headLabel()) }
+	return page(s, c, s.listed(c, wanted), s.pullJSON)
 }
 
 func (s *Server) openPull(c call) reply {
@@ -47,7 +48,7 @@ func (s *Server) openPull(c call) reply {
 }
 
 func (s *Server) editPull(c call) reply {
-	pull := s.numbered(c.PathValue("pull_number"))
+	pull := s.issueByNumber(c.PathValue("pull_number"))
 	switch {
 	case pull == nil || pull.Head == "":
 		return notFound
@@ -62,7 +63,7 @@ func (s *Server) editPull(c call) reply {
 func (s *Server) graphQL(c call) reply {
 	failure := func(message string) reply { return ok(object{"errors": []object{{"message": message}}}) }
 	asks := func(name string) bool { return strings.Contains(c.input.Query, name) }
-	switch is := s.numbered(strings.TrimPrefix(c.input.Variables.ID, nodePrefix)); {
+	switch is := s.issueByNumber(strings.TrimPrefix(c.input.Variables.ID, nodePrefix)); {
 	case is == nil:
 		return failure("Could not resolve to a node with the global id of '" + c.input.Variables.ID + "'")
 	case asks("lastEditedAt") && is.editor == "":

@@ -19,16 +19,17 @@ func (o object) with(value any, names string) object {
 	return o
 }
 
-// thing has the fields that nearly all of GitHub's objects have, and a NAME_url for each of the links.
-func (s *Server) thing(id int64, path, links string, o object) object {
-	o["id"], o["node_id"] = id, fmt.Sprint(nodePrefix, id)
+// resourceJSON has the fields that nearly all of GitHub's objects have, and a NAME_url for each of the links.
+func (s *Server) resourceJSON(id int64, path, links string, o object) object {
+	o["id"] = id
+	o["node_id"] = fmt.Sprint(nodePrefix, id)
 	for name := range strings.FieldsSeq(links) {
 		o[name+"_url"] = s.URL + path + "/" + name
 	}
 	return o.with(s.URL+path, "url html_url")
 }
 
-func each[T any](items []T, render func(T) object) []object {
+func renderAll[T any](items []T, render func(T) object) []object {
 	objects := make([]object, len(items))
 	for i, item := range items {
 		objects[i] = render(item)
@@ -37,7 +38,7 @@ func each[T any](items []T, render func(T) object) []object {
 }
 
 func (s *Server) userJSON(login string) object {
-	return s.thing(1, "/"+login, "avatar events followers following gists organizations received_events repos starred subscriptions",
+	return s.resourceJSON(1, "/"+login, "avatar events followers following gists organizations received_events repos starred subscriptions",
 		object{"login": login, "type": "User", "site_admin": false, "gravatar_id": ""})
 }
 
@@ -58,7 +59,7 @@ func (s *Server) repoJSON(owner string) object {
 	if owner != Owner {
 		id++
 	}
-	return s.thing(id, "/"+owner+"/repo", links, object{
+	return s.resourceJSON(id, "/"+owner+"/repo", links, object{
 		"name": "repo", "full_name": owner + "/repo", "owner": s.userJSON(owner), "default_branch": DefaultBranch, "fork": owner != Owner, "has_issues": true,
 	}).with(false, "private archived disabled has_projects has_wiki has_pages has_discussions has_downloads").
 		with(nil, "description homepage language license mirror_url").with(epoch, "created_at updated_at pushed_at").
@@ -66,13 +67,13 @@ func (s *Server) repoJSON(owner string) object {
 }
 
 func (s *Server) labelJSON(name string) object {
-	id := int64(find(s.labels, name) + 1)
-	return s.thing(id, fmt.Sprint("/labels/", id), "", object{"name": name, "color": "ededed", "default": false, "description": ""}).with(nil, "archived_at archived_by")
+	id := int64(indexOfName(s.labels, name) + 1)
+	return s.resourceJSON(id, fmt.Sprint("/labels/", id), "", object{"name": name, "color": "ededed", "default": false, "description": ""}).with(nil, "archived_at archived_by")
 }
 
 func (s *Server) milestoneJSON(title string) object {
 	number := int64(slices.Index(s.milestones, title) + 1)
-	return s.thing(number, fmt.Sprint("/milestones/", number), "labels", object{"number": number, "title": title, "state": "open"}).
+	return s.resourceJSON(number, fmt.Sprint("/milestones/", number), "labels", object{"number": number, "title": title, "state": "open"}).
 		with(0, "open_issues closed_issues").with(nil, "creator description due_on closed_at").with(epoch, "created_at updated_at")
 }
 
@@ -85,9 +86,9 @@ func (is *Issue) state() string {
 
 // topicJSON is what an issue and a pull request share.
 func (s *Server) topicJSON(is *Issue, kind, links string) object {
-	o := s.thing(int64(is.Number), fmt.Sprintf("/%s/%s/%d", Repo, kind, is.Number), links, object{
+	o := s.resourceJSON(int64(is.Number), fmt.Sprintf("/%s/%s/%d", Repo, kind, is.Number), links, object{
 		"number": is.Number, "title": is.Title, "state": is.state(), "locked": is.Locked, "comments": len(is.Comments),
-		"user": s.userJSON(is.Author), "author_association": association(is.Author), "labels": each(is.Labels, s.labelJSON),
+		"user": s.userJSON(is.Author), "author_association": association(is.Author), "labels": renderAll(is.Labels, s.labelJSON),
 		"created_at": is.created, "updated_at": is.updated,
 	}).with(nil, "body assignee milestone closed_at")
 	if is.Body != "" {
@@ -122,27 +123,31 @@ func (s *Server) pullJSON(is *Issue) object {
 		return object{"label": owner + ":" + branch, "ref": branch, "sha": s.tip(branch), "repo": s.repoJSON(owner), "user": s.userJSON(owner)}
 	}
 	o := s.topicJSON(is, "pull", "comments commits diff issue patch review_comment review_comments statuses")
-	o["head"], o["base"], o["draft"], o["mergeable_state"] = side(is.headOwner(), is.Head), side(Owner, is.Base), is.Draft, "unknown"
+	o["head"] = side(is.headOwner(), is.Head)
+	o["base"] = side(Owner, is.Base)
+	o["draft"] = is.Draft
+	o["mergeable_state"] = "unknown"
 	o["_links"] = object{}.with(object{"href": o["url"]}, "comments commits statuses html issue review_comments review_comment self")
 	return o.with(nil, "merge_commit_sha merged_at merged_by mergeable auto_merge").
 		with(false, "merged maintainer_can_modify").with(0, "additions deletions changed_files commits review_comments")
 }
 
 func (s *Server) commentJSON(c Comment) object {
-	return s.thing(c.ID, fmt.Sprint("/comments/", c.ID), "issue", object{
+	return s.resourceJSON(c.ID, fmt.Sprint("/comments/", c.ID), "issue", object{
 		"body": c.Body, "user": s.userJSON(c.Author), "author_association": association(c.Author),
 	}).with(epoch, "created_at updated_at")
 }
 
-func (s *Server) eventJSON(h happening) object {
-	o := s.thing(h.at.Unix(), "/events", "", object{"event": h.kind, "actor": s.userJSON(h.actor), "created_at": h.at}).with(nil, "commit_id commit_url performed_via_github_app")
+func (s *Server) eventJSON(h issueEvent) object {
+	o := s.resourceJSON(h.at.Unix(), "/events", "", object{"event": h.kind, "actor": s.userJSON(h.actor), "created_at": h.at}).with(nil, "commit_id commit_url performed_via_github_app")
 	switch h.kind {
 	case "labeled":
 		o["label"] = object{"name": h.subject, "color": "ededed"}
 	case "renamed":
 		o["rename"] = object{"from": "", "to": h.subject}
 	case "assigned":
-		o["assigner"], o["assignee"] = s.userJSON(h.actor), s.userJSON(h.subject)
+		o["assigner"] = s.userJSON(h.actor)
+		o["assignee"] = s.userJSON(h.subject)
 	}
 	return o
 }
