@@ -51,7 +51,8 @@ func begin(t *testing.T, settings ...func(*config.Settings)) *story {
 	s.o.Repo, err = gitops.Open(s.o.Repo.Root)
 	succeed(t, err)
 	t.Cleanup(s.o.Repo.Close)
-	s.o.Memory, s.o.Settings.GithubRepo = filepath.Join(s.o.Repo.GitDir, "ralph", "published.json"), gh.Repo
+	s.o.Memory = filepath.Join(s.o.Repo.GitDir, "ralph", "published.json")
+	s.o.Settings.GithubRepo = gh.Repo
 	for _, set := range settings {
 		set(&s.o.Settings)
 	}

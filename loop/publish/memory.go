@@ -27,6 +27,7 @@ type memory struct {
 	saved []byte
 }
 
+// branch is what has been published of one run.
 type branch struct {
 	Name   string `json:"name"`
 	Pushed string `json:"pushed,omitempty"`
@@ -36,6 +37,7 @@ type branch struct {
 	Fork   bool `json:"fork,omitempty"`
 }
 
+// pull is the pull request as Ralph last left it. Digest is that of its receipt.
 type pull struct {
 	URL    string `json:"url"`
 	Head   string `json:"head"`
@@ -52,6 +54,7 @@ const (
 	undone   outcome = "undone"
 )
 
+// issue is how the work on an issue stands, and what GitHub has been told of it.
 type issue struct {
 	Run     string  `json:"run"`
 	Plan    string  `json:"plan"`
@@ -66,62 +69,80 @@ type issue struct {
 	// Details are the comment below its first line, until the issue is closed.
 	Details string `json:"details,omitempty"`
 
-	Label   told   `json:"label,omitempty"`
-	Closed  told   `json:"closed,omitempty"`
-	Comment int64  `json:"comment,omitempty"`
-	Digest  string `json:"digest,omitempty"`
-	Gone    bool   `json:"gone,omitempty"`
+	Label   remoteFact `json:"label,omitempty"`
+	Closed  remoteFact `json:"closed,omitempty"`
+	Comment int64      `json:"comment,omitempty"`
+	Digest  string     `json:"digest,omitempty"`
+	Gone    bool       `json:"gone,omitempty"`
 }
 
-// told is what GitHub has of a change.
-type told string
+// remoteFact is whether something, such as a label, is set on GitHub.
+type remoteFact string
 
 const (
-	no  told = ""
-	yes told = "yes"
+	no  remoteFact = ""
+	yes remoteFact = "yes"
 	// perhaps is stored before a request, since Ralph may die before the reply.
-	perhaps told = "perhaps"
+	perhaps remoteFact = "perhaps"
 )
 
-func recall(path string) (*memory, error) {
+func loadMemory(path string) (*memory, error) {
 	m := &memory{Runs: map[string]*branch{}, Issues: map[string]map[int]*issue{}, path: path}
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return m, nil
 	}
 	if err == nil {
-		m.saved, err = data, json.Unmarshal(data, m)
+		err = json.Unmarshal(data, m)
 	}
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s (%w): delete it, and Ralph forgets only what it has published and which open issues it has finished", path, err)
 	}
+	m.saved = data
 	return m, nil
 }
 
+// save writes the file, unless it is up to date.
 func (m *memory) save() error {
 	data, err := json.Marshal(m)
-	if err != nil || bytes.Equal(data, m.saved) {
+	if err != nil {
 		return err
 	}
-	if err = os.MkdirAll(filepath.Dir(m.path), 0o700); err == nil {
-		err = atomic.WriteFile(m.path, bytes.NewReader(data))
+	if bytes.Equal(data, m.saved) {
+		return nil
 	}
-	if err != nil {
+	if err := writePrivateFile(m.path, data); err != nil {
 		return fmt.Errorf("cannot record what is published: %w", err)
 	}
 	m.saved = data
 	return nil
 }
 
-func (m *memory) branch(run event.RunStarted) *branch {
+func writePrivateFile(path string, data []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	return atomic.WriteFile(path, bytes.NewReader(data))
+}
+
+// issuesOf returns a repository's issues, in a map that may be added to.
+func (m *memory) issuesOf(repo string) map[int]*issue {
+	if m.Issues[repo] == nil {
+		m.Issues[repo] = map[int]*issue{}
+	}
+	return m.Issues[repo]
+}
+
+// branchOf adds the run's branch if it is new.
+func (m *memory) branchOf(run event.RunStarted) *branch {
 	if m.Runs[run.Run] == nil {
 		m.Runs[run.Run] = &branch{Name: run.Branch}
 	}
 	return m.Runs[run.Run]
 }
 
-// set brings one fact on GitHub to what is wanted, if it may differ.
-func (m *memory) set(fact *told, want bool, request func(bool) error) error {
+// syncFact brings one fact on GitHub to what is wanted, if it may differ.
+func (m *memory) syncFact(fact *remoteFact, want bool, request func() error) error {
 	goal := no
 	if want {
 		goal = yes
@@ -133,7 +154,7 @@ func (m *memory) set(fact *told, want bool, request func(bool) error) error {
 	if err := m.save(); err != nil {
 		return err
 	}
-	if err := request(want); err != nil {
+	if err := request(); err != nil {
 		return err
 	}
 	*fact = goal

@@ -17,7 +17,7 @@ var closesLine = regexp.MustCompile(`(?m)^Closes #(\d+)\r?$`)
 // push, or in a pull request that Ralph opened from any machine. It writes nothing.
 func Issues(ctx context.Context, o Options) (*plan.Plan, error) {
 	o.announceWaits()
-	m, err := recall(o.Memory)
+	m, err := loadMemory(o.Memory)
 	if err != nil {
 		return nil, err
 	}
@@ -30,39 +30,72 @@ func Issues(ctx context.Context, o Options) (*plan.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	has := func(tip, commit string) bool { return tip != "" && commit != "" && o.Repo.IsAncestor(commit, tip) }
-	f, known := o.Filter(), m.Issues[o.GitHub.Name()]
-	f.Finished = map[int]github.Work{}
+	search := finishedWorkSearch{options: o, memory: m, head: status.Head, found: map[int]github.Work{}}
 	for _, pull := range pulls {
-		for _, n := range closedBy(pull.Body) {
-			// After a rollback the pull request may lag behind.
-			if is := known[n]; is == nil || is.Outcome == finished || m.Runs[is.Run].Name != pull.Head.Ref {
-				f.Finished[n] = github.Work{Where: fmt.Sprintf("in pull request #%d", pull.Number), Here: has(status.Head, pull.Head.SHA)}
-			}
-		}
+		search.addPull(pull)
 	}
-	for n, is := range known {
-		// One that Ralph closed and that is open again was reopened by a person, who wants more.
-		if is.Outcome != finished || is.Closed == yes {
+	for number, is := range m.Issues[o.GitHub.Name()] {
+		search.addRecorded(number, is)
+	}
+	filter := o.Filter()
+	filter.Finished = search.found
+	return o.GitHub.Plan(ctx, filter)
+}
+
+// finishedWorkSearch finds the issues that are still open although their work is done.
+type finishedWorkSearch struct {
+	options Options
+	memory  *memory
+	// head is the commit that is checked out.
+	head  string
+	found map[int]github.Work
+}
+
+func (s finishedWorkSearch) contains(tip, commit string) bool {
+	return tip != "" && commit != "" && s.options.Repo.IsAncestor(commit, tip)
+}
+
+func (s finishedWorkSearch) addPull(pull github.Pull) {
+	recorded := s.memory.Issues[s.options.GitHub.Name()]
+	for _, number := range closedBy(pull.Body) {
+		// After a rollback the pull request may lag behind, and then the memory knows better.
+		is := recorded[number]
+		if is != nil && is.Outcome != finished && s.memory.Runs[is.Run].Name == pull.Head.Ref {
 			continue
 		}
-		b := m.Runs[is.Run]
-		tip, here := o.Repo.Tip(b.Name), has(status.Head, is.Commit)
-		if here || has(tip, is.Commit) || is.Commit == "" && tip != "" {
-			work, proposed := f.Finished[n]
-			if !proposed {
-				work = github.Work{Where: "on the branch " + b.Name, Delivered: is.Pushed && b.Pull.Head == b.Pushed && !b.Fork}
-			}
-			// The same plan goes on on its own branch, wherever HEAD is now.
-			work.Here = here || is.Plan == o.GitHub.Key(f)
-			f.Finished[n] = work
+		s.found[number] = github.Work{
+			Where: fmt.Sprintf("in pull request #%d", pull.Number),
+			Here:  s.contains(s.head, pull.Head.SHA),
 		}
 	}
-	return o.GitHub.Plan(ctx, f)
+}
+
+// addRecorded adds an issue that a run here has finished, if that work still exists.
+func (s finishedWorkSearch) addRecorded(number int, is *issue) {
+	// One that Ralph closed and that is open again was reopened by a person, who wants more.
+	if is.Outcome != finished || is.Closed == yes {
+		return
+	}
+	b := s.memory.Runs[is.Run]
+	tip := s.options.Repo.Tip(b.Name)
+	inHead := s.contains(s.head, is.Commit)
+	isUncommitted := is.Commit == "" && tip != ""
+	if !inHead && !isUncommitted && !s.contains(tip, is.Commit) {
+		return
+	}
+	work, inPull := s.found[number]
+	if !inPull {
+		work.Where = "on the branch " + b.Name
+		work.Delivered = is.Pushed && b.Pull.Head == b.Pushed && !b.Fork
+	}
+	// The same plan goes on on its own branch, wherever HEAD is now.
+	work.Here = inHead || is.Plan == s.options.GitHub.Key(s.options.Filter())
+	s.found[number] = work
 }
 
 // closedBy lists the issues that the receipt in a pull request's body has as finished.
-func closedBy(body string) (numbers []int) {
+func closedBy(body string) []int {
+	var numbers []int
 	_, text, _ := strings.Cut(body, receiptStart)
 	text, _, _ = strings.Cut(text, receiptEnd)
 	for _, match := range closesLine.FindAllStringSubmatch(text, -1) {

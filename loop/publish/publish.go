@@ -13,7 +13,6 @@ import (
 	"ralph/config"
 	"ralph/gitops"
 	"ralph/loop/event"
-	"ralph/plan"
 	"ralph/plan/github"
 )
 
@@ -32,14 +31,14 @@ type Options struct {
 
 // Connect opens the repository that githubRepo names, or else the remote's.
 func Connect(repo *gitops.Repo, settings config.Settings) (*github.Client, error) {
-	name := settings.GithubRepo
-	if name == "" {
-		var err error
-		if _, name, err = repo.Remote(""); err != nil {
-			return nil, fmt.Errorf("%w, or pass --repo OWNER/NAME", err)
-		}
+	if settings.GithubRepo != "" {
+		return github.Connect(settings.GithubRepo)
 	}
-	return github.Connect(name)
+	_, address, err := repo.Remote("")
+	if err != nil {
+		return nil, fmt.Errorf("%w, or pass --repo OWNER/NAME", err)
+	}
+	return github.Connect(address)
 }
 
 // Filter selects the issues that are the plan.
@@ -65,15 +64,15 @@ func (o Options) announceWaits() {
 
 // Publisher publishes the runs of one work tree. One goroutine uses it at a time.
 type Publisher struct {
-	o      Options
-	memory *memory
-	// looked says that this process has looked for commits that the user pushed.
-	looked bool
+	options Options
+	memory  *memory
+	// lookedForUserPushes says that this process has asked git which commits the user pushed.
+	lookedForUserPushes bool
 }
 
 // New returns nil if the options leave nothing to publish.
 func New(o Options) (*Publisher, error) {
-	pushes := o.Settings.PR || o.Settings.AutoPush && o.Settings.PushStrategy != manual
+	pushes := o.Settings.PR || pushesAutomatically(o.Settings)
 	switch {
 	case o.Settings.PR && !o.Settings.AutoCommit:
 		return nil, errors.New("a pull request needs commits: leave out either --pr or --no-commit")
@@ -89,37 +88,48 @@ func New(o Options) (*Publisher, error) {
 	if o.GitHub != nil {
 		o.announceWaits()
 	}
-	m, err := recall(o.Memory)
+	m, err := loadMemory(o.Memory)
 	if err != nil {
 		return nil, err
 	}
-	return &Publisher{o: o, memory: m}, nil
+	return &Publisher{options: o, memory: m}, nil
 }
 
 // Sync makes the remote and GitHub true to the state. With nothing new it sends nothing.
 // Given a run that has not started, it only settles the issues that earlier runs left.
 func (p *Publisher) Sync(ctx context.Context, s *event.State) error {
 	if s.Run.Run == "" {
-		if p.o.GitHub == nil {
-			return nil
-		}
-		return errors.Join(p.syncIssues(ctx, s, &branch{ByPull: p.o.Settings.PR}), p.memory.save())
+		return p.settleEarlierRuns(ctx, s)
 	}
-	b := p.memory.branch(s.Run)
-	b.ByPull = b.ByPull || p.o.Settings.PR
-	if p.o.GitHub != nil && s.Run.Format == string(plan.GitHub) {
-		p.noteIssues(s)
+	b := p.memory.branchOf(s.Run)
+	b.ByPull = b.ByPull || p.options.Settings.PR
+	if p.options.GitHub != nil && runsIssues(s) {
+		p.recordIssues(s)
 	}
 	// What is finished must be on disk before anything that can fail or take long.
 	if err := p.memory.save(); err != nil {
 		return err
 	}
-	errs := []error{p.push(ctx, s, b)}
-	if p.o.GitHub != nil {
-		errs = append(errs, p.syncPull(ctx, s, b), p.syncIssues(ctx, s, b))
+	// Each step is worth trying even if the one before it failed.
+	pushErr := p.push(ctx, s, b)
+	var pullErr, issuesErr error
+	if p.options.GitHub != nil {
+		pullErr = p.syncPull(ctx, s, b)
+		issuesErr = p.syncIssues(ctx, s, b)
 	}
-	if now := (event.Published{Commit: b.Pushed, PullRequest: b.Pull.URL}); now != s.Published && b.Pushed != "" {
-		p.o.emit(now)
+	published := event.Published{Commit: b.Pushed, PullRequest: b.Pull.URL}
+	if b.Pushed != "" && published != s.Published {
+		p.options.emit(published)
 	}
-	return errors.Join(append(errs, p.memory.save())...)
+	saveErr := p.memory.save()
+	return errors.Join(pushErr, pullErr, issuesErr, saveErr)
+}
+
+func (p *Publisher) settleEarlierRuns(ctx context.Context, s *event.State) error {
+	if p.options.GitHub == nil {
+		return nil
+	}
+	syncErr := p.syncIssues(ctx, s, &branch{ByPull: p.options.Settings.PR})
+	saveErr := p.memory.save()
+	return errors.Join(syncErr, saveErr)
 }

@@ -11,19 +11,14 @@ import (
 
 // syncPull describes only what is pushed: the pull request must not promise to close an issue whose work it lacks.
 func (p *Publisher) syncPull(ctx context.Context, s *event.State, b *branch) error {
-	if !b.ByPull || b.Pushed != verified(s) {
+	if !b.ByPull || b.Pushed != verifiedCommit(s) {
 		return nil
 	}
-	want := pull{URL: b.Pull.URL, Head: b.Pushed, Digest: digest(Receipt(s)), Draft: s.End == nil || s.End.Exit != event.ExitDone}
-	if s.End == nil && b.Pull.Head == b.Pushed && s.Count(event.Done, event.Skipped) == len(s.Tasks) {
-		// A finished run that is only opened again does not call its reviewers back.
-		want.Draft = b.Pull.Draft
-	}
+	want := pull{URL: b.Pull.URL, Head: b.Pushed, Digest: digest(Receipt(s)), Draft: shouldBeDraft(s, b)}
 	if want == b.Pull {
 		return nil
 	}
-	err := p.propose(ctx, s, b, want.Draft)
-	if err != nil {
+	if err := p.updatePull(ctx, s, b, want.Draft); err != nil {
 		return fmt.Errorf("the pull request of %s is not up to date: %w", b.Name, err)
 	}
 	want.URL = b.Pull.URL
@@ -31,55 +26,76 @@ func (p *Publisher) syncPull(ctx context.Context, s *event.State, b *branch) err
 	return nil
 }
 
-func (p *Publisher) propose(ctx context.Context, s *event.State, b *branch, draft bool) error {
-	_, remote, err := p.o.Repo.Remote(b.Name)
-	if err != nil {
-		return err
+func shouldBeDraft(s *event.State, b *branch) bool {
+	if s.End != nil {
+		return s.End.Exit != event.ExitDone
 	}
-	client := p.o.GitHub
-	head := client.Head(remote, b.Name)
-	var open *github.Pull
-	if b.Pull.Head == b.Pushed {
-		// If someone closed or merged it, only new commits are a reason for another.
-		open, err = client.FindPull(ctx, head)
-	} else {
-		open, err = client.OpenPull(ctx, github.Proposal{Head: head, Base: s.Run.BaseBranch, Title: title(s), Body: Receipt(s), Draft: draft})
+	// A finished run that is only opened again does not call its reviewers back.
+	if b.Pull.Head == b.Pushed && s.Count(event.Done, event.Skipped) == len(s.Tasks) {
+		return b.Pull.Draft
 	}
-	if open == nil {
+	return true
+}
+
+func (p *Publisher) updatePull(ctx context.Context, s *event.State, b *branch, draft bool) error {
+	open, err := p.findOrOpenPull(ctx, s, b, draft)
+	if err != nil || open == nil {
 		return err
 	}
 	if open.URL != b.Pull.URL {
-		b.Pull, b.Fork = pull{URL: open.URL, Draft: open.Draft}, open.FromFork()
-		p.o.notice("Pull request: %s", open.URL)
+		b.Pull = pull{URL: open.URL, Draft: open.Draft}
+		b.Fork = open.FromFork()
+		p.options.notice("Pull request: %s", open.URL)
 	}
 	if body := withReceipt(open.Body, s); body != open.Body {
-		if err := client.SetBody(ctx, open, body); err != nil {
+		if err := p.options.GitHub.SetBody(ctx, open, body); err != nil {
 			return err
 		}
 	}
+	// If Ralph wants what it wanted last time, a change by hand since then stands.
 	if draft == b.Pull.Draft {
-		// Whoever changed it by hand since then meant to.
 		return nil
 	}
-	if err = client.SetDraft(ctx, open, draft); draft && github.Refused(err) {
-		p.o.notice("The pull request cannot be a draft, though the run is not finished. %v", err)
+	err = p.options.GitHub.SetDraft(ctx, open, draft)
+	if draft && github.Refused(err) {
+		p.options.notice("The pull request cannot be a draft, though the run is not finished. %v", err)
 		return nil
 	}
 	return err
 }
 
-func title(s *event.State) string {
+// findOrOpenPull returns nil if the branch has no open pull request and needs none.
+func (p *Publisher) findOrOpenPull(ctx context.Context, s *event.State, b *branch, draft bool) (*github.Pull, error) {
+	_, remote, err := p.options.Repo.Remote(b.Name)
+	if err != nil {
+		return nil, err
+	}
+	head := p.options.GitHub.Head(remote, b.Name)
+	// If someone closed or merged it, only new commits are a reason for another.
+	if b.Pull.Head == b.Pushed {
+		return p.options.GitHub.FindPull(ctx, head)
+	}
+	proposal := github.Proposal{Head: head, Base: s.Run.BaseBranch, Title: pullTitle(s), Body: Receipt(s), Draft: draft}
+	return p.options.GitHub.OpenPull(ctx, proposal)
+}
+
+// pullTitle is the title of the run's only task, or else the plan's name.
+func pullTitle(s *event.State) string {
+	const maxTitleSize = 120
 	var titles []string
 	for i := range s.Tasks {
-		if t := &s.Tasks[i]; t.StepOf == "" && (t.Iteration > 0 || !t.Marked && !t.Dropped) {
+		t := &s.Tasks[i]
+		belongsToRun := t.Iteration > 0 || !t.Marked && !t.Dropped
+		if t.StepOf == "" && belongsToRun {
 			titles = append(titles, t.Title)
 		}
 	}
-	if len(titles) != 1 {
-		titles = []string{"Ralph: " + s.Run.Plan}
+	title := "Ralph: " + s.Run.Plan
+	if len(titles) == 1 {
+		title = titles[0]
 	}
 	// A squash merge makes the title a commit's subject, where "fixes #1" takes effect.
-	return unlink(oneLine(titles[0], 120))
+	return breakLinks(oneLine(title, maxTitleSize))
 }
 
 // withReceipt renews the receipt in a description, and keeps what people wrote around it.
@@ -89,5 +105,6 @@ func withReceipt(body string, s *event.State) string {
 	if !found && body != "" {
 		before += "\n\n"
 	}
-	return before + receipt(s, min(receiptBudget, github.BodyLimit-len(before)-len(after))) + after
+	budget := min(receiptBudget, github.BodyLimit-len(before)-len(after))
+	return before + receiptWithin(s, budget) + after
 }

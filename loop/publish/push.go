@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"ralph/config"
 	"ralph/loop/event"
 )
 
@@ -19,8 +20,8 @@ const (
 // pushTimeout leaves room for a pre-push hook that runs the tests.
 const pushTimeout = 15 * time.Minute
 
-// verified is the commit to publish. While a task runs the branch may be ahead of it, by a commit that the agent made.
-func verified(s *event.State) string {
+// verifiedCommit is the commit to publish. While a task runs the branch may be ahead of it, by a commit that the agent made.
+func verifiedCommit(s *event.State) string {
 	if c := s.Checkpoint(s.Current); c != nil && c.Head == s.Head && c.Tip != "" {
 		return c.Tip
 	}
@@ -29,34 +30,37 @@ func verified(s *event.State) string {
 
 func isTaskCommit(c event.Checkpoint) bool { return c.Kind == event.AtTask && !c.Undone }
 
+func pushesAutomatically(settings config.Settings) bool {
+	return settings.AutoPush && settings.PushStrategy != manual
+}
+
 func (p *Publisher) pushIsDue(s *event.State, b *branch) bool {
-	settings := p.o.Settings
-	switch {
-	case s.Run.NoCommit, !b.ByPull && (!settings.AutoPush || settings.PushStrategy == manual):
-		return false
-	case b.Pushed == "" && !slices.ContainsFunc(s.Checkpoints, isTaskCommit):
+	wanted := b.ByPull || pushesAutomatically(p.options.Settings)
+	hasWork := b.Pushed != "" || slices.ContainsFunc(s.Checkpoints, isTaskCommit)
+	if s.Run.NoCommit || !wanted || !hasWork {
 		return false
 	}
-	return settings.PushStrategy == perTask || s.End != nil && s.End.Exit != event.ExitInterrupted
+	runIsOver := s.End != nil && s.End.Exit != event.ExitInterrupted
+	return p.options.Settings.PushStrategy == perTask || runIsOver
 }
 
 func (p *Publisher) push(ctx context.Context, s *event.State, b *branch) error {
-	commit := verified(s)
+	commit := verifiedCommit(s)
 	if commit == b.Pushed || !p.pushIsDue(s, b) {
 		return nil
 	}
 	ctx, cancel := context.WithTimeoutCause(ctx, pushTimeout, errors.New("git push did not end within "+pushTimeout.String()))
 	defer cancel()
-	if err := p.o.Repo.Push(ctx, b.Name, commit); err != nil {
+	if err := p.options.Repo.Push(ctx, b.Name, commit); err != nil {
 		return fmt.Errorf("%s is not pushed; its commits are safe here, and Ralph tries again as the run goes on or is run again: %w", b.Name, err)
 	}
 	b.Pushed = commit
-	p.o.notice("Pushed %s at %.7s.", b.Name, commit)
+	p.options.notice("Pushed %s at %.7s.", b.Name, commit)
 	return p.memory.save()
 }
 
 // onRemote also finds what the user pushed, by git's remote-tracking branches.
 func (p *Publisher) onRemote(commit string) bool {
-	pushed, err := p.o.Repo.Pushed(commit, commit+"^@")
+	pushed, err := p.options.Repo.Pushed(commit, commit+"^@")
 	return pushed && err == nil
 }

@@ -79,9 +79,9 @@ func TestNoTextCanMentionCloseLinkOrLoad(t *testing.T) {
 			t.Fatal(err)
 		}
 		const ownMarks = 2
-		if live.MatchString(html.UnescapeString(page.String())+title(s)) || element.Match(page.Bytes()) ||
+		if live.MatchString(html.UnescapeString(page.String())+pullTitle(s)) || element.Match(page.Bytes()) ||
 			strings.Count(page.String(), "raw HTML omitted") != ownMarks || fmt.Sprint(closedBy(body)) != "[1]" {
-			t.Fatalf("%s\n%s", title(s), &page)
+			t.Fatalf("%s\n%s", pullTitle(s), &page)
 		}
 	})
 }

@@ -1,0 +1,108 @@
+package publish
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+	"github.com/dustin/go-humanize/english"
+
+	"ralph/loop/event"
+)
+
+// taskDetails is what a reviewer wants to know of a task that was worked on.
+func taskDetails(t *event.Task) string {
+	var lines []string
+	if gaveUp(t) {
+		lines = append(lines, labelledLine("Reason", t.Ending.Reason))
+	}
+	if t.Status == event.Done && t.Ending.Unverified {
+		lines = append(lines, "- **Unverified:** there was neither a check nor a review\n")
+	}
+	lines = append(lines, labelledLine("The agent's summary", t.Summary), checksLine(t.Checks))
+	if t.Verdict != nil {
+		result := "Did not pass. "
+		if t.Verdict.Pass {
+			result = "Passed. "
+		}
+		lines = append(lines, labelledLine("Review", result+t.Verdict.Notes))
+	}
+	for _, f := range t.Findings {
+		lines = append(lines, labelledLine("Guard, "+string(f.Kind), f.Text))
+	}
+	lines = append(lines, criteriaLines(t)...)
+	space := room{bytesLeft: detailsBudget}
+	kept := space.takeFirst(lines)
+	text := strings.Join(kept, "")
+	if len(kept) < len(lines) {
+		text += fmt.Sprintf("- and %d more lines\n", len(lines)-len(kept))
+	}
+	return text + fmt.Sprintf("- **Cost:** %s, %s\n", english.Plural(t.Iteration, "iteration", ""), tokensText(t.Tokens))
+}
+
+var criterionResults = map[event.Result]string{event.Met: "✅ Met", event.Unmet: "❌ Not met", event.NeedsPerson: "👀 For a person to check"}
+
+// criteriaLines has the criteria as the reviewer judged them, and then those of the plan's that it did not name.
+func criteriaLines(t *event.Task) []string {
+	var lines []string
+	var judged []event.Judgement
+	if t.Verdict != nil {
+		judged = t.Verdict.Criteria
+	}
+	for _, j := range judged {
+		line := "  - " + criterionResults[j.Result] + ": " + escapeMarkdown(j.Criterion, itemSize)
+		if j.Evidence != "" {
+			line += " (" + escapeMarkdown(j.Evidence, itemSize) + ")"
+		}
+		lines = append(lines, line+"\n")
+	}
+	for _, criterion := range t.Criteria {
+		// A reviewer that answered on as many may have put them in its own words.
+		isJudged := len(judged) >= len(t.Criteria) ||
+			slices.ContainsFunc(judged, func(j event.Judgement) bool { return j.Criterion == criterion })
+		if !isJudged {
+			lines = append(lines, "  - ▫️ "+escapeMarkdown(criterion, itemSize)+"\n")
+		}
+	}
+	if len(lines) > 0 {
+		lines = slices.Insert(lines, 0, "- **Criteria:**\n")
+	}
+	return lines
+}
+
+// labelledLine is "" for a text that is empty.
+func labelledLine(label, text string) string {
+	escaped := escapeMarkdown(text, remarkSize)
+	if escaped == "" {
+		return ""
+	}
+	return "- **" + label + ":** " + escaped + "\n"
+}
+
+func checksLine(results []event.CheckFinished) string {
+	if len(results) == 0 {
+		return ""
+	}
+	// Failures come first, so that they are never the ones to be cut.
+	var failures, passes []string
+	for _, c := range results {
+		text := asCode(c.Name) + " " + string(c.Outcome) + ", "
+		if c.OK() {
+			passes = append(passes, text)
+		} else {
+			failures = append(failures, text)
+		}
+	}
+	space := room{bytesLeft: checksBudget}
+	kept := space.takeFirst(append(failures, passes...))
+	text := strings.TrimSuffix(strings.Join(kept, ""), ", ")
+	if len(kept) < len(results) {
+		text += fmt.Sprintf(" and %d more", len(results)-len(kept))
+	}
+	return "- **Checks:** " + text + "\n"
+}
+
+func tokensText(t event.Tokens) string {
+	return fmt.Sprintf("%s tokens (and %s cached)", humanize.Comma(t.Counted()), humanize.Comma(t.Cached))
+}
