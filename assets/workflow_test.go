@@ -20,19 +20,30 @@ const (
 // jobWith is a job of the workflow in which a shell script stands in for ralph.
 func jobWith(t *testing.T, name, script string) gh.Job {
 	t.Helper()
-	bin, checkout := t.TempDir(), t.TempDir()
+	bin := t.TempDir()
+	checkout := t.TempDir()
 	if err := os.WriteFile(filepath.Join(bin, "ralph"), []byte("#!/bin/sh\n"+script), 0o700); err != nil {
 		t.Fatal(err)
 	}
 	if err := exec.Command("git", "init", checkout).Run(); err != nil {
 		t.Fatal(err)
 	}
-	return gh.Job{Workflow: Workflow(), Name: name, Dir: checkout, Env: []string{"BIN=" + bin, "GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1"}, Expressions: map[string]string{
-		installCommand: `echo "$BIN" >> "$GITHUB_PATH"`, copilotToken: "for-copilot", chosenLabel: "ralph", "matrix.issue": "1",
-	}}
+	return gh.Job{
+		Workflow: Workflow(),
+		Name:     name,
+		Dir:      checkout,
+		Env:      []string{"BIN=" + bin, "GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1"},
+		Expressions: map[string]string{
+			installCommand: `echo "$BIN" >> "$GITHUB_PATH"`,
+			copilotToken:   "for-copilot",
+			chosenLabel:    "ralph",
+			"matrix.issue": "1",
+		},
+	}
 }
 
 func TestTheWorkflowListsOnlyReadyIssues(t *testing.T) {
+	t.Parallel()
 	for tasks, want := range map[string]string{
 		`[{"id":"1","status":"done"},{"id":"2","status":"pending"},{"id":"3","status":"pending","dependsOn":["2"]},{"id":"4","status":"pending","dependsOn":[]}]`: "[2,4]",
 		`[]`: "[]", `null`: "[]",
@@ -47,6 +58,7 @@ func TestTheWorkflowListsOnlyReadyIssues(t *testing.T) {
 }
 
 func TestTheWorkflowGivesRalphItsIssueAndKeepsTheTokenOffTheDisk(t *testing.T) {
+	t.Parallel()
 	job := jobWith(t, "work", `
 		[ "$1" = status ] && exec echo "The receipt"
 		printf '<%s>' "$@" "$COPILOT_GITHUB_TOKEN"
@@ -62,6 +74,7 @@ func TestTheWorkflowGivesRalphItsIssueAndKeepsTheTokenOffTheDisk(t *testing.T) {
 }
 
 func TestTheWorkflowTakesTheLabelOffWhenRalphIsKilled(t *testing.T) {
+	t.Parallel()
 	hub := gh.New(t)
 	hub.Add(gh.Issue{Title: "Work", Labels: []string{github.InProgress}})
 	out := hub.Run(jobWith(t, "work", `[ "$1" = status ] && exec echo "So far"; kill -KILL $$`))
@@ -71,6 +84,7 @@ func TestTheWorkflowTakesTheLabelOffWhenRalphIsKilled(t *testing.T) {
 }
 
 func TestTheWorkflowNamesTheSettingThatIsMissing(t *testing.T) {
+	t.Parallel()
 	for name, setting := range map[string]string{"list": installCommand, "work": copilotToken} {
 		job := jobWith(t, name, "")
 		job.Expressions[setting] = ""

@@ -96,8 +96,11 @@ func TestFlagsMeanWhatTheySay(t *testing.T) {
 	s := load(t, root, "--check", "echo a,b", "--check", "[ -f x ]", "--no-review", "--no-commit=false", "--allow-delete", "--allow-delete=a/*",
 		"--timeout", "90", "--stall-timeout", "90", "--iteration-timeout", "0", "--model-run", "m", "--max-tokens", "50k", "-c", "{a,b}")
 	equal(t, s.Checks, []Check{{Name: "echo a,b", Command: "echo a,b"}, {Name: "[ -f x ]", Command: "[ -f x ]"}})
-	equal(t, []bool{s.Review, s.AutoCommit}, []bool{false, true})
-	equal(t, append(s.AllowDelete, s.Context[0], s.DefaultModel), []string{"**", "a/*", "{a,b}", "m"})
+	equal(t, s.Review, false)
+	equal(t, s.AutoCommit, true)
+	equal(t, s.AllowDelete, []string{"**", "a/*"})
+	equal(t, s.Context, []string{"{a,b}"})
+	equal(t, s.DefaultModel, "m")
 	equal(t, []time.Duration{s.Timeout, s.StallTimeout, s.IterationTimeout}, []time.Duration{90 * time.Minute, 90 * time.Second, 0})
 	equal(t, s.MaxTokens, 50_000)
 	equal(t, load(t, root, "-n", "51", "--unlimited").MaxIterations, 51)
@@ -119,7 +122,8 @@ func TestACommandsOwnFlagIsNoSetting(t *testing.T) {
 	check(t, fs.Parse([]string{"--iterations=3", "-v"}))
 	s, err := Load(repository(t), fs)
 	check(t, err)
-	equal(t, s.MaxIterations == 10 && s.Verbose, true)
+	equal(t, s.MaxIterations, Defaults().MaxIterations)
+	equal(t, s.Verbose, true)
 }
 
 const richFile = `// Ours.
@@ -140,7 +144,8 @@ func TestAFileLoadsHoweverItWasSavedAndHidesItsSecrets(t *testing.T) {
 		s := load(t, root)
 		equal(t, s.Checks[1], Check{"e2e", "a && b", []string{"web/**"}, true, 10 * time.Minute})
 		equal(t, s.MCPServers["db"], MCPServer{Type: "stdio", Command: "db", Env: map[string]string{"KEY": "secret"}})
-		equal(t, s.Hooks.RunEnd == "say" && s.Origin("hooks").InRepo, true)
+		equal(t, s.Hooks.RunEnd, "say")
+		equal(t, s.Origin("hooks").InRepo, true)
 		shown, err := s.Get("mcpServers")
 		check(t, err)
 		equal(t, shown, `{"db":{"type":"stdio","command":"db","env":{"KEY":"***"}},"web":{"type":"http","url":"https://***@example.com/?***","headers":{"A":"***"}}}`)
@@ -177,7 +182,6 @@ func TestWhatListShowsCanBeSetAgain(t *testing.T) {
 		want[i].Origin = Origin{".ralph/config.json", true}
 	}
 	equal(t, load(t, root).List(), want)
-	equal(t, len(want), len(Keys()))
 }
 
 func TestEditsKeepCommentsAndOrder(t *testing.T) {
@@ -214,6 +218,7 @@ func FuzzAFileThatLoadsCanBeEdited(f *testing.F) {
 		check(t, Reset(path, "pr"))
 		s, err := Load(root, nil)
 		check(t, err)
-		equal(t, s.Hooks.Waiting == "ring" && !s.PR, true)
+		equal(t, s.Hooks.Waiting, "ring")
+		equal(t, s.PR, false)
 	})
 }

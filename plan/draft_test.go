@@ -52,7 +52,8 @@ func TestWriteNeverOverwritesAndDiscoveryFindsWhatItWrote(t *testing.T) {
 }
 
 func TestADraftThatWouldNotReadBackLeavesNothing(t *testing.T) {
-	root, d := t.TempDir(), sampleDraft()
+	root := t.TempDir()
+	d := sampleDraft()
 	d.UserStories[0].Title = "Index (done)"
 	_, err := d.Write(root, Headings, "")
 	fails(t, err, "reword it")

@@ -83,8 +83,14 @@ func load(t failer, src Source) *Plan {
 func summary(p *Plan) string {
 	var tasks []string
 	for _, t := range p.Tasks {
-		mark := map[[2]bool]string{{true, false}: "+", {false, true}: "~", {true, true}: "+~"}[[2]bool{t.Done, t.Dropped}]
-		tasks = append(tasks, mark+strings.Replace(idAndTitle(t.ID, t.Title), t.ID+": ", t.ID+"=", 1))
+		text := strings.Replace(idAndTitle(t.ID, t.Title), t.ID+": ", t.ID+"=", 1)
+		if t.Dropped {
+			text = "~" + text
+		}
+		if t.Done {
+			text = "+" + text
+		}
+		tasks = append(tasks, text)
 	}
 	return strings.Join(tasks, " | ")
 }

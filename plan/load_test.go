@@ -96,7 +96,8 @@ func TestWavesFollowWhatThePlanDeclares(t *testing.T) {
 }
 
 func TestATaskIsFoundAgainAfterThePlanIsEdited(t *testing.T) {
-	root, long := t.TempDir(), "Write the long and detailed migration guide for "
+	root := t.TempDir()
+	long := "Write the long and detailed migration guide for "
 	src := put(t, root, "a.md", "- [ ] "+long+"users\n- [ ] "+long+"admins\n")
 	id := load(t, src).Tasks[0].ID
 	put(t, root, "a.md", "- [ ] New\n- [ ] "+long+"admins\n* [ ] "+long+"users.\n")
@@ -153,14 +154,18 @@ func TestSpecsRunInNaturalOrderAndAreMarkedBySiblings(t *testing.T) {
 	equal(t, summary(load(t, src)), "2-first=The first | +10-last=last")
 }
 
-func discovered(t *testing.T, root, dir, configured string) (names []string) {
+// discovered names the plans that are found, with "!" after a broken one.
+func discovered(t *testing.T, root, dir, configured string) []string {
 	t.Helper()
 	found, err := Discover(root, dir, configured)
 	check(t, err)
+	var names []string
 	for _, f := range found {
-		if names = append(names, f.Source.name()); f.Err != nil {
-			names[len(names)-1] += "!"
+		name := f.Source.name()
+		if f.Err != nil {
+			name += "!"
 		}
+		names = append(names, name)
 	}
 	return names
 }
@@ -184,7 +189,8 @@ func TestOldSpecsNeverStandInForANewTask(t *testing.T) {
 	written, err := sampleDraft().Write(root, Specs, "Build it.")
 	check(t, err)
 	src, ok := SpecsOf(root, "Build it.\n")
-	equal(t, ok && src == written, true)
+	equal(t, ok, true)
+	equal(t, src, written)
 	equal(t, discovered(t, root, root, ""), []string{".ralph/specs"})
 
 	put(t, root, ".ralph/tasks", "Build another.")

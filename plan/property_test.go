@@ -9,17 +9,26 @@ import (
 	"pgregory.net/rapid"
 )
 
-// writers write a task in each format, so that a property can say what a marked file must be.
-var writers = []struct {
+// planWriter writes plans of one format, so that a property can say what a marked file must be.
+type planWriter struct {
 	file, head, tail string
 	task             func(n int, title string, done bool) string
-}{
+}
+
+var writers = []planWriter{
 	{"checklist.md", "# Plan\n\n", "", func(n int, title string, done bool) string {
-		box := map[bool]string{true: "[x]", false: "[ ]"}[done]
+		box := "[ ]"
+		if done {
+			box = "[x]"
+		}
 		return fmt.Sprintf("- %s %s %d\n  Some text.\n  - %[1]s A step\n", box, title, n)
 	}},
 	{"headings.md", "# Plan\n\n", "", func(n int, title string, done bool) string {
-		return fmt.Sprintf("### US-%d: %s\n**Status:** %s\n- A criterion\n\n", n, title, map[bool]string{true: "done", false: "todo"}[done])
+		status := "todo"
+		if done {
+			status = "done"
+		}
+		return fmt.Sprintf("### US-%d: %s\n**Status:** %s\n- A criterion\n\n", n, title, status)
 	}},
 	{"prd.json", "{\"userStories\": [\n", "]}", func(n int, title string, done bool) string {
 		return fmt.Sprintf("  {\"id\": \"US-%d\", \"title\": %q, \"acceptanceCriteria\": [\"A criterion\"], \"priority\": 1, \"passes\": %t},\n", n, title, done)
@@ -71,14 +80,15 @@ func TestADraftReadsBackTheSameInEveryFormat(t *testing.T) {
 	words := rapid.StringMatching(`[A-C][a-cé:]{1,5}( [a-c&<"]{1,5}){0,14}`)
 	rapid.Check(t, func(t *rapid.T) {
 		var d Draft
-		ids := rapid.SampledFrom([]string{"US-%03d", "S%d"}).Draw(t, "ids")
+		idPattern := rapid.SampledFrom([]string{"US-%03d", "S%d"}).Draw(t, "ids")
 		needs := make([][]int, rapid.IntRange(1, 4).Draw(t, "stories"))
 		for i := range needs {
-			s := Story{ID: fmt.Sprintf(ids, i), Title: words.Draw(t, "title"), Description: text.Draw(t, "description"), Notes: text.Draw(t, "notes"),
+			s := Story{ID: fmt.Sprintf(idPattern, i), Title: words.Draw(t, "title"), Description: text.Draw(t, "description"), Notes: text.Draw(t, "notes"),
 				AcceptanceCriteria: rapid.SliceOfN(words, 1, 3).Draw(t, "criteria"), Priority: -i}
 			for j := range i {
 				if rapid.Bool().Draw(t, "needs") {
-					needs[i], s.DependsOn = append(needs[i], j), append(s.DependsOn, fmt.Sprintf(ids, j))
+					needs[i] = append(needs[i], j)
+					s.DependsOn = append(s.DependsOn, fmt.Sprintf(idPattern, j))
 				}
 			}
 			d.UserStories = append(d.UserStories, s)
@@ -116,42 +126,4 @@ func FuzzATaskIsRecordedWhateverProgressHolds(f *testing.F) {
 		check(t, Record(src, p, Entry{Task: p.Tasks[0], Done: true, Summary: text, Learnings: []string{text}}, "full"))
 		equal(t, load(t, src).Tasks[0].Done, true)
 	})
-}
-
-func BenchmarkLoad10000Tasks(b *testing.B) {
-	const tasks = 10_000
-	run := func(name string, src Source) {
-		b.Run(name, func(b *testing.B) {
-			for b.Loop() {
-				equal(b, len(load(b, src).Tasks), tasks)
-			}
-		})
-	}
-	root := b.TempDir()
-	for _, writer := range writers {
-		var body strings.Builder
-		for i := range tasks {
-			body.WriteString(writer.task(i, "Add a route for the report", i%2 == 0))
-		}
-		run(writer.file, put(b, root, writer.file, writer.head+body.String()+writer.tail))
-	}
-	for i := range tasks {
-		put(b, root, fmt.Sprintf("specs/%d-route.md", i), "## Overview\nAdd a route.\n## Acceptance Criteria\n- [ ] A criterion\n")
-	}
-	run("specs", Source{Root: root, Path: "specs"})
-}
-
-func BenchmarkRecordAfter1000Tasks(b *testing.B) {
-	var completed, learnings, log strings.Builder
-	for i := range 1000 {
-		fmt.Fprintf(&completed, "- [x] US-%d: Add a route\n", i)
-		fmt.Fprintf(&learnings, "- Fact %d is worth knowing\n", i)
-		fmt.Fprintf(&log, "### 2026-03-14 12:00 · US-%d: Add a route\n\n- Done\n- Summary: Added it.\n- Checks: test\n\n", i)
-	}
-	src := Source{Root: b.TempDir(), Text: "x"}
-	p := load(b, src)
-	for b.Loop() {
-		put(b, src.Root, "PROGRESS.md", "## Completed\n"+completed.String()+"## Learnings\n"+learnings.String()+"## Log\n"+log.String())
-		check(b, Record(src, p, Entry{Task: p.Tasks[0], Done: true, Learnings: []string{"New"}}, "standard"))
-	}
 }

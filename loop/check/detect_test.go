@@ -1,7 +1,6 @@
 package check
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -17,7 +16,10 @@ func folder(t *testing.T, texts files) string {
 	root := t.TempDir()
 	for name, text := range texts {
 		path := filepath.Join(root, name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644)); err != nil {
+		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+			t.Fatal(err)
+		}
+		if err := os.WriteFile(path, []byte(text), 0o644); err != nil {
 			t.Fatal(err)
 		}
 	}
@@ -27,7 +29,8 @@ func folder(t *testing.T, texts files) string {
 func command(line string) Check { return Check{Check: config.Check{Name: line, Command: line}} }
 
 func TestAProjectsFilesCallForItsChecks(t *testing.T) {
-	const scripts, unit = `"scripts": {"//": ["a comment"], "dev": "vite", "lint": "eslint", "test": "jest"}}`, "class A(unittest.TestCase): pass"
+	const scripts = `"scripts": {"//": ["a comment"], "dev": "vite", "lint": "eslint", "test": "jest"}}`
+	const unit = "class A(unittest.TestCase): pass"
 	pytest := pythonProgram() + " -m pytest -q"
 	for _, c := range []struct {
 		files

@@ -18,64 +18,89 @@ import (
 	gh "ralph/plan/github/githubtest"
 )
 
-const work = "ralph/work"
+const workBranch = "ralph/work"
 
-// story is a run told by its events, with real commits, a bare remote and a GitHub that has two issues.
-type story struct {
-	t     *testing.T
-	hub   *gh.Server
-	bare  string
-	o     Options
-	p     *Publisher
+// scenario is a run told by its events, with real commits, a bare remote and a GitHub that has two issues.
+type scenario struct {
+	t         *testing.T
+	hub       *gh.Server
+	bare      string
+	options   Options
+	publisher *Publisher
+	// head is the commit that is checked out, as of the last commit or start of a run.
+	head  string
 	state event.State
 }
 
 func autoPush(s *config.Settings) { s.AutoPush = true }
 func byPull(s *config.Settings)   { s.PR = true }
 
-func begin(t *testing.T, settings ...func(*config.Settings)) *story {
+// gitConfig spares git the work that only a repository which lasts has use for.
+const gitConfig = `
+[user]
+name = Test
+email = test@example.com
+[core]
+fsync = none
+[maintenance]
+auto = false
+[receive]
+autogc = false
+`
+
+// isolateGit hides the user's own git settings from the test.
+func isolateGit(t *testing.T) {
 	t.Helper()
-	t.Setenv("GIT_CONFIG_GLOBAL", os.DevNull)
+	path := filepath.Join(t.TempDir(), "gitconfig")
+	succeed(t, os.WriteFile(path, []byte(gitConfig), 0o600))
+	t.Setenv("GIT_CONFIG_GLOBAL", path)
 	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
-	s := &story{t: t, hub: gh.New(t)}
+}
+
+// newScenario makes the repository and its GitHub, and starts a run with the settings changed as given.
+func newScenario(t *testing.T, settings ...func(*config.Settings)) *scenario {
+	t.Helper()
+	isolateGit(t)
+	s := &scenario{t: t, hub: gh.New(t)}
 	s.hub.Setenv()
 	s.hub.Add(gh.Issue{Title: "First"})
 	s.hub.Add(gh.Issue{Title: "Second"})
-	s.o = Options{Repo: &gitops.Repo{Root: t.TempDir()}, Settings: config.Defaults(), Emit: s.state.Apply}
+	s.options = Options{Repo: &gitops.Repo{Root: t.TempDir()}, Settings: config.Defaults(), Emit: s.state.Apply}
 	s.git("init", "--quiet", "--initial-branch", gh.DefaultBranch)
 	s.commit("Start")
-	s.bare = s.hub.Host(s.o.Repo.Root)
-	s.git("switch", "--quiet", "--create", work)
+	s.bare = s.hub.Host(s.options.Repo.Root)
+	s.git("switch", "--quiet", "--create", workBranch)
 
 	var err error
-	s.o.Repo, err = gitops.Open(s.o.Repo.Root)
+	s.options.Repo, err = gitops.Open(s.options.Repo.Root)
 	succeed(t, err)
-	t.Cleanup(s.o.Repo.Close)
-	s.o.Memory = filepath.Join(s.o.Repo.GitDir, "ralph", "published.json")
-	s.o.Settings.GithubRepo = gh.Repo
+	t.Cleanup(s.options.Repo.Close)
+	s.options.Memory = filepath.Join(s.options.Repo.GitDir, "ralph", "published.json")
+	s.options.Settings.GithubRepo = gh.Repo
 	for _, set := range settings {
-		set(&s.o.Settings)
+		set(&s.options.Settings)
 	}
-	s.open("run-1")
+	s.openRun("run-1")
 	return s
 }
 
-// open starts a run, or resumes it, as a new process does.
-func (s *story) open(run string) {
+// openRun starts a run, or resumes it, as a new process does.
+func (s *scenario) openRun(run string) {
 	s.t.Helper()
 	var err error
-	s.o.GitHub, err = Connect(s.o.Repo, s.o.Settings)
+	s.options.GitHub, err = Connect(s.options.Repo, s.options.Settings)
 	succeed(s.t, err)
-	s.p, err = New(s.o)
+	s.publisher, err = New(s.options)
 	succeed(s.t, err)
+	s.head = s.git("rev-parse", "HEAD")
 	if run != s.state.Run.Run {
 		s.state = event.State{}
 	}
 	s.apply("", event.RunStarted{
-		Run: run, Branch: s.git("branch", "--show-current"), Base: s.git("rev-parse", "HEAD"), BaseBranch: gh.DefaultBranch,
-		Plan: "issues", Format: "github", NoCommit: !s.o.Settings.AutoCommit,
+		Run: run, Branch: s.git("branch", "--show-current"), Base: s.head, BaseBranch: gh.DefaultBranch,
+		Plan: "issues", Format: "github", NoCommit: !s.options.Settings.AutoCommit,
 	})
-	p, err := Issues(s.t.Context(), s.o)
+	p, err := Issues(s.t.Context(), s.options)
 	succeed(s.t, err)
 	var specs []event.TaskSpec
 	for _, t := range p.Tasks {
@@ -87,69 +112,71 @@ func (s *story) open(run string) {
 	}
 }
 
-func (s *story) git(args ...string) string {
+func (s *scenario) git(args ...string) string {
 	s.t.Helper()
-	out, err := exec.Command("git", append([]string{"-C", s.o.Repo.Root, "-c", "user.name=Test", "-c", "user.email=test@example.com"}, args...)...).CombinedOutput()
+	cmd := exec.Command("git", args...)
+	cmd.Dir = s.options.Repo.Root
+	out, err := cmd.CombinedOutput()
 	if err != nil {
 		s.t.Fatalf("git %v: %v: %s", args, err, out)
 	}
 	return strings.TrimSpace(string(out))
 }
 
-func (s *story) commit(subject string) string {
+func (s *scenario) commit(subject string) string {
 	s.git("commit", "--quiet", "--allow-empty", "--message", subject)
-	return s.git("rev-parse", "HEAD")
+	s.head = s.git("rev-parse", "HEAD")
+	return s.head
 }
 
-func (s *story) apply(task string, bodies ...event.Body) {
+func (s *scenario) apply(task string, bodies ...event.Body) {
 	for _, body := range bodies {
 		s.state.Apply(event.Event{Time: time.Now(), Task: task, Body: body})
 	}
 }
 
-func (s *story) checkpoint(kind event.CheckpointKind, task string) {
-	head := s.git("rev-parse", "HEAD")
-	c := s.state.Place(event.Checkpoint{Kind: kind, Task: task, Commit: head, Head: head, Tip: head}, time.Now())
+func (s *scenario) checkpoint(kind event.CheckpointKind, task string) {
+	c := s.state.Place(event.Checkpoint{Kind: kind, Task: task, Commit: s.head, Head: s.head, Tip: s.head}, time.Now())
 	s.apply(task, event.Checkpointed{Checkpoint: c})
 }
 
-func (s *story) start(task string) {
+func (s *scenario) start(task string) {
 	s.apply(task, event.TaskStarted{Attempt: 1}, event.IterationStarted{Iteration: 1})
 }
 
-func (s *story) finish(task, summary string) {
+func (s *scenario) finish(task, summary string) {
 	s.start(task)
 	s.apply(task, event.Claimed{Summary: summary})
-	if s.o.Settings.AutoCommit {
+	if s.options.Settings.AutoCommit {
 		s.commit(fmt.Sprint("Finish ", task, " at ", len(s.state.Checkpoints)))
 	}
 	s.checkpoint(event.AtTask, task)
 	s.apply(task, event.TaskEnded{Status: event.Done})
 }
 
-func (s *story) end(exit event.Exit) { s.apply("", event.RunEnded{Exit: exit, Reason: "the end"}) }
+func (s *scenario) end(exit event.Exit) { s.apply("", event.RunEnded{Exit: exit, Reason: "the end"}) }
 
 // rollBack goes to a checkpoint by a new commit, as Ralph does once the old ones are pushed.
-func (s *story) rollBack(to int) {
+func (s *scenario) rollBack(to int) {
 	s.apply("", event.RolledBack{To: to, Head: s.commit("Roll back")})
 }
 
-// sync also holds that a second Sync has nothing to send.
-func (s *story) sync() {
+// sync publishes, and fails if a second Sync then has anything to send.
+func (s *scenario) sync() {
 	s.t.Helper()
-	succeed(s.t, s.p.Sync(s.t.Context(), &s.state))
+	succeed(s.t, s.publisher.Sync(s.t.Context(), &s.state))
 	s.hub.Requests()
-	succeed(s.t, s.p.Sync(s.t.Context(), &s.state))
+	succeed(s.t, s.publisher.Sync(s.t.Context(), &s.state))
 	equal(s.t, s.hub.Requests(), nil)
 }
 
-func (s *story) syncFails(parts ...string) {
+func (s *scenario) syncFails(parts ...string) {
 	s.t.Helper()
-	contains(s.t, fmt.Sprint(s.p.Sync(s.t.Context(), &s.state)), parts...)
+	contains(s.t, fmt.Sprint(s.publisher.Sync(s.t.Context(), &s.state)), parts...)
 }
 
-// issue holds that an issue is closed or not, has no label, and has one comment, with these words.
-func (s *story) issue(n int, closed bool, words ...string) {
+// checkIssue fails unless an issue is closed or not, has no label, and has one comment, with these words.
+func (s *scenario) checkIssue(n int, closed bool, words ...string) {
 	s.t.Helper()
 	is := s.hub.Issue(n)
 	if is.Closed != closed || len(is.Labels) > 0 || len(is.Comments) != 1 {
@@ -158,20 +185,21 @@ func (s *story) issue(n int, closed bool, words ...string) {
 	contains(s.t, is.Comments[0].Body, words...)
 }
 
-func (s *story) pull() gh.Issue {
+func (s *scenario) pull() gh.Issue {
 	s.t.Helper()
 	pulls := s.hub.Pulls()
 	equal(s.t, len(pulls), 1)
 	return pulls[0]
 }
 
-// toDo lists the issues that a new run would work on.
-func (s *story) toDo() (ids []string) {
+// openIssues lists the issues that a new run would work on.
+func (s *scenario) openIssues() []string {
 	s.t.Helper()
 	s.hub.Requests()
-	p, err := Issues(s.t.Context(), s.o)
+	p, err := Issues(s.t.Context(), s.options)
 	succeed(s.t, err)
 	equal(s.t, s.hub.Writes(), nil)
+	var ids []string
 	for _, t := range p.Tasks {
 		if t.Open() {
 			ids = append(ids, t.ID)

@@ -14,26 +14,26 @@ import (
 func reopen(is *gh.Issue) { is.Closed = false }
 
 func TestAnIssueIsLabelledThenReportedOnAndClosed(t *testing.T) {
-	s := begin(t, autoPush)
+	s := newScenario(t, autoPush)
 	s.start("1")
 	s.sync()
 	equal(t, s.hub.Issue(1).Labels, []string{github.InProgress})
 	s.finish("1", "Added the route")
 	s.sync()
-	s.issue(1, true, "finished", "Added the route", s.hub.Tip(work))
+	s.checkIssue(1, true, "finished", "Added the route", s.hub.Tip(workBranch))
 	equal(t, s.hub.Issue(2).Comments, nil)
 }
 
 func TestTheLabelGoesOnEveryExit(t *testing.T) {
-	for name, leave := range map[string]func(*story){
-		"interrupt":             func(s *story) { s.end(event.ExitInterrupted) },
-		"limit":                 func(s *story) { s.end(event.ExitLimit) },
-		"skip":                  func(s *story) { s.apply("1", event.TaskEnded{Status: event.Skipped}) },
-		"crash and resume":      func(s *story) { s.open("run-1") },
-		"crash and another run": func(s *story) { s.open("run-2") },
+	for name, leave := range map[string]func(*scenario){
+		"interrupt":             func(s *scenario) { s.end(event.ExitInterrupted) },
+		"limit":                 func(s *scenario) { s.end(event.ExitLimit) },
+		"skip":                  func(s *scenario) { s.apply("1", event.TaskEnded{Status: event.Skipped}) },
+		"crash and resume":      func(s *scenario) { s.openRun("run-1") },
+		"crash and another run": func(s *scenario) { s.openRun("run-2") },
 	} {
 		t.Run(name, func(t *testing.T) {
-			s := begin(t)
+			s := newScenario(t)
 			s.start("1")
 			// Ralph never learns that the label is on.
 			s.hub.Fail(gh.Fault{Request: "POST /labels", Status: 400, Times: 1, Late: true})
@@ -47,108 +47,108 @@ func TestTheLabelGoesOnEveryExit(t *testing.T) {
 }
 
 func TestOneCommentTellsOfFailureAndLaterOfSuccessFromAnotherMachine(t *testing.T) {
-	s := begin(t, autoPush)
+	s := newScenario(t, autoPush)
 	s.start("1")
 	s.apply("1", event.TaskEnded{Status: event.Failed, Reason: "the tests stay red"})
 	s.sync()
-	s.issue(1, false, "could not finish", "the tests stay red")
-	succeed(t, os.Remove(s.o.Memory))
-	s.open("run-2")
+	s.checkIssue(1, false, "could not finish", "the tests stay red")
+	succeed(t, os.Remove(s.options.Memory))
+	s.openRun("run-2")
 	s.finish("1", "Green now")
 	s.sync()
-	s.issue(1, true, "Green now")
+	s.checkIssue(1, true, "Green now")
 }
 
 func TestUnpushedWorkIsRememberedAndClosesItsIssueOnceTheUserPushes(t *testing.T) {
-	s := begin(t)
+	s := newScenario(t)
 	s.finish("1", "Done")
 	s.end(event.ExitUnfinished)
 	s.sync()
-	s.issue(1, false, "not pushed yet")
+	s.checkIssue(1, false, "not pushed yet")
 	s.git("switch", "--quiet", gh.DefaultBranch)
-	equal(t, s.toDo(), []string{"2"})
+	equal(t, s.openIssues(), []string{"2"})
 
-	s.git("push", "--quiet", "origin", work)
+	s.git("push", "--quiet", "origin", workBranch)
 	s.git("switch", "--quiet", "--create", "ralph/other")
-	s.open("run-2")
+	s.openRun("run-2")
 	s.sync()
-	s.issue(1, true, s.hub.Tip(work))
+	s.checkIssue(1, true, s.hub.Tip(workBranch))
 }
 
 func TestWhatEarlierRunsLeftIsSettledWithoutANewOne(t *testing.T) {
-	s := begin(t)
+	s := newScenario(t)
 	s.finish("1", "Done")
 	s.start("2")
 	s.sync()
-	s.git("push", "--quiet", "origin", work)
-	p, err := New(s.o)
+	s.git("push", "--quiet", "origin", workBranch)
+	p, err := New(s.options)
 	succeed(t, err)
 	succeed(t, p.Sync(t.Context(), &event.State{}))
-	s.issue(1, true)
+	s.checkIssue(1, true)
 	equal(t, s.hub.Issue(2).Labels, nil)
 }
 
 func TestAnIssueWhoseUnpushedBranchIsDeletedIsOpenAgain(t *testing.T) {
-	s := begin(t)
+	s := newScenario(t)
 	s.finish("1", "Done")
 	s.sync()
 	s.git("switch", "--quiet", gh.DefaultBranch)
-	s.git("branch", "--quiet", "-D", work)
-	equal(t, s.toDo(), []string{"1", "2"})
+	s.git("branch", "--quiet", "-D", workBranch)
+	equal(t, s.openIssues(), []string{"1", "2"})
 }
 
 func TestWithoutCommitsNothingIsPushedOrClosed(t *testing.T) {
-	s := begin(t, autoPush, func(c *config.Settings) { c.AutoCommit = false })
+	s := newScenario(t, autoPush, func(c *config.Settings) { c.AutoCommit = false })
 	s.finish("1", "Done")
 	s.end(event.ExitDone)
 	s.sync()
-	equal(t, s.hub.Tip(work), "")
-	s.issue(1, false, "not committed")
-	equal(t, s.toDo(), []string{"2"})
+	equal(t, s.hub.Tip(workBranch), "")
+	s.checkIssue(1, false, "not committed")
+	equal(t, s.openIssues(), []string{"2"})
 }
 
 func TestARollbackReopensWhatItUndidAndItsUndoClosesIt(t *testing.T) {
-	s := begin(t, autoPush)
+	s := newScenario(t, autoPush)
 	s.finish("1", "One")
 	s.finish("2", "Two")
 	s.end(event.ExitDone)
 	s.sync()
-	s.open("run-1") // its plan no longer lists the closed issues
+	s.openRun("run-1") // its plan no longer lists the closed issues
 	s.rollBack(2)
 	s.sync()
-	s.issue(1, true, "One")
-	s.issue(2, false, "rolled back")
-	equal(t, s.hub.Tip(work), s.state.Head)
-	equal(t, s.toDo(), []string{"2"})
+	s.checkIssue(1, true, "One")
+	s.checkIssue(2, false, "rolled back")
+	equal(t, s.hub.Tip(workBranch), s.state.Head)
+	equal(t, s.openIssues(), []string{"2"})
 
-	s.open("run-1")
+	s.openRun("run-1")
 	s.rollBack(3)
 	s.sync()
-	s.issue(2, true, "finished")
+	s.checkIssue(2, true, "finished")
 }
 
 func TestAnIssueThatAPersonReopensIsWorkedOnAndClosedAgain(t *testing.T) {
 	for _, run := range []string{"run-1", "run-2"} {
-		s := begin(t, autoPush)
+		s := newScenario(t, autoPush)
 		s.finish("1", "First try")
 		s.sync()
 		s.hub.Change(1, reopen)
-		equal(t, s.toDo(), []string{"1", "2"})
-		s.open(run)
+		equal(t, s.openIssues(), []string{"1", "2"})
+		s.openRun(run)
 		s.sync()
-		s.issue(1, false, "First try")
+		s.checkIssue(1, false, "First try")
 		before := s.state.Current
 		s.finish("1", "Second try")
 		s.sync()
-		s.issue(1, true, "Second try")
+		s.checkIssue(1, true, "Second try")
 		s.rollBack(before)
 		s.sync()
-		s.issue(1, false, "rolled back")
+		s.checkIssue(1, false, "rolled back")
 	}
 }
 
 func TestOneIssuesTroubleHoldsUpNothingElse(t *testing.T) {
-	s := begin(t, autoPush)
+	s := newScenario(t, autoPush)
 	s.hub.Change(1, func(is *gh.Issue) { is.Deleted = true })
 	s.hub.Change(2, func(is *gh.Issue) { is.Locked = true })
 	s.finish("1", "One")
@@ -157,25 +157,25 @@ func TestOneIssuesTroubleHoldsUpNothingElse(t *testing.T) {
 	equal(t, s.hub.Issue(2).Closed, true)
 	s.hub.Change(2, func(is *gh.Issue) { is.Locked = false })
 	s.sync()
-	s.issue(2, true, "Two")
+	s.checkIssue(2, true, "Two")
 }
 
 func TestWhatAnOutageMissedTheNextProcessMakesGood(t *testing.T) {
-	s := begin(t, autoPush)
+	s := newScenario(t, autoPush)
 	s.hub.Fail(gh.Fault{Request: "GET /comments", Status: 401})
 	s.finish("1", "One")
 	s.syncFails("issue #1", "gh auth login")
 	s.hub.Heal()
-	s.open("run-2")
-	equal(t, s.toDo(), []string{"2"})
+	s.openRun("run-2")
+	equal(t, s.openIssues(), []string{"2"})
 	s.sync()
-	s.issue(1, true, "One")
+	s.checkIssue(1, true, "One")
 }
 
 func TestADamagedMemoryIsExplained(t *testing.T) {
-	s := begin(t)
+	s := newScenario(t)
 	s.sync()
-	succeed(t, os.WriteFile(s.o.Memory, []byte("{"), 0o600))
-	_, err := New(s.o)
-	contains(t, fmt.Sprint(err), s.o.Memory, "delete it")
+	succeed(t, os.WriteFile(s.options.Memory, []byte("{"), 0o600))
+	_, err := New(s.options)
+	contains(t, fmt.Sprint(err), s.options.Memory, "delete it")
 }

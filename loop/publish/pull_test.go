@@ -9,10 +9,10 @@ import (
 	gh "ralph/plan/github/githubtest"
 )
 
-func closeIt(is *gh.Issue) { is.Closed = true }
+func closeIssue(is *gh.Issue) { is.Closed = true }
 
 func TestOnePullRequestIsADraftUntilAllIsDone(t *testing.T) {
-	s := begin(t, byPull)
+	s := newScenario(t, byPull)
 	s.sync()
 	equal(t, len(s.hub.Pulls()), 0)
 	s.finish("1", "One")
@@ -27,9 +27,9 @@ func TestOnePullRequestIsADraftUntilAllIsDone(t *testing.T) {
 	equal(t, s.pull().Draft, false)
 	equal(t, s.pull().Body, "Before\n"+Receipt(&s.state)+"\nAfter")
 	equal(t, s.state.Published.PullRequest, s.hub.URL+"/owner/repo/pull/3")
-	s.issue(1, false, s.state.Published.PullRequest)
+	s.checkIssue(1, false, s.state.Published.PullRequest)
 
-	s.open("run-1")
+	s.openRun("run-1")
 	s.sync()
 	equal(t, s.pull().Draft, false)
 
@@ -37,12 +37,13 @@ func TestOnePullRequestIsADraftUntilAllIsDone(t *testing.T) {
 	s.sync()
 	equal(t, s.pull().Draft, true)
 	equal(t, closedBy(s.pull().Body), []int{1})
-	equal(t, s.toDo(), []string{"2"})
+	equal(t, s.openIssues(), []string{"2"})
 }
 
 func TestAnyPlanCanHaveAPullRequest(t *testing.T) {
-	s := begin(t, byPull)
-	s.state.Run.Format, s.state.Run.Plan = "prd", "prd.json"
+	s := newScenario(t, byPull)
+	s.state.Run.Format = "prd"
+	s.state.Run.Plan = "prd.json"
 	s.finish("1", "One")
 	s.sync()
 	equal(t, s.pull().Title, "Ralph: prd.json")
@@ -51,19 +52,20 @@ func TestAnyPlanCanHaveAPullRequest(t *testing.T) {
 }
 
 func TestResumingWithoutThePullRequestFlagClosesNoIssue(t *testing.T) {
-	s := begin(t, byPull)
+	s := newScenario(t, byPull)
 	s.finish("1", "One")
 	s.sync()
-	s.o.Settings.PR, s.o.Settings.AutoPush = false, true
-	s.open("run-1")
+	s.options.Settings.PR = false
+	s.options.Settings.AutoPush = true
+	s.openRun("run-1")
 	s.finish("2", "Two")
 	s.sync()
-	s.issue(2, false)
+	s.checkIssue(2, false)
 	equal(t, closedBy(s.pull().Body), []int{1, 2})
 }
 
 func TestAPullRequestPromisesOnlyWhatIsPushed(t *testing.T) {
-	s := begin(t, byPull)
+	s := newScenario(t, byPull)
 	s.finish("1", "One")
 	s.sync()
 	succeed(t, os.WriteFile(filepath.Join(s.bare, "hooks", "pre-receive"), []byte("#!/bin/sh\nexit 1\n"), 0o700))
@@ -73,43 +75,43 @@ func TestAPullRequestPromisesOnlyWhatIsPushed(t *testing.T) {
 }
 
 func TestAnotherMachineLeavesAnIssueThatHasAPullRequest(t *testing.T) {
-	s := begin(t, byPull)
+	s := newScenario(t, byPull)
 	s.finish("1", "One")
 	s.sync()
-	succeed(t, os.Remove(s.o.Memory))
+	succeed(t, os.Remove(s.options.Memory))
 	s.hub.Add(gh.Issue{Author: gh.Stranger, Fork: true, Head: "theirs", Base: gh.DefaultBranch, Body: receiptStart + "\nCloses #2\n" + receiptEnd})
-	equal(t, s.toDo(), []string{"2"})
-	s.hub.Change(3, closeIt)
-	equal(t, s.toDo(), []string{"1", "2"})
+	equal(t, s.openIssues(), []string{"2"})
+	s.hub.Change(3, closeIssue)
+	equal(t, s.openIssues(), []string{"1", "2"})
 }
 
 func TestAnIssueReopenedAfterItsMergeIsWorkedOnAgain(t *testing.T) {
-	s := begin(t, byPull)
+	s := newScenario(t, byPull)
 	s.finish("1", "One")
 	s.sync()
-	s.hub.Change(3, closeIt)
-	equal(t, s.toDo(), []string{"2"})
-	s.hub.Change(1, closeIt)
+	s.hub.Change(3, closeIssue)
+	equal(t, s.openIssues(), []string{"2"})
+	s.hub.Change(1, closeIssue)
 	s.hub.Change(1, reopen)
-	equal(t, s.toDo(), []string{"1", "2"})
+	equal(t, s.openIssues(), []string{"1", "2"})
 }
 
 func TestOnlyNewCommitsFollowAClosedPullRequestWithAnother(t *testing.T) {
-	s := begin(t, byPull)
+	s := newScenario(t, byPull)
 	s.finish("1", "One")
 	s.sync()
-	s.hub.Change(3, closeIt)
+	s.hub.Change(3, closeIssue)
 	s.end(event.ExitUnfinished)
 	s.sync()
 	equal(t, len(s.hub.Pulls()), 1)
-	s.open("run-1")
+	s.openRun("run-1")
 	s.finish("2", "Two")
 	s.sync()
 	equal(t, len(s.hub.Pulls()), 2)
 }
 
 func TestWorkThatIsMergedAlreadyNeedsNoPullRequest(t *testing.T) {
-	s := begin(t, byPull)
+	s := newScenario(t, byPull)
 	s.finish("1", "One")
 	s.git("push", "--quiet", "origin", "HEAD:"+gh.DefaultBranch)
 	s.sync()

@@ -14,67 +14,76 @@ import (
 )
 
 func TestEachStrategyPushesInItsTime(t *testing.T) {
-	// After a task, after an interrupt, and at the end.
-	for strategy, want := range map[string][]bool{"per-task": {true, true, true}, "per-run": {false, false, true}, "manual": {false, false, false}} {
-		s := begin(t, autoPush, func(c *config.Settings) { c.PushStrategy = strategy })
+	// Each strategy has whether the work is pushed after a task, after an interrupt, and at the end.
+	for strategy, want := range map[string][]bool{
+		"per-task": {true, true, true},
+		"per-run":  {false, false, true},
+		"manual":   {false, false, false},
+	} {
+		s := newScenario(t, autoPush, func(c *config.Settings) { c.PushStrategy = strategy })
 		s.sync()
-		equal(t, s.hub.Tip(work), "")
+		equal(t, s.hub.Tip(workBranch), "")
 		var got []bool
-		for _, step := range []func(){func() { s.finish("1", "One") }, func() { s.end(event.ExitInterrupted) }, func() { s.end(event.ExitUnfinished) }} {
+		steps := []func(){
+			func() { s.finish("1", "One") },
+			func() { s.end(event.ExitInterrupted) },
+			func() { s.end(event.ExitUnfinished) },
+		}
+		for _, step := range steps {
 			step()
 			s.sync()
-			got = append(got, s.hub.Tip(work) == s.state.Head)
-			equal(t, s.state.Published.Commit, s.hub.Tip(work))
+			got = append(got, s.hub.Tip(workBranch) == s.state.Head)
+			equal(t, s.state.Published.Commit, s.hub.Tip(workBranch))
 		}
 		equal(t, got, want)
 	}
 }
 
 func TestACommitThatTheAgentMadeIsNotPushed(t *testing.T) {
-	s := begin(t, autoPush)
+	s := newScenario(t, autoPush)
 	s.finish("1", "One")
 	tip := s.state.Head
 	s.start("2")
 	head := s.commit("Unverified")
 	s.apply("2", event.Checkpointed{Checkpoint: s.state.Place(event.Checkpoint{Kind: event.AtIteration, Head: head, Tip: tip}, s.state.Updated)})
 	s.sync()
-	equal(t, s.hub.Tip(work), tip)
+	equal(t, s.hub.Tip(workBranch), tip)
 }
 
 func TestAFailedPushClosesNothingAndIsTriedAgain(t *testing.T) {
-	s := begin(t, autoPush)
+	s := newScenario(t, autoPush)
 	hook := filepath.Join(s.bare, "hooks", "pre-receive")
 	succeed(t, os.WriteFile(hook, []byte("#!/bin/sh\necho not today\nexit 1\n"), 0o700))
 	s.finish("1", "One")
 	s.syncFails("not pushed", "not today")
-	s.issue(1, false, "not pushed yet")
+	s.checkIssue(1, false, "not pushed yet")
 	succeed(t, os.Remove(hook))
-	s.open("run-1")
+	s.openRun("run-1")
 	s.sync()
-	s.issue(1, true, s.state.Head)
+	s.checkIssue(1, true, s.state.Head)
 }
 
 func TestAPushIsNeverForced(t *testing.T) {
-	s := begin(t, autoPush)
+	s := newScenario(t, autoPush)
 	s.git("config", "remote.origin.push", "+refs/heads/*:refs/heads/*")
 	theirs := s.git("commit-tree", "-p", "HEAD", "-m", "Theirs", "HEAD^{tree}")
-	s.git("push", "--quiet", "origin", theirs+":refs/heads/"+work)
+	s.git("push", "--quiet", "origin", theirs+":refs/heads/"+workBranch)
 	s.finish("1", "One")
 	s.syncFails("not pushed")
-	equal(t, s.hub.Tip(work), theirs)
+	equal(t, s.hub.Tip(workBranch), theirs)
 }
 
 func TestTheRemotesDefaultBranchIsNeverPushedTo(t *testing.T) {
-	s := begin(t, autoPush)
-	s.git("push", "--quiet", "origin", work)
-	s.git("--git-dir", s.bare, "symbolic-ref", "HEAD", "refs/heads/"+work)
+	s := newScenario(t, autoPush)
+	s.git("push", "--quiet", "origin", workBranch)
+	s.git("--git-dir", s.bare, "symbolic-ref", "HEAD", "refs/heads/"+workBranch)
 	s.finish("1", "One")
 	s.syncFails("default branch")
-	equal(t, s.hub.Tip(work), s.state.Run.Base)
+	equal(t, s.hub.Tip(workBranch), s.state.Run.Base)
 }
 
 func TestAPushDoesNotAskForAPassword(t *testing.T) {
-	s := begin(t, autoPush)
+	s := newScenario(t, autoPush)
 	t.Setenv("GIT_ASKPASS", "")
 	t.Setenv("LC_ALL", "C")
 	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) {
@@ -88,8 +97,8 @@ func TestAPushDoesNotAskForAPassword(t *testing.T) {
 }
 
 func TestOptionsThatCannotWorkAreRefusedAtTheStart(t *testing.T) {
-	s := begin(t)
-	local := s.o
+	s := newScenario(t)
+	local := s.options
 	local.GitHub = nil
 	if p, err := New(local); p != nil || err != nil {
 		t.Errorf("with nothing to publish got %v, %v", p, err)
@@ -103,15 +112,15 @@ func TestOptionsThatCannotWorkAreRefusedAtTheStart(t *testing.T) {
 	local.Settings.AutoCommit = false
 	refused(local, "--no-commit")
 	s.git("remote", "remove", "origin")
-	s.o.Settings.AutoPush = true
-	refused(s.o, "git remote add")
+	s.options.Settings.AutoPush = true
+	refused(s.options, "git remote add")
 }
 
 func TestTheRepositoryIsTheRemotesUnlessItIsNamed(t *testing.T) {
-	s := begin(t)
+	s := newScenario(t)
 	s.git("remote", "set-url", "origin", "https://git.example/team/tool.git")
 	for named, want := range map[string]string{"": "git.example/team/tool", gh.Repo: "github.com/" + gh.Repo} {
-		client, err := Connect(s.o.Repo, config.Settings{GithubRepo: named})
+		client, err := Connect(s.options.Repo, config.Settings{GithubRepo: named})
 		succeed(t, err)
 		equal(t, client.Name(), want)
 	}

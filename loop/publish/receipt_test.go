@@ -5,6 +5,7 @@ import (
 	"flag"
 	"fmt"
 	"html"
+	"os"
 	"regexp"
 	"strconv"
 	"strings"
@@ -20,7 +21,7 @@ import (
 
 // finishedRun has so many finished issues, with the text wherever a plan or a model can put one.
 func finishedRun(issues int, text string) *event.State {
-	s := &event.State{Run: event.RunStarted{Run: "run", Plan: text, Branch: work, Format: "github"}, End: &event.RunEnded{Reason: text}}
+	s := &event.State{Run: event.RunStarted{Run: "run", Plan: text, Branch: workBranch, Format: "github"}, End: &event.RunEnded{Reason: text}}
 	for n := 1; n <= issues; n++ {
 		id := strconv.Itoa(n)
 		s.Checkpoints = append(s.Checkpoints, event.Checkpoint{N: n, Kind: event.AtTask, Task: id})
@@ -79,11 +80,21 @@ func TestNoTextCanMentionCloseLinkOrLoad(t *testing.T) {
 			t.Fatal(err)
 		}
 		const ownMarks = 2
-		if live.MatchString(html.UnescapeString(page.String())+pullTitle(s)) || element.Match(page.Bytes()) ||
-			strings.Count(page.String(), "raw HTML omitted") != ownMarks || fmt.Sprint(closedBy(body)) != "[1]" {
-			t.Fatalf("%s\n%s", pullTitle(s), &page)
+		switch {
+		case live.MatchString(html.UnescapeString(page.String()) + pullTitle(s)):
+			t.Fatalf("there is a mention or a link in:\n%s\n%s", pullTitle(s), &page)
+		case element.Match(page.Bytes()), strings.Count(page.String(), "raw HTML omitted") != ownMarks:
+			t.Fatalf("the text became markup in:\n%s", &page)
+		case fmt.Sprint(closedBy(body)) != "[1]":
+			t.Fatalf("it closes %v, want [1]:\n%s", closedBy(body), body)
 		}
 	})
 }
 
-func init() { _ = flag.Set("rapid.seed", "1") } // the same cases every time, unless -rapid.seed names others
+// TestMain seeds the property tests, unless a seed is given.
+func TestMain(m *testing.M) {
+	if err := flag.Set("rapid.seed", "1"); err != nil {
+		panic(err)
+	}
+	os.Exit(m.Run())
+}

@@ -69,6 +69,7 @@ func TestBadSetUpIsExplained(t *testing.T) {
 	fails(t, err, "not an https address")
 }
 
+// serve connects to a server whose every answer the test gives itself.
 func serve(t *testing.T, handler http.HandlerFunc) *Client {
 	t.Helper()
 	offline(t)
@@ -88,7 +89,8 @@ func TestAnEmptyPageDoesNotEndAList(t *testing.T) {
 		}
 		_, _ = w.Write([]byte(body))
 	})
-	(&fixture{Client: c, t: t}).read(Filter{}, "7")
+	f := &fixture{Client: c, t: t}
+	f.checkPlan(Filter{}, "7")
 }
 
 func TestNeitherLinksNorRedirectsLeadAwayFromTheAPI(t *testing.T) {
@@ -118,7 +120,7 @@ func TestARedirectedWriteIsNotTakenForDone(t *testing.T) {
 }
 
 func TestTheSamePlanHasTheSameKey(t *testing.T) {
-	f := start(t)
+	f := newFixture(t)
 	equal(t, f.Key(Filter{Label: "b, a"}), f.Key(Filter{Label: "A,b"}))
 	equal(t, f.Key(Filter{Issues: []int{2, 1, 2}, Label: "a"}), f.Key(Filter{Issues: []int{1, 2}}))
 	equal(t, f.Key(Filter{Label: "a"}) == f.Key(Filter{Milestone: "a"}), false)

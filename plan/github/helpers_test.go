@@ -21,7 +21,7 @@ type fixture struct {
 	waits []time.Duration
 }
 
-func start(t *testing.T, quirks ...gh.Quirk) *fixture {
+func newFixture(t *testing.T, quirks ...gh.Quirk) *fixture {
 	t.Helper()
 	hub := gh.New(t, quirks...)
 	hub.Setenv()
@@ -40,8 +40,8 @@ func connect(t *testing.T, repo string) *Client {
 	return c
 }
 
-// read returns the plan, which must have just these tasks in this order.
-func (f *fixture) read(filter Filter, ids ...string) *plan.Plan {
+// checkPlan returns the plan, which must have just these tasks in this order.
+func (f *fixture) checkPlan(filter Filter, ids ...string) *plan.Plan {
 	f.t.Helper()
 	p, err := f.Plan(f.t.Context(), filter)
 	succeed(f.t, err)
@@ -84,7 +84,7 @@ func fails(t *testing.T, err error, parts ...string) {
 	contains(t, err.Error(), parts...)
 }
 
-func noticed(t *testing.T, p *plan.Plan, parts ...string) {
+func hasNotice(t *testing.T, p *plan.Plan, parts ...string) {
 	t.Helper()
 	contains(t, strings.Join(p.Notices, "\n"), parts...)
 }

@@ -8,7 +8,7 @@ import (
 )
 
 func TestTheReportIsFoundAgainAndAnImitationIsNot(t *testing.T) {
-	f := start(t)
+	f := newFixture(t)
 	f.hub.Add(gh.Issue{Title: "Work"})
 	report := func(id int64, text string) int64 {
 		id, err := f.Report(t.Context(), 1, id, text)
@@ -30,7 +30,7 @@ func TestTheReportIsFoundAgainAndAnImitationIsNot(t *testing.T) {
 }
 
 func TestTheLabelComesAndGoesAndLeavesOthers(t *testing.T) {
-	f := start(t)
+	f := newFixture(t)
 	f.hub.Add(gh.Issue{Title: "Work", Labels: []string{"bug"}})
 	succeed(t, f.SetInProgress(t.Context(), 1, true))
 	equal(t, f.hub.Issue(1).Labels, []string{"bug", InProgress})
@@ -41,7 +41,7 @@ func TestTheLabelComesAndGoesAndLeavesOthers(t *testing.T) {
 }
 
 func TestAPullRequestOpensWithoutDraftsAndWithoutItsBase(t *testing.T) {
-	f := start(t, gh.NoDrafts)
+	f := newFixture(t, gh.NoDrafts)
 	pull, err := f.OpenPull(t.Context(), Proposal{Head: "owner:topic", Base: "never-pushed", Title: "Work", Draft: true})
 	succeed(t, err)
 	equal(t, pull.Base.Ref, gh.DefaultBranch)
@@ -54,7 +54,8 @@ func TestAPullRequestThatTheListMissedIsStillFound(t *testing.T) {
 	c := serve(t, func(w http.ResponseWriter, r *http.Request) {
 		body := "[]"
 		if r.Method == http.MethodPost {
-			asked, body = true, `{"message": "Validation Failed", "errors": [{"code": "custom", "message": "A pull request already exists for o:topic."}]}`
+			asked = true
+			body = `{"message": "Validation Failed", "errors": [{"code": "custom", "message": "A pull request already exists for o:topic."}]}`
 			w.Header().Set("Content-Type", "application/json")
 			w.WriteHeader(http.StatusUnprocessableEntity)
 		} else if asked {
@@ -77,7 +78,7 @@ func TestGraphQLsRateLimitIsNotTakenForARefusal(t *testing.T) {
 }
 
 func TestAForksBranchIsNamedByItsOwner(t *testing.T) {
-	f := start(t)
+	f := newFixture(t)
 	equal(t, f.Head("https://github.com/writer/repo.git", "topic"), "writer:topic")
 	equal(t, f.Head("mirrors/repo.git", "topic"), "owner:topic")
 }

@@ -32,11 +32,11 @@ func TestOutagesAndShortLimitsAreWaitedOut(t *testing.T) {
 		"secondary limit":    {gh.Fault{Status: 403, Message: "You have exceeded a secondary rate limit", Times: 2}, []time.Duration{time.Minute, 2 * time.Minute}},
 	} {
 		t.Run(name, func(t *testing.T) {
-			f := start(t)
+			f := newFixture(t)
 			f.hub.Add(gh.Issue{Title: "Work"})
 			c.fault.Request = "GET /issues"
 			f.hub.Fail(c.fault)
-			f.read(Filter{}, "1")
+			f.checkPlan(Filter{}, "1")
 			equal(t, len(f.waits), len(c.waits))
 			for i, wait := range f.waits {
 				// A limit ends at a moment, and time passes before the wait begins.
@@ -49,7 +49,7 @@ func TestOutagesAndShortLimitsAreWaitedOut(t *testing.T) {
 }
 
 func TestALongLimitIsReportedAndNothingIsSentIntoIt(t *testing.T) {
-	f := start(t)
+	f := newFixture(t)
 	f.hub.Fail(gh.Fault{Request: "GET /issues", Status: 403, Header: exhausted(time.Hour)})
 	_, err := f.Plan(t.Context(), Filter{})
 	fails(t, err, "rate limit", "try again after")
@@ -59,11 +59,12 @@ func TestALongLimitIsReportedAndNothingIsSentIntoIt(t *testing.T) {
 }
 
 func TestAWaitIsAnnouncedAndCanBeInterrupted(t *testing.T) {
-	f := start(t)
+	f := newFixture(t)
 	f.hub.Fail(gh.Fault{Request: "GET /issues", Status: 429})
 	ctx, cancel := context.WithCancel(t.Context())
 	defer cancel()
-	f.sleep, f.Waiting = sleep, func(time.Duration) { cancel() }
+	f.sleep = sleep
+	f.Waiting = func(time.Duration) { cancel() }
 	_, err := f.Plan(ctx, Filter{})
 	equal(t, errors.Is(err, context.Canceled), true)
 }
@@ -76,7 +77,7 @@ func TestEachFailureNamesItsNextStep(t *testing.T) {
 		0: {"check the network", maxTries}, 401: {"gh auth login", 1}, 403: {"write access", 1},
 		404: {"check the name", 1}, 422: {"(the reason)", 1}, 503: {"try again later", maxTries},
 	} {
-		f := start(t)
+		f := newFixture(t)
 		f.hub.Fail(gh.Fault{Request: "GET /issues", Status: status, Message: "the reason"})
 		_, err := f.Plan(t.Context(), Filter{})
 		fails(t, err, c.advice)
@@ -86,7 +87,7 @@ func TestEachFailureNamesItsNextStep(t *testing.T) {
 
 func TestALostReplyPostsNothingTwice(t *testing.T) {
 	for _, status := range []int{0, 502} {
-		f := start(t, gh.HiddenPermissions)
+		f := newFixture(t, gh.HiddenPermissions)
 		f.hub.Add(gh.Issue{Title: "Work"})
 		f.hub.Fail(gh.Fault{Request: "POST /comments", Status: status, Times: 1, Late: true})
 		f.hub.Fail(gh.Fault{Request: "POST /pulls", Status: status, Times: 1, Late: true})

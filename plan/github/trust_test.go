@@ -8,17 +8,17 @@ import (
 )
 
 func TestOnlyPeopleWithWriteAccessAreHeard(t *testing.T) {
-	f := start(t)
+	f := newFixture(t)
 	for _, who := range []string{gh.Owner, gh.Writer, gh.Reader, gh.Stranger} {
 		f.hub.Add(gh.Issue{Title: "Work", Author: who})
 		f.hub.Comment(1, who, "said "+who)
 	}
 	_, err := f.Report(t.Context(), 1, 0, "said Ralph")
 	succeed(t, err)
-	p := f.read(Filter{}, "1", "2")
+	p := f.checkPlan(Filter{}, "1", "2")
 	contains(t, p.Tasks[0].Body, "said owner", "said writer")
 	equal(t, strings.Count(p.Tasks[0].Body, "said"), 2)
-	noticed(t, p, "#3, #4: left out, because the author has no write access", "#1: comments by people without write access are left out")
+	hasNotice(t, p, "#3, #4: left out, because the author has no write access", "#1: comments by people without write access are left out")
 }
 
 func TestAStrangersIssueIsTakenOnlyAsAWriterChoseIt(t *testing.T) {
@@ -48,15 +48,15 @@ func TestAStrangersIssueIsTakenOnlyAsAWriterChoseIt(t *testing.T) {
 		"named by a job that queued":   {steps{label, edit}, Filter{Issues: []int{1}, Label: "ralph"}, editedSince},
 	} {
 		t.Run(name, func(t *testing.T) {
-			f := start(t)
+			f := newFixture(t)
 			f.hub.Add(gh.Issue{Title: "Work", Author: gh.Stranger, Labels: []string{"ralph"}})
 			for _, step := range c.steps {
 				step(f.hub)
 			}
 			if c.why == "" {
-				f.read(c.filter, "1")
+				f.checkPlan(c.filter, "1")
 			} else {
-				noticed(t, f.read(c.filter), c.why)
+				hasNotice(t, f.checkPlan(c.filter), c.why)
 			}
 			equal(t, f.hub.Writes(), nil)
 		})
@@ -64,14 +64,14 @@ func TestAStrangersIssueIsTakenOnlyAsAWriterChoseIt(t *testing.T) {
 }
 
 func TestWhatAStrangersPageHidesIsDropped(t *testing.T) {
-	f := start(t)
+	f := newFixture(t)
 	f.hub.Add(gh.Issue{Title: "Work", Author: gh.Stranger, Body: "Seen<!-- not\nseen -->\U000E0041 too<!-- open"})
-	equal(t, strings.TrimSpace(f.read(Filter{Issues: []int{1}}, "1").Tasks[0].Body), "Issue #1: Work\n\nSeen too")
+	equal(t, strings.TrimSpace(f.checkPlan(Filter{Issues: []int{1}}, "1").Tasks[0].Body), "Issue #1: Work\n\nSeen too")
 }
 
 func TestATokenThatMayNotAskTrustsOnlyTheOwner(t *testing.T) {
-	f := start(t, gh.HiddenPermissions)
+	f := newFixture(t, gh.HiddenPermissions)
 	f.hub.Add(gh.Issue{Title: "One", Author: gh.Writer})
 	f.hub.Add(gh.Issue{Title: "Two"})
-	noticed(t, f.read(Filter{}, "2"), "may not ask who has write access")
+	hasNotice(t, f.checkPlan(Filter{}, "2"), "may not ask who has write access")
 }
