@@ -81,6 +81,21 @@ func (md *markdown) setBoxes(s span, done bool) []edit {
 	return edits
 }
 
+// swapsBoxesOnly reads each edited line back, and reports whether it differs by the
+// state of its box alone. No other line's reading depends on that state.
+func (md *markdown) swapsBoxesOnly(edits []edit) bool {
+	for _, e := range edits {
+		before := &md.lines[md.lineAt(e.start)]
+		inLine := edit{e.start - before.start, e.end - before.start, e.text}
+		after := scanLine(applyEdits(before.text, []edit{inLine}), before.start)
+		// A glyph never passes, since whether glyphs are boxes depends on the whole file.
+		if after.lead != before.lead || after.boxSize != before.boxSize {
+			return false
+		}
+	}
+	return true
+}
+
 // noticeUnclosed warns of a code block or comment that hides the rest of the file.
 func (p *parsedPlan) noticeUnclosed(in input, md *markdown) {
 	if md.unclosed != "" {

@@ -123,8 +123,9 @@ func (c *checklist) changeToMark(index int, done bool) markChange {
 	edits := c.md.lines[item.start].setBox(done)
 	edits = append(edits, c.md.setBoxes(span{item.start + 1, item.end}, done)...)
 	return markChange{
-		edits:  edits,
-		place:  fmt.Sprintf(":%d", item.start+1),
-		advice: `write it as "- [ ] title"`,
+		edits:       edits,
+		isPlainSwap: c.md.swapsBoxesOnly(edits),
+		place:       fmt.Sprintf(":%d", item.start+1),
+		advice:      `write it as "- [ ] title"`,
 	}
 }

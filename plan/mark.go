@@ -15,6 +15,9 @@ type markChange struct {
 	edits []edit
 	// inProgressFile asks that the task be added to, or taken from, ## Completed in PROGRESS.md.
 	inProgressFile bool
+	// isPlainSwap says that each edit swaps one mark for its opposite in a place where that can
+	// mean nothing else. This is the usual case, and is spared a second reading of the plan.
+	isPlainSwap bool
 	// place is where the task stands, as ":line" or ":line:column", and advice is what
 	// the user can do about it. Both are for the case that the change does not read back.
 	place, advice string
@@ -62,6 +65,9 @@ func markDocument(files *markedFiles, id string, done bool) error {
 	}
 	if err := files.apply(change, task, done); err != nil {
 		return err
+	}
+	if change.isPlainSwap {
+		return files.save()
 	}
 	cause := files.checkMarked(&before, index, done)
 	switch {

@@ -33,10 +33,21 @@ func (p *prd) changeToMark(index int, done bool) markChange {
 		edits = append(edits, story.insertMember(p.in.Text, name, value))
 	}
 	return markChange{
-		edits:  edits,
-		place:  ":" + story.place(p.in.Body),
-		advice: `give it a plain "completed: false" line of its own`,
+		edits:       edits,
+		isPlainSwap: status == nil && areJSONBooleans(flags),
+		place:       ":" + story.place(p.in.Body),
+		advice:      `give it a plain "completed: false" line of its own`,
 	}
+}
+
+// areJSONBooleans is false of YAML, where an alias can give one value to several tasks.
+func areJSONBooleans(flags []*node) bool {
+	for _, flag := range flags {
+		if flag.json == nil || flag.text != "true" && flag.text != "false" {
+			return false
+		}
+	}
+	return len(flags) > 0
 }
 
 // respellFlag turns "no" into "yes" and 0 into 1. A flag that has no opposite becomes true or false.
