@@ -15,6 +15,9 @@ var (
 
 // dependencies returns, for each entry, the indexes of those it needs, each once.
 func (p *parsedPlan) dependencies() ([][]int, error) {
+	if err := checkDependencyText(p.entries); err != nil {
+		return nil, err
+	}
 	finder := newTaskFinder(p.entries, p.Format == PRD)
 	needs := make([][]int, len(p.entries))
 	lastNeededBy := slices.Repeat([]int{-1}, len(p.entries))

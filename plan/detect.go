@@ -40,7 +40,7 @@ func parseDocument(in input) (document, error) {
 	case Headings:
 		return readAsHeadings(in, md)
 	case Prose:
-		return readAsProse(in, md)
+		return readAsProse(in, md), nil
 	default:
 		return detectMarkdown(in, md)
 	}
@@ -57,14 +57,14 @@ func readAsHeadings(in input, md *markdown) (document, error) {
 
 // readAsProse is for a format that is set to prose. A run sets the format that was
 // detected, and still has to show the notice of why a file counts as prose.
-func readAsProse(in input, md *markdown) (document, error) {
+func readAsProse(in input, md *markdown) document {
 	if in.Path != "" && !isJSONOrYAML(in) {
 		doc, err := detectMarkdown(in, md)
 		if err == nil && doc.parsed().Format == Prose {
-			return doc, nil
+			return doc
 		}
 	}
-	return readProse(in)
+	return readProse(in, md)
 }
 
 // detectMarkdown tries the Markdown formats, from the most telling markup to none.
@@ -81,10 +81,7 @@ func detectMarkdown(in input, md *markdown) (document, error) {
 	if items := md.stageItems(); len(items) > 0 {
 		return readStages(in, md, items)
 	}
-	doc, err := readProse(in)
-	if err != nil {
-		return nil, err
-	}
+	doc := readProse(in, md)
 	doc.notice("%s has no task list, so it is read as prose: the whole file is the task. For separate tasks, write each as \"- [ ] title\".", in.name())
 	doc.noticeUnclosed(in, md)
 	return doc, nil

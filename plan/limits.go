@@ -19,12 +19,14 @@ const (
 	maxLines = 1_000_000
 	// maxNesting is how deep the lists and quotes of Markdown may go.
 	maxNesting = 200
-	// maxYAMLValues is lower than the limit for JSON, because a YAML value takes twice the memory.
+	// maxYAMLValues is lower than the limit for JSON, because a YAML value takes more memory.
 	maxYAMLValues  = textfile.MaxJSONValues / 2
 	maxYAMLNesting = 100
 	// maxTaskText is the bytes of all tasks together. It can be far more than the file's
 	// size, because each task repeats the text of the headings or groups above it.
 	maxTaskText = 128 << 20
+	// maxDependencyText is the bytes of free text that are searched for the names of tasks, which is slow.
+	maxDependencyText = 4 << 20
 )
 
 func checkTaskCount(name string, count int) error {
@@ -36,6 +38,19 @@ func checkTaskCount(name string, count int) error {
 
 func taskTextError(name string) error {
 	return fmt.Errorf("the tasks of %s, each with the text above it, are larger than the limit of %d MB: split it up", name, maxTaskText>>20)
+}
+
+func checkDependencyText(entries []entry) error {
+	size := 0
+	for i := range entries {
+		for _, text := range entries[i].mentions {
+			size += len(text)
+		}
+	}
+	if size > maxDependencyText {
+		return fmt.Errorf("its lists of dependencies are larger than the limit of %d MB: shorten them, or split it up", maxDependencyText>>20)
+	}
+	return nil
 }
 
 // checkMarkdownSize refuses a text that has too many lines, or is nested too deeply.

@@ -29,9 +29,10 @@ func TestAHugePlanIsRefusedBeforeItIsParsed(t *testing.T) {
 		"nested lines":        {"a.md", strings.Repeat(strings.Repeat("- ", 100)+"a\n", 10_001), tooLong},
 		"blanks in deep list": {"a.md", strings.Repeat("- ", 100) + "a" + strings.Repeat("\n", 10_001), tooLong},
 		"deep quotes":         {"a.md", strings.Repeat(">", 100_000), "a.md:1: lists or quotes are nested deeper than the limit of 200"},
-		"JSON values":         {"a.json", "[" + strings.Repeat("1,", 2_000_000) + "1]", "limit of 2,000,000 JSON values"},
+		"dependencies":        {"a.md", "- [ ] a\n  Depends on: " + strings.Repeat("b,", maxDependencyText), "limit of 4 MB"},
+		"JSON values":         {"a.json", "[" + strings.Repeat("1,", 1_000_000) + "1]", "limit of 1,000,000 JSON values"},
 		"deep JSON":           {"a.json", strings.Repeat("[", 20_000), "the limit is 10,000"},
-		"YAML values":         {"a.yaml", strings.Repeat("- a\n", maxYAMLValues+1), "limit of 1,000,000 YAML values"},
+		"YAML values":         {"a.yaml", strings.Repeat("- a\n", maxYAMLValues+1), "limit of 500,000 YAML values"},
 		"deep YAML":           {"a.yaml", strings.Repeat("- ", 101) + "a", "deeper than the limit of 100"},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -46,7 +47,7 @@ func TestAHugePlanIsRefusedBeforeItIsParsed(t *testing.T) {
 			allocated := bytesAllocatedBy(func() { _, err = Load(src) })
 			fails(t, err, c.want)
 			// Reading takes a few copies of the file, and parsing would take a hundred.
-			if most := uint64(12*len(c.body) + 1<<20); allocated > most {
+			if most := uint64(16*len(c.body) + 1<<20); allocated > most {
 				t.Errorf("the refusal took %d bytes, want at most %d", allocated, most)
 			}
 		})

@@ -10,12 +10,9 @@ import (
 // prose is a text that is one task as a whole.
 type prose struct{ parsedPlan }
 
-func readProse(in input) (*prose, error) {
+func readProse(in input, md *markdown) *prose {
 	text := normalizeText(in.Body)
-	criteria, err := readCriteria(in.name(), text)
-	if err != nil {
-		return nil, err
-	}
+	criteria, _ := md.criteriaAndMentions(md.whole())
 	title := firstLine(text)
 	if in.Mask != nil {
 		title = firstLine(in.Mask.Clean(text))
@@ -26,7 +23,7 @@ func readProse(in input) (*prose, error) {
 		Plan:             Plan{Format: Prose, Name: title},
 		entries:          []entry{{Task: task}},
 		usesProgressFile: true,
-	}}, nil
+	}}
 }
 
 func (*prose) changeToMark(int, bool) markChange {
@@ -36,17 +33,12 @@ func (*prose) changeToMark(int, bool) markChange {
 // CriteriaIn returns the acceptance criteria of a task that is written in Markdown.
 // A text that is past the limits of a plan has none.
 func CriteriaIn(text string) []string {
-	criteria, _ := readCriteria("the text", normalizeText(text))
-	return criteria
-}
-
-func readCriteria(name, text string) ([]string, error) {
-	md, err := parseMarkdown(name, text)
+	md, err := parseMarkdown("the text", normalizeText(text))
 	if err != nil {
-		return nil, err
+		return nil
 	}
 	criteria, _ := md.criteriaAndMentions(md.whole())
-	return criteria, nil
+	return criteria
 }
 
 // ReadText reads a task or a prompt, however it was saved.

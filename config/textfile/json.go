@@ -10,7 +10,7 @@ import (
 )
 
 // MaxJSONValues is the most values that one text may hold. Each takes hundreds of bytes once it is parsed.
-const MaxJSONValues = 2_000_000
+const MaxJSONValues = 1_000_000
 
 // maxDepth keeps the recursive parser well inside its stack.
 const maxDepth = 10_000
