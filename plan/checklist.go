@@ -20,6 +20,7 @@ var (
 	ticketID     = regexp.MustCompile(`^\[?((?:Task|[A-Z]{1,10})-\d+(?:\.\d+)*[a-z]?)(?:\]:?|:| [-–—]) +`)
 	itemNumber   = regexp.MustCompile(`^(?:(\d+(?:\.\d+)*)\.|(\d+(?:\.\d+)+)) +([A-Z].*)`)
 	specKitTags  = regexp.MustCompile(`^(?:\[(?:P|US\d+)\] *)+`)
+	colourCode   = regexp.MustCompile(`\x1b\[[\d;]*m`)
 	inlineDepend = regexp.MustCompile(`(?i)\((?:depends on|blocked by):? ([^)]+)\)`)
 )
 
@@ -41,8 +42,24 @@ func readChecklist(in input, md *markdown) (document, error) {
 		return nil, err
 	}
 	c.noticeLeftOut(in, md, criteria, "read as criteria and go to the agent as notes; move them under another heading to run them")
+	c.noticeColouredBox(in)
 	c.noticeUnclosed(in, md)
 	return c, nil
+}
+
+// noticeColouredBox points out a task that was copied with a terminal's colours, which hide its box.
+func (c *checklist) noticeColouredBox(in input) {
+	for i := range c.md.lines {
+		l := &c.md.lines[i]
+		if l.literal || l.hasBox() || !strings.Contains(l.text, "\x1b") {
+			continue
+		}
+		plain := scanLine(colourCode.ReplaceAllString(l.text, ""), l.start)
+		if plain.hasBox() {
+			c.notice("%s:%d has a terminal's colour codes before its box, so it is not run as a task: remove them.", in.name(), i+1)
+			return
+		}
+	}
 }
 
 func newChecklist(in input, md *markdown, items []span) (*checklist, error) {

@@ -16,7 +16,7 @@ type headings struct {
 }
 
 // brokenHeading matches a task's heading that lacks its space, or was copied with a terminal's colours.
-var brokenHeading = regexp.MustCompile(`^(?:\x1b\[[\d;]*m)*#+ *` + strings.TrimPrefix(taskID.String(), "^"))
+var brokenHeading = regexp.MustCompile(`^(?:` + colourCode.String() + `)*#+ *` + strings.TrimPrefix(taskID.String(), "^"))
 
 func readHeadings(in input, md *markdown, sections []taskSection) (document, error) {
 	if len(sections) == 0 {

@@ -24,6 +24,8 @@ func TestABadPlanIsAnErrorThatNamesTheCause(t *testing.T) {
 		{"prd.json", `[{"id": "A", "dependsOn": ["Z"]}]`, `A depends on "Z"`},
 		{"prd.json", `[{"id": "C", "dependsOn": ["A"]}, {"id": "A", "dependsOn": ["B"]}, {"id": "B", "dependsOn": "A"}]`, "cycle, A → B → A:"},
 		{"a.yaml", "tasks:\n  - title: A\n bad: [", "a.yaml: broken YAML: line"},
+		{"prd.json", "```json\n[]\n```\n", "remove the ``` lines"},
+		{"a.yaml", "- title:\u00a0A\n  done: false\n", "no-break space"},
 		{"a.yaml", "- title: A\n---\n- title: B\n", "second YAML document"},
 		{"a.yaml", "tasks: &a [*a]", "refer to themselves"},
 		{"a.md", "## P\n### Task-1: A\n## Q\n### Task-1: B\n", `the id "Task-1" is used twice`},
@@ -61,7 +63,8 @@ func TestTheAgentGetsAllThatThePlanSaysOfATask(t *testing.T) {
 
 func TestWhatMayBeMisreadIsSaidFirst(t *testing.T) {
 	for body, want := range map[string]string{
-		"Make it faster.": "read as prose",
+		"\x1b[32m- [ ] A\x1b[0m\n- [ ] B\n":                      "a:1 has a terminal's colour codes",
+		"Make it faster.":                                        "read as prose",
 		"## Overview\nx\n## Acceptance Criteria\n- [ ] a\n":      "read as prose",
 		"- [ ] A\n```\n- [ ] B\n":                                "close it with ```",
 		"- [ ] A\n## Success criteria\n- [ ] B\n":                `a:3: open boxes that are not run (1, the first "B")`,

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // prd is a plan in JSON or YAML.
@@ -30,7 +31,7 @@ func readPRD(in input) (document, error) {
 	}
 	root, err := parse(in.name(), in.Body)
 	if err != nil {
-		return nil, err
+		return nil, withPasteHint(err, in.Body)
 	}
 	p := &prd{in: in, taskHolders: map[*node]bool{}}
 	p.Format = PRD
@@ -50,6 +51,18 @@ func readPRD(in input) (document, error) {
 	}
 	p.readParallelGroups()
 	return p, nil
+}
+
+// withPasteHint adds to a parser's error what pasting from a chat or a web page may have left in the text.
+func withPasteHint(err error, body string) error {
+	switch {
+	case strings.HasPrefix(strings.TrimSpace(body), "```"):
+		return fmt.Errorf("%w; the file starts with a Markdown fence, so remove the ``` lines", err)
+	case strings.Contains(body, ":"+noBreakSpace):
+		return fmt.Errorf("%w; a no-break space follows a colon, so type a plain space there", err)
+	default:
+		return err
+	}
 }
 
 // readObject finds the tasks in the top object, or in one that it wraps.
