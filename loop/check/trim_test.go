@@ -58,7 +58,9 @@ func TestAHundredMegabytesAreTrimmedToTheStartTheCauseAndTheEndInBoundedMemory(t
 	before := heap()
 	write := func(piece []byte, times int) {
 		for range times {
-			_, _ = d.Write(piece) // it takes everything
+			if _, err := d.Write(piece); err != nil {
+				t.Fatal(err)
+			}
 		}
 	}
 	write([]byte("the start\n"), 1)

@@ -1,11 +1,13 @@
 package publish
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 
@@ -15,6 +17,7 @@ import (
 	"ralph/config"
 	"ralph/gitops"
 	"ralph/loop/event"
+	"ralph/plan/github"
 	gh "ralph/plan/github/githubtest"
 )
 
@@ -48,21 +51,43 @@ auto = false
 autogc = false
 `
 
-// isolateGit hides the user's own git settings from the test.
-func isolateGit(t *testing.T) {
-	t.Helper()
-	path := filepath.Join(t.TempDir(), "gitconfig")
-	succeed(t, os.WriteFile(path, []byte(gitConfig), 0o600))
-	t.Setenv("GIT_CONFIG_GLOBAL", path)
-	t.Setenv("GIT_CONFIG_NOSYSTEM", "1")
+// TestMain hides the user's own git settings, and seeds the property tests unless a seed is given.
+func TestMain(m *testing.M) {
+	dir, err := os.MkdirTemp("", "publish")
+	must(err)
+	defer os.RemoveAll(dir)
+	path := filepath.Join(dir, "gitconfig")
+	must(os.WriteFile(path, []byte(gitConfig), 0o600))
+	must(os.Setenv("GIT_CONFIG_GLOBAL", path))
+	must(os.Setenv("GIT_CONFIG_NOSYSTEM", "1"))
+	must(flag.Set("rapid.seed", "1"))
+	m.Run()
+}
+
+func must(err error) {
+	if err != nil {
+		panic(err)
+	}
+}
+
+// environment is held while a test connects, which is the only time that GitHub's variables are read.
+var environment sync.Mutex
+
+// connect returns a client of the scenario's own GitHub, whatever other tests run meanwhile.
+func (s *scenario) connect() (*github.Client, error) {
+	environment.Lock()
+	defer environment.Unlock()
+	for _, variable := range s.hub.Env() {
+		name, value, _ := strings.Cut(variable, "=")
+		must(os.Setenv(name, value))
+	}
+	return Connect(s.options.Repo, s.options.Settings)
 }
 
 // newScenario makes the repository and its GitHub, and starts a run with the settings changed as given.
 func newScenario(t *testing.T, settings ...func(*config.Settings)) *scenario {
 	t.Helper()
-	isolateGit(t)
 	s := &scenario{t: t, hub: gh.New(t)}
-	s.hub.Setenv()
 	s.hub.Add(gh.Issue{Title: "First"})
 	s.hub.Add(gh.Issue{Title: "Second"})
 	s.options = Options{Repo: &gitops.Repo{Root: t.TempDir()}, Settings: config.Defaults(), Emit: s.state.Apply}
@@ -88,7 +113,7 @@ func newScenario(t *testing.T, settings ...func(*config.Settings)) *scenario {
 func (s *scenario) openRun(run string) {
 	s.t.Helper()
 	var err error
-	s.options.GitHub, err = Connect(s.options.Repo, s.options.Settings)
+	s.options.GitHub, err = s.connect()
 	succeed(s.t, err)
 	s.publisher, err = New(s.options)
 	succeed(s.t, err)

@@ -14,6 +14,7 @@ import (
 func reopen(is *gh.Issue) { is.Closed = false }
 
 func TestAnIssueIsLabelledThenReportedOnAndClosed(t *testing.T) {
+	t.Parallel()
 	s := newScenario(t, autoPush)
 	s.start("1")
 	s.sync()
@@ -25,6 +26,7 @@ func TestAnIssueIsLabelledThenReportedOnAndClosed(t *testing.T) {
 }
 
 func TestTheLabelGoesOnEveryExit(t *testing.T) {
+	t.Parallel()
 	for name, leave := range map[string]func(*scenario){
 		"interrupt":             func(s *scenario) { s.end(event.ExitInterrupted) },
 		"limit":                 func(s *scenario) { s.end(event.ExitLimit) },
@@ -47,6 +49,7 @@ func TestTheLabelGoesOnEveryExit(t *testing.T) {
 }
 
 func TestOneCommentTellsOfFailureAndLaterOfSuccessFromAnotherMachine(t *testing.T) {
+	t.Parallel()
 	s := newScenario(t, autoPush)
 	s.start("1")
 	s.apply("1", event.TaskEnded{Status: event.Failed, Reason: "the tests stay red"})
@@ -60,6 +63,7 @@ func TestOneCommentTellsOfFailureAndLaterOfSuccessFromAnotherMachine(t *testing.
 }
 
 func TestUnpushedWorkIsRememberedAndClosesItsIssueOnceTheUserPushes(t *testing.T) {
+	t.Parallel()
 	s := newScenario(t)
 	s.finish("1", "Done")
 	s.end(event.ExitUnfinished)
@@ -76,6 +80,7 @@ func TestUnpushedWorkIsRememberedAndClosesItsIssueOnceTheUserPushes(t *testing.T
 }
 
 func TestWhatEarlierRunsLeftIsSettledWithoutANewOne(t *testing.T) {
+	t.Parallel()
 	s := newScenario(t)
 	s.finish("1", "Done")
 	s.start("2")
@@ -89,6 +94,7 @@ func TestWhatEarlierRunsLeftIsSettledWithoutANewOne(t *testing.T) {
 }
 
 func TestAnIssueWhoseUnpushedBranchIsDeletedIsOpenAgain(t *testing.T) {
+	t.Parallel()
 	s := newScenario(t)
 	s.finish("1", "Done")
 	s.sync()
@@ -98,6 +104,7 @@ func TestAnIssueWhoseUnpushedBranchIsDeletedIsOpenAgain(t *testing.T) {
 }
 
 func TestWithoutCommitsNothingIsPushedOrClosed(t *testing.T) {
+	t.Parallel()
 	s := newScenario(t, autoPush, func(c *config.Settings) { c.AutoCommit = false })
 	s.finish("1", "Done")
 	s.end(event.ExitDone)
@@ -108,6 +115,7 @@ func TestWithoutCommitsNothingIsPushedOrClosed(t *testing.T) {
 }
 
 func TestARollbackReopensWhatItUndidAndItsUndoClosesIt(t *testing.T) {
+	t.Parallel()
 	s := newScenario(t, autoPush)
 	s.finish("1", "One")
 	s.finish("2", "Two")
@@ -128,6 +136,7 @@ func TestARollbackReopensWhatItUndidAndItsUndoClosesIt(t *testing.T) {
 }
 
 func TestAnIssueThatAPersonReopensIsWorkedOnAndClosedAgain(t *testing.T) {
+	t.Parallel()
 	for _, run := range []string{"run-1", "run-2"} {
 		s := newScenario(t, autoPush)
 		s.finish("1", "First try")
@@ -148,6 +157,7 @@ func TestAnIssueThatAPersonReopensIsWorkedOnAndClosedAgain(t *testing.T) {
 }
 
 func TestOneIssuesTroubleHoldsUpNothingElse(t *testing.T) {
+	t.Parallel()
 	s := newScenario(t, autoPush)
 	s.hub.Change(1, func(is *gh.Issue) { is.Deleted = true })
 	s.hub.Change(2, func(is *gh.Issue) { is.Locked = true })
@@ -161,6 +171,7 @@ func TestOneIssuesTroubleHoldsUpNothingElse(t *testing.T) {
 }
 
 func TestWhatAnOutageMissedTheNextProcessMakesGood(t *testing.T) {
+	t.Parallel()
 	s := newScenario(t, autoPush)
 	s.hub.Fail(gh.Fault{Request: "GET /comments", Status: 401})
 	s.finish("1", "One")
@@ -173,6 +184,7 @@ func TestWhatAnOutageMissedTheNextProcessMakesGood(t *testing.T) {
 }
 
 func TestADamagedMemoryIsExplained(t *testing.T) {
+	t.Parallel()
 	s := newScenario(t)
 	s.sync()
 	succeed(t, os.WriteFile(s.options.Memory, []byte("{"), 0o600))

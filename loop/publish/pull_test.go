@@ -12,6 +12,7 @@ import (
 func closeIssue(is *gh.Issue) { is.Closed = true }
 
 func TestOnePullRequestIsADraftUntilAllIsDone(t *testing.T) {
+	t.Parallel()
 	s := newScenario(t, byPull)
 	s.sync()
 	equal(t, len(s.hub.Pulls()), 0)
@@ -41,6 +42,7 @@ func TestOnePullRequestIsADraftUntilAllIsDone(t *testing.T) {
 }
 
 func TestAnyPlanCanHaveAPullRequest(t *testing.T) {
+	t.Parallel()
 	s := newScenario(t, byPull)
 	s.state.Run.Format = "prd"
 	s.state.Run.Plan = "prd.json"
@@ -52,6 +54,7 @@ func TestAnyPlanCanHaveAPullRequest(t *testing.T) {
 }
 
 func TestResumingWithoutThePullRequestFlagClosesNoIssue(t *testing.T) {
+	t.Parallel()
 	s := newScenario(t, byPull)
 	s.finish("1", "One")
 	s.sync()
@@ -65,6 +68,7 @@ func TestResumingWithoutThePullRequestFlagClosesNoIssue(t *testing.T) {
 }
 
 func TestAPullRequestPromisesOnlyWhatIsPushed(t *testing.T) {
+	t.Parallel()
 	s := newScenario(t, byPull)
 	s.finish("1", "One")
 	s.sync()
@@ -75,6 +79,7 @@ func TestAPullRequestPromisesOnlyWhatIsPushed(t *testing.T) {
 }
 
 func TestAnotherMachineLeavesAnIssueThatHasAPullRequest(t *testing.T) {
+	t.Parallel()
 	s := newScenario(t, byPull)
 	s.finish("1", "One")
 	s.sync()
@@ -86,6 +91,7 @@ func TestAnotherMachineLeavesAnIssueThatHasAPullRequest(t *testing.T) {
 }
 
 func TestAnIssueReopenedAfterItsMergeIsWorkedOnAgain(t *testing.T) {
+	t.Parallel()
 	s := newScenario(t, byPull)
 	s.finish("1", "One")
 	s.sync()
@@ -97,6 +103,7 @@ func TestAnIssueReopenedAfterItsMergeIsWorkedOnAgain(t *testing.T) {
 }
 
 func TestOnlyNewCommitsFollowAClosedPullRequestWithAnother(t *testing.T) {
+	t.Parallel()
 	s := newScenario(t, byPull)
 	s.finish("1", "One")
 	s.sync()
@@ -111,6 +118,7 @@ func TestOnlyNewCommitsFollowAClosedPullRequestWithAnother(t *testing.T) {
 }
 
 func TestWorkThatIsMergedAlreadyNeedsNoPullRequest(t *testing.T) {
+	t.Parallel()
 	s := newScenario(t, byPull)
 	s.finish("1", "One")
 	s.git("push", "--quiet", "origin", "HEAD:"+gh.DefaultBranch)

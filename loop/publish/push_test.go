@@ -14,6 +14,7 @@ import (
 )
 
 func TestEachStrategyPushesInItsTime(t *testing.T) {
+	t.Parallel()
 	// Each strategy has whether the work is pushed after a task, after an interrupt, and at the end.
 	for strategy, want := range map[string][]bool{
 		"per-task": {true, true, true},
@@ -40,6 +41,7 @@ func TestEachStrategyPushesInItsTime(t *testing.T) {
 }
 
 func TestACommitThatTheAgentMadeIsNotPushed(t *testing.T) {
+	t.Parallel()
 	s := newScenario(t, autoPush)
 	s.finish("1", "One")
 	tip := s.state.Head
@@ -51,6 +53,7 @@ func TestACommitThatTheAgentMadeIsNotPushed(t *testing.T) {
 }
 
 func TestAFailedPushClosesNothingAndIsTriedAgain(t *testing.T) {
+	t.Parallel()
 	s := newScenario(t, autoPush)
 	hook := filepath.Join(s.bare, "hooks", "pre-receive")
 	succeed(t, os.WriteFile(hook, []byte("#!/bin/sh\necho not today\nexit 1\n"), 0o700))
@@ -64,6 +67,7 @@ func TestAFailedPushClosesNothingAndIsTriedAgain(t *testing.T) {
 }
 
 func TestAPushIsNeverForced(t *testing.T) {
+	t.Parallel()
 	s := newScenario(t, autoPush)
 	s.git("config", "remote.origin.push", "+refs/heads/*:refs/heads/*")
 	theirs := s.git("commit-tree", "-p", "HEAD", "-m", "Theirs", "HEAD^{tree}")
@@ -74,6 +78,7 @@ func TestAPushIsNeverForced(t *testing.T) {
 }
 
 func TestTheRemotesDefaultBranchIsNeverPushedTo(t *testing.T) {
+	t.Parallel()
 	s := newScenario(t, autoPush)
 	s.git("push", "--quiet", "origin", workBranch)
 	s.git("--git-dir", s.bare, "symbolic-ref", "HEAD", "refs/heads/"+workBranch)
@@ -97,6 +102,7 @@ func TestAPushDoesNotAskForAPassword(t *testing.T) {
 }
 
 func TestOptionsThatCannotWorkAreRefusedAtTheStart(t *testing.T) {
+	t.Parallel()
 	s := newScenario(t)
 	local := s.options
 	local.GitHub = nil
@@ -117,10 +123,12 @@ func TestOptionsThatCannotWorkAreRefusedAtTheStart(t *testing.T) {
 }
 
 func TestTheRepositoryIsTheRemotesUnlessItIsNamed(t *testing.T) {
+	t.Parallel()
 	s := newScenario(t)
 	s.git("remote", "set-url", "origin", "https://git.example/team/tool.git")
 	for named, want := range map[string]string{"": "git.example/team/tool", gh.Repo: "github.com/" + gh.Repo} {
-		client, err := Connect(s.options.Repo, config.Settings{GithubRepo: named})
+		s.options.Settings.GithubRepo = named
+		client, err := s.connect()
 		succeed(t, err)
 		equal(t, client.Name(), want)
 	}

@@ -2,10 +2,8 @@ package publish
 
 import (
 	"bytes"
-	"flag"
 	"fmt"
 	"html"
-	"os"
 	"regexp"
 	"strconv"
 	"strings"
@@ -89,12 +87,4 @@ func TestNoTextCanMentionCloseLinkOrLoad(t *testing.T) {
 			t.Fatalf("it closes %v, want [1]:\n%s", closedBy(body), body)
 		}
 	})
-}
-
-// TestMain seeds the property tests, unless a seed is given.
-func TestMain(m *testing.M) {
-	if err := flag.Set("rapid.seed", "1"); err != nil {
-		panic(err)
-	}
-	os.Exit(m.Run())
 }

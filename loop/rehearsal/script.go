@@ -78,7 +78,8 @@ type Usage struct{ Input, Cached, Output int }
 type Fault struct {
 	Status        int
 	Code, Message string
-	RetryAfter    int // seconds
+	// RetryAfter is in seconds.
+	RetryAfter int
 }
 
 // Saying adds words to a reply.
@@ -100,7 +101,8 @@ type Args map[string]string
 func Use[T any](tool string, arguments T) Reply {
 	data, err := json.Marshal(arguments)
 	if err != nil {
-		panic(err) // a fault in the script itself
+		// A script is part of Ralph or of a test, so this is a fault in the code.
+		panic(err)
 	}
 	return Reply{Calls: []Call{{tool, string(data)}}}
 }

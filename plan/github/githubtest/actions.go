@@ -135,7 +135,8 @@ func (r jobRunner) expand(text string) string {
 var ifItRan = regexp.MustCompile(`^always\(\) && steps\.(\w+)\.outcome != 'skipped'$`)
 
 func (s *Server) isDue(step step, failed bool, ran map[string]bool) bool {
-	switch other := ifItRan.FindStringSubmatch(step.If); {
+	other := ifItRan.FindStringSubmatch(step.If)
+	switch {
 	case step.If == "":
 		return !failed
 	case step.If == "failure() || cancelled()":

@@ -30,7 +30,8 @@ func (s *Server) openPull(c call) reply {
 	const resource = "PullRequest"
 	in := c.input
 	pull := Issue{Title: in.Title, Body: in.Body, Author: Writer, Head: strings.TrimPrefix(in.Head, Owner+":"), Base: in.Base, Draft: in.Draft}
-	switch hosted := s.bare != ""; {
+	hosted := s.bare != ""
+	switch {
 	case hosted && s.tip(pull.Head) == "":
 		return invalid(object{"resource": resource, "field": "head", "code": "invalid"})
 	case pull.Base != DefaultBranch && s.tip(pull.Base) == "":
@@ -63,7 +64,8 @@ func (s *Server) editPull(c call) reply {
 func (s *Server) graphQL(c call) reply {
 	failure := func(message string) reply { return ok(object{"errors": []object{{"message": message}}}) }
 	asks := func(name string) bool { return strings.Contains(c.input.Query, name) }
-	switch is := s.issueByNumber(strings.TrimPrefix(c.input.Variables.ID, nodePrefix)); {
+	is := s.issueByNumber(strings.TrimPrefix(c.input.Variables.ID, nodePrefix))
+	switch {
 	case is == nil:
 		return failure("Could not resolve to a node with the global id of '" + c.input.Variables.ID + "'")
 	case asks("lastEditedAt") && is.editor == "":

@@ -44,7 +44,8 @@ func (s *Server) issueByNumber(text string) *Issue {
 // forIssue makes a handler that looks up the issue in the request's path first.
 func (s *Server) forIssue(answer func(call, *Issue) reply) handler {
 	return func(c call) reply {
-		switch is := s.issueByNumber(c.PathValue("issue_number")); {
+		is := s.issueByNumber(c.PathValue("issue_number"))
+		switch {
 		case is == nil:
 			return notFound
 		case is.Deleted:

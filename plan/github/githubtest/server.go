@@ -51,9 +51,10 @@ type Server struct {
 	config string
 	checks []exchangeCheck
 
-	mu         sync.Mutex
-	bare       string
-	issues     []*Issue // number N is at index N-1; pull requests are among them, as on GitHub
+	mu   sync.Mutex
+	bare string
+	// issues has number N at index N-1. Pull requests are among them, as on GitHub.
+	issues     []*Issue
 	labels     []string
 	milestones []string
 	ticks      int64
