@@ -30,6 +30,9 @@ type scenario struct {
 	bare      string
 	options   Options
 	publisher *Publisher
+	// now moves only with the scenario's own events. By the real clock, the time
+	// in the receipt could change between two Syncs.
+	now time.Time
 	// head is the commit that is checked out, as of the last commit or start of a run.
 	head  string
 	state event.State
@@ -87,10 +90,10 @@ func (s *scenario) connect() (*github.Client, error) {
 // newScenario makes the repository and its GitHub, and starts a run with the settings changed as given.
 func newScenario(t *testing.T, settings ...func(*config.Settings)) *scenario {
 	t.Helper()
-	s := &scenario{t: t, hub: gh.New(t)}
+	s := &scenario{t: t, hub: gh.New(t), now: time.Date(2026, 3, 14, 12, 0, 0, 0, time.UTC)}
 	s.hub.Add(gh.Issue{Title: "First"})
 	s.hub.Add(gh.Issue{Title: "Second"})
-	s.options = Options{Repo: &gitops.Repo{Root: t.TempDir()}, Settings: config.Defaults(), Emit: s.state.Apply}
+	s.options = Options{Repo: &gitops.Repo{Root: t.TempDir()}, Settings: config.Defaults(), Emit: s.emit}
 	s.git("init", "--quiet", "--initial-branch", gh.DefaultBranch)
 	s.commit("Start")
 	s.bare = s.hub.Host(s.options.Repo.Root)
@@ -154,14 +157,20 @@ func (s *scenario) commit(subject string) string {
 	return s.head
 }
 
+func (s *scenario) emit(e event.Event) {
+	e.Time = s.now
+	s.state.Apply(e)
+}
+
 func (s *scenario) apply(task string, bodies ...event.Body) {
 	for _, body := range bodies {
-		s.state.Apply(event.Event{Time: time.Now(), Task: task, Body: body})
+		s.now = s.now.Add(time.Second)
+		s.emit(event.Event{Task: task, Body: body})
 	}
 }
 
 func (s *scenario) checkpoint(kind event.CheckpointKind, task string) {
-	c := s.state.Place(event.Checkpoint{Kind: kind, Task: task, Commit: s.head, Head: s.head, Tip: s.head}, time.Now())
+	c := s.state.Place(event.Checkpoint{Kind: kind, Task: task, Commit: s.head, Head: s.head, Tip: s.head}, s.now)
 	s.apply(task, event.Checkpointed{Checkpoint: c})
 }
 
