@@ -113,9 +113,13 @@ func (d *driver) carryOut(effect schedule.Effect) {
 	case schedule.SteerTask:
 		go d.tasks[e.Task].control.Steer(d.life, e.Note)
 	case schedule.EndIteration:
-		d.tasks[e.Task].control.EndIteration()
+		if !d.tasks[e.Task].control.EndIteration() {
+			d.recorder.Warn(e.Task, "The task is between two iterations, so there is none to stop.")
+		}
 	case schedule.Decide:
-		d.tasks[e.Task].control.Decide(task.Decision{Tree: e.Tree, Approved: e.Approved, Note: e.Note})
+		if !d.tasks[e.Task].control.Decide(task.Decision{Tree: e.Tree, Approved: e.Approved, Note: e.Note}) {
+			d.recorder.Warn(e.Task, "That work has been decided on already.")
+		}
 	case schedule.Answer:
 		d.jobs.user.Answer(e.Answer)
 	case schedule.Close:

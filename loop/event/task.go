@@ -39,6 +39,7 @@ type TaskSpec struct {
 	Criteria  []string `json:"criteria,omitempty"`
 	DependsOn []string `json:"dependsOn,omitempty" scrub:"-"`
 	Wave      int      `json:"wave,omitempty"`
+	Rank      int      `json:"rank,omitempty"`   // of the tasks of one wave that may start, the lowest goes first
 	Marked    bool     `json:"marked,omitempty"` // the plan had it as done when it was read
 	Dropped   bool     `json:"dropped,omitempty"`
 	Optional  bool     `json:"optional,omitempty"`

@@ -43,7 +43,6 @@ func Reconcile(state *event.State, reading Reading) Result {
 	ids := identify(state, reading)
 	r.listEntries(ids)
 	r.keepMissing()
-	r.keepNumbers()
 	r.result.Changed = !slices.EqualFunc(r.result.Tasks, state.Tasks, r.isKnownAs)
 	return r.result
 }
@@ -89,6 +88,7 @@ func specOf(entry *plan.Task, runID map[string]string) event.TaskSpec {
 		Body:     entry.Body,
 		Criteria: entry.Criteria,
 		Wave:     entry.Wave,
+		Rank:     entry.Rank,
 		Marked:   entry.Done,
 		Dropped:  entry.Dropped,
 		Optional: entry.Optional,
@@ -109,6 +109,7 @@ func (r *reconciler) listWithSteps(spec event.TaskSpec) {
 		known := r.state.Task(step.ID)
 		step.DependsOn = spec.DependsOn
 		step.Wave = spec.Wave
+		step.Rank = spec.Rank
 		step.Marked = spec.Marked || known != nil && known.Status == event.Done
 		r.result.Tasks = append(r.result.Tasks, step)
 		spec.DependsOn = []string{step.ID}
@@ -194,40 +195,11 @@ func hasBeenWorkedOn(t *event.Task) bool {
 	return t.Status == event.Running || t.Status == event.Done && t.Iteration > 0
 }
 
-// keepNumbers puts the tasks that have been worked on back at their places, unless tasks were added or removed.
-// A plan may order a finished task otherwise than an open one, and a task's number is in its commits already.
-func (r *reconciler) keepNumbers() {
-	listed := r.result.Tasks
-	if len(listed) != len(r.state.Tasks) {
-		return
-	}
-	ordered := make([]event.TaskSpec, len(listed))
-	var others []event.TaskSpec
-	for _, spec := range listed {
-		known := r.state.Task(spec.ID)
-		switch {
-		case known == nil:
-			return
-		case hasBeenWorkedOn(known):
-			ordered[known.Number-1] = spec
-		default:
-			others = append(others, spec)
-		}
-	}
-	for i := range ordered {
-		if ordered[i].ID == "" {
-			ordered[i] = others[0]
-			others = others[1:]
-		}
-	}
-	r.result.Tasks = ordered
-}
-
 // isKnownAs reports whether the state has the task as it is listed now.
 func (r *reconciler) isKnownAs(spec event.TaskSpec, known event.Task) bool {
 	mask := r.reading.Mask
 	sameText := spec.ID == known.ID && mask(spec.Title) == known.Title && mask(spec.Body) == known.Body && spec.Edited == known.Edited
-	samePlace := spec.Wave == known.Wave && slices.Equal(spec.DependsOn, known.DependsOn)
+	samePlace := spec.Wave == known.Wave && spec.Rank == known.Rank && slices.Equal(spec.DependsOn, known.DependsOn)
 	sameMarks := spec.Marked == (known.Status == event.Done) && spec.Dropped == known.Dropped && spec.Optional == known.Optional
 	return sameText && samePlace && sameMarks && spec.Vanished == known.Vanished
 }

@@ -2,6 +2,7 @@ package schedule
 
 import (
 	"fmt"
+	"math"
 	"slices"
 
 	"ralph/loop/event"
@@ -19,23 +20,26 @@ func nextTask(run *event.State, isAtWork func(id string) bool, othersAtWork bool
 		t := run.Task(id)
 		return isAtWork(id) || t != nil && (t.Status == event.Pending || t.Status == event.Running)
 	}
-	firstWave := -1
+	firstWave := math.MaxInt
+	var next *event.Task
 	for i := range run.Tasks {
 		t := &run.Tasks[i]
 		if t.Status != event.Pending && !isAtWork(t.ID) {
 			continue
 		}
-		if firstWave < 0 {
-			firstWave = t.Wave
-		}
-		if t.Wave > firstWave && othersAtWork {
-			return ""
-		}
-		if !isAtWork(t.ID) && !slices.ContainsFunc(t.DependsOn, isOpen) {
-			return t.ID
+		firstWave = min(firstWave, t.Wave)
+		if (next == nil || goesBefore(t, next)) && !isAtWork(t.ID) && !slices.ContainsFunc(t.DependsOn, isOpen) {
+			next = t
 		}
 	}
-	return ""
+	if next == nil || next.Wave > firstWave && othersAtWork {
+		return ""
+	}
+	return next.ID
+}
+
+func goesBefore(a, b *event.Task) bool {
+	return a.Wave < b.Wave || a.Wave == b.Wave && a.Rank < b.Rank
 }
 
 // blockages are the events that make the blocked tasks exactly those that cannot run.

@@ -23,7 +23,7 @@ type steerer interface {
 }
 
 // Control passes the user's commands to a running task. Its zero value is ready, and any goroutine may use it.
-// A command that comes when the task is not ready for it is dropped, and never kept for later.
+// A command that comes when the task is not ready for it is refused, and never kept for later.
 type Control struct {
 	mu           sync.Mutex
 	conversation steerer
@@ -53,13 +53,15 @@ func (c *Control) Steer(ctx context.Context, note string) {
 	}
 }
 
-// EndIteration cuts the running iteration short.
-func (c *Control) EndIteration() {
+// EndIteration cuts the running iteration short. It is false if the task is between two.
+func (c *Control) EndIteration() bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.stop != nil {
-		c.stop(errCutShort)
+	if c.stop == nil {
+		return false
 	}
+	c.stop(errCutShort)
+	return true
 }
 
 // expectDecision takes one decision on a tree, until done is called.
@@ -75,12 +77,14 @@ func (c *Control) expectDecision(tree string) (decisions <-chan Decision, done f
 	}
 }
 
-// Decide answers on the work that waits for approval, if that is the work which the decision names.
-func (c *Control) Decide(decision Decision) {
+// Decide answers on the work that waits for approval. It is false unless that is the work which the decision names.
+func (c *Control) Decide(decision Decision) bool {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.decisions != nil && decision.Tree == c.shownTree {
-		c.decisions <- decision
-		c.decisions = nil
+	if c.decisions == nil || decision.Tree != c.shownTree {
+		return false
 	}
+	c.decisions <- decision
+	c.decisions = nil
+	return true
 }
