@@ -68,7 +68,7 @@ func (s *simulation) play() {
 	s.Cast(event.Reviewer, s.review)
 	s.failGit = s.disturb
 	// The check notes all of the work that it has passed, on one line.
-	check := fmt.Sprintf("test ! -e bad && { grep -H . *.txt /dev/null | tr '\\n' ' '; echo; } >> %s", s.Path("../checked"))
+	check := fmt.Sprintf("test ! -e bad && echo $(grep -sH . *.txt) >> %s", s.Path("../checked"))
 	flags := []string{"--check", check, "-n", "3", "--parallel", pick(s.dice, "1", "1", "2", "3")}
 	run := s.watch(append(flags, pick(s.dice, "--pause-between-tasks", "--pause-between-tasks=false"))...)
 	s.run.Store(run)
@@ -186,7 +186,7 @@ func (s *simulation) command(run *session) {
 func (s *simulation) verify(exit event.Exit) {
 	for commit := range strings.FieldsSeq(s.Git("log", "--format=%H", "--grep=^Ralph-Task: ", "main..")) {
 		work, _ := s.Try("git", "grep", ".", commit, "--", "*.txt")
-		work = strings.NewReplacer(commit+":", "", "\n", " ").Replace(work + "\n")
+		work = strings.NewReplacer(commit+":", "", "\n", " ").Replace(work)
 		s.Has("\n"+s.Read("../checked"), "\n"+work+"\n")
 		s.Lacks(s.Git("ls-tree", "--name-only", commit), "bad")
 		_, title, _ := strings.Cut(s.Git("log", "-1", "--format=%s", commit), " complete - ")

@@ -73,10 +73,19 @@ func (m *matcher) missing() (tasks []*event.Task) {
 func (m *matcher) matchByID(sameTitle bool) {
 	for _, i := range m.strangers() {
 		known := m.state.Task(m.entries[i].ID)
-		if known != nil && !m.matched[known.ID] && (!sameTitle || known.Title == m.titles[i]) {
+		if known != nil && !m.idIsTaken(i) && (!sameTitle || known.Title == m.titles[i]) {
 			m.match(i, known.ID)
 		}
 	}
+}
+
+// idIsTaken reports whether an entry's id belongs to another task of the run. It does if an open entry with
+// a new title has appeared under a finished task's id during an iteration, when its mark would be put back.
+func (m *matcher) idIsTaken(entry int) bool {
+	id := m.entries[entry].ID
+	known := m.state.Task(id)
+	replacesFinished := known != nil && known.Status == event.Done && !m.entries[entry].Done && known.Title != m.titles[entry]
+	return m.matched[id] || replacesFinished && m.reading.During != ""
 }
 
 // matchRenumbered follows a task by its title where ids have passed from one task to another.
@@ -135,10 +144,10 @@ func annotates(title, older string) bool {
 func (m *matcher) nameNewEntries() {
 	var displaced []int
 	for _, i := range m.strangers() {
-		if id := m.entries[i].ID; m.matched[id] {
+		if m.idIsTaken(i) {
 			displaced = append(displaced, i)
 		} else {
-			m.match(i, id)
+			m.match(i, m.entries[i].ID)
 		}
 	}
 	for _, i := range displaced {

@@ -56,7 +56,7 @@ func (w *worker) makeAttempt(ctx context.Context, number int) (again bool, err e
 	ending := a.work(ctx)
 	failed, isFailure := errors.AsType[*failure](ending)
 	if isFailure && !failed.hopeless && number < w.attempts && w.budget.hasIterationsLeft() {
-		w.recorder.Notice(w.task, fmt.Sprintf("Attempt %d is over: %v. The next starts afresh.", number, failed))
+		w.recorder.Notice(w.task, fmt.Sprintf("Attempt %d is over: %s. The next starts afresh.", number, strings.TrimSuffix(failed.reason, ".")))
 		err := a.space.SetAside(func() error { return nil })
 		return err == nil, err
 	}
