@@ -3,11 +3,12 @@ package gitops
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"path/filepath"
 )
 
-// Refusal is a hook's no.
+// Refusal is the error of a commit that one of the user's hooks rejected.
 type Refusal struct{ Output string }
 
 func (r *Refusal) Error() string { return "a git hook refused the commit:\n" + r.Output }
@@ -27,10 +28,11 @@ func (r *Repo) CommitTree(tree, message string, parents ...string) (string, erro
 // CommitForBranch is CommitTree, signed if the user signs commits. Without a tree the commit is empty.
 func (r *Repo) CommitForBranch(tree, message string, parents ...string) (string, error) {
 	if tree == "" {
-		var err error
-		if tree, err = r.git("mktree"); err != nil {
+		empty, err := r.git("mktree")
+		if err != nil {
 			return "", err
 		}
+		tree = empty
 	}
 	if r.setting("--type=bool", "commit.gpgSign") == "true" {
 		return r.commitTree("--gpg-sign", tree, message, parents)
@@ -62,23 +64,6 @@ func (r *Repo) Commit(ctx context.Context, tree string, paths []string, message 
 	return asRefusal(err)
 }
 
-// Stage makes the index hold the tree, or a commit's, and touches no file.
-func (r *Repo) Stage(treeish string) error { return r.all([]string{"read-tree", "--reset", treeish}) }
-
-// update makes an index take paths from the work tree, and drop others.
-func (r *Repo) update(index string, take, drop []string) error {
-	if len(drop) > 0 {
-		if _, err := r.run(call{args: []string{"update-index", "--force-remove", "-z", "--stdin"}, stdin: joinNUL(drop), index: index}); err != nil {
-			return err
-		}
-	}
-	if len(take) == 0 {
-		return nil
-	}
-	_, err := r.run(call{args: []string{"update-index", "--add", "--remove", "--replace", "-z", "--stdin"}, stdin: joinNUL(take), index: index})
-	return err
-}
-
 // TryMessage asks the commit-msg hook, if there is one, what it would say to a message.
 func (r *Repo) TryMessage(ctx context.Context, message string) error {
 	hook, err := r.git("rev-parse", "--path-format=absolute", "--git-path", "hooks/commit-msg")
@@ -90,7 +75,7 @@ func (r *Repo) TryMessage(ctx context.Context, message string) error {
 	}
 	file := filepath.Join(r.GitDir, "RALPH_MSG")
 	if err := os.WriteFile(file, []byte(message), 0o600); err != nil {
-		return err
+		return fmt.Errorf("write a message for the commit-msg hook: %w", err)
 	}
 	defer os.Remove(file)
 	// An alias runs it in git's own shell on every system; `git hook run` needs git 2.36.

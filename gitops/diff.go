@@ -28,34 +28,42 @@ func (r *Repo) Changes(from, to string) ([]Change, error) {
 	if err != nil {
 		return nil, err
 	}
-	// First comes a raw record for each file, then a count for each, in the same order.
+	// Git prints a raw record for each file, and then the line counts of each in the same order.
 	var changes []Change
-	fields, counted := splitNUL(out), 0
-	for i := 0; i < len(fields); i++ {
-		if fields[i][0] != ':' {
-			c, counts := &changes[counted], strings.SplitN(fields[i], "\t", 3)
-			c.Added, _ = strconv.Atoi(counts[0]) // a binary file has dashes, and no lines
-			c.Removed, _ = strconv.Atoi(counts[1])
-			if counted++; c.From != "" {
-				i += 2
-			}
-			continue
+	fields := splitNUL(out)
+	for len(fields) > 0 && strings.HasPrefix(fields[0], ":") {
+		change, used := parseRawRecord(fields)
+		changes = append(changes, change)
+		fields = fields[used:]
+	}
+	for i := range changes {
+		change := &changes[i]
+		counts := strings.SplitN(fields[0], "\t", 3)
+		// A binary file has dashes for counts, which are read as zero.
+		change.Added, _ = strconv.Atoi(counts[0])
+		change.Removed, _ = strconv.Atoi(counts[1])
+		fields = fields[1:]
+		if change.Status == Renamed {
+			fields = fields[2:] // The counts of a rename are followed by both of its paths.
 		}
-		c := Change{Status: Modified}
-		switch fields[i][strings.LastIndexByte(fields[i], ' ')+1] {
-		case 'A':
-			c.Status = Added
-		case 'D':
-			c.Status = Deleted
-		case 'R':
-			i++
-			c.Status, c.From = Renamed, fields[i]
-		}
-		i++
-		c.Path = fields[i]
-		changes = append(changes, c)
 	}
 	return changes, nil
+}
+
+// parseRawRecord reads the first record of `git diff-tree --raw -z`, and says how many fields it took up.
+func parseRawRecord(fields []string) (change Change, used int) {
+	header := fields[0]
+	letter := header[strings.LastIndexByte(header, ' ')+1]
+	switch letter {
+	case 'A':
+		return Change{Status: Added, Path: fields[1]}, 2
+	case 'D':
+		return Change{Status: Deleted, Path: fields[1]}, 2
+	case 'R':
+		return Change{Status: Renamed, From: fields[1], Path: fields[2]}, 3
+	default:
+		return Change{Status: Modified, Path: fields[1]}, 2
+	}
 }
 
 // diffLimit is the most of a diff that is kept in memory.
@@ -64,7 +72,7 @@ const diffLimit = 32 << 20
 // Diff is the unified diff between two trees, or commits, of the paths or of everything.
 // Beyond 32 MB it ends in a line that says so.
 func (r *Repo) Diff(ctx context.Context, from, to string, paths ...string) (string, error) {
-	var out limited
+	var out cappedWriter
 	args := append([]string{"diff-tree", "-r", "-p", "-M", "--no-color", "--no-ext-diff", from, to, "--"}, paths...)
 	_, err := r.do(ctx, call{args: args, config: []string{"core.quotePath=false"}, stdout: &out})
 	if out.cut {
@@ -73,14 +81,18 @@ func (r *Repo) Diff(ctx context.Context, from, to string, paths ...string) (stri
 	return out.text.String(), err
 }
 
-type limited struct {
+// cappedWriter keeps what is written to it until that would exceed diffLimit, and discards the rest.
+type cappedWriter struct {
 	text strings.Builder
 	cut  bool
 }
 
-func (l *limited) Write(p []byte) (int, error) {
-	if l.cut = l.cut || l.text.Len()+len(p) > diffLimit; !l.cut {
-		l.text.Write(p)
+func (w *cappedWriter) Write(p []byte) (int, error) {
+	if w.text.Len()+len(p) > diffLimit {
+		w.cut = true
+	}
+	if !w.cut {
+		w.text.Write(p)
 	}
 	return len(p), nil
 }

@@ -12,7 +12,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -41,34 +40,44 @@ type call struct {
 // Inherited from a hook or an alias, these would point git at another repository.
 var foreignVariables = []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"}
 
+// command prepares a git process that cannot prompt.
 func (r *Repo) command(ctx context.Context, c call) *exec.Cmd {
 	var args []string
 	for _, setting := range c.config {
 		args = append(args, "-c", setting)
 	}
 	if !c.hooks {
-		// Hooks would inherit this, and their own globs would match nothing.
+		// Hooks would inherit this option, and their own globs would then match nothing.
 		args = append(args, "--literal-pathspecs")
 	}
 	cmd := exec.CommandContext(ctx, "git", append(args, c.args...)...)
 	cmd.Dir = r.Root
-	cmd.Env = slices.DeleteFunc(os.Environ(), func(entry string) bool {
-		name, _, _ := strings.Cut(entry, "=")
-		name = strings.ToUpper(name) // Windows finds a variable in any case
-		return slices.Contains(foreignVariables, name) || c.hooks && slices.Contains(r.Hidden, name) && !slices.Contains(c.needs, name)
-	})
-	// An empty GIT_ASKPASS also overrides core.askPass.
-	cmd.Env = append(cmd.Env, "GIT_TERMINAL_PROMPT=0", "GIT_ASKPASS=", "GCM_INTERACTIVE=never", "GIT_OPTIONAL_LOCKS=0")
-	// With these ssh asks neither a dialog nor a console. A signing key's dialog is the user's own choice.
-	if c.args[0] != "commit" && c.args[0] != "commit-tree" {
-		cmd.Env = append(cmd.Env, "SSH_ASKPASS=false", "SSH_ASKPASS_REQUIRE=force")
-	}
-	if c.index != "" {
-		cmd.Env = append(cmd.Env, "GIT_INDEX_FILE="+c.index)
-	}
+	cmd.Env = c.environment(r.Hidden)
 	cmd.WaitDelay = time.Second
 	detach(cmd)
 	return cmd
+}
+
+// environment is Ralph's own environment as this command may see it. Hooks do not get the hidden variables.
+func (c call) environment(hidden []string) []string {
+	env := slices.DeleteFunc(os.Environ(), func(entry string) bool {
+		name, _, _ := strings.Cut(entry, "=")
+		name = strings.ToUpper(name) // Windows ignores the case of a variable's name.
+		if slices.Contains(foreignVariables, name) {
+			return true
+		}
+		return c.hooks && slices.Contains(hidden, name) && !slices.Contains(c.needs, name)
+	})
+	// An empty GIT_ASKPASS also overrides core.askPass.
+	env = append(env, "GIT_TERMINAL_PROMPT=0", "GIT_ASKPASS=", "GCM_INTERACTIVE=never", "GIT_OPTIONAL_LOCKS=0")
+	// These keep ssh from asking for a passphrase. A commit may ask, because the user chose a signing key that does.
+	if c.args[0] != "commit" && c.args[0] != "commit-tree" {
+		env = append(env, "SSH_ASKPASS=false", "SSH_ASKPASS_REQUIRE=force")
+	}
+	if c.index != "" {
+		env = append(env, "GIT_INDEX_FILE="+c.index)
+	}
+	return env
 }
 
 // An editor, a prompt or a commit with slow hooks holds the index's lock for a while, so git is tried again meanwhile.
@@ -77,6 +86,7 @@ const (
 	lockPause    = 50 * time.Millisecond
 )
 
+// do runs a command and returns its output. It tries again while another git holds a lock that the command needs.
 func (r *Repo) do(ctx context.Context, c call) (string, error) {
 	if r.Intercept != nil {
 		if err := r.Intercept(c.args); err != nil {
@@ -87,7 +97,8 @@ func (r *Repo) do(ctx context.Context, c call) (string, error) {
 	for pause := lockPause; ; pause = min(2*pause, time.Second) {
 		var out, problems bytes.Buffer
 		cmd := r.command(ctx, c)
-		cmd.Stdout, cmd.Stderr = &out, &problems
+		cmd.Stdout = &out
+		cmd.Stderr = &problems
 		if c.stdin != "" {
 			cmd.Stdin = strings.NewReader(c.stdin)
 		}
@@ -106,19 +117,10 @@ func (r *Repo) do(ctx context.Context, c call) (string, error) {
 		case exit.ExitCode() == fatal && lockIsHeld(problems.String()) && time.Now().Before(deadline):
 			time.Sleep(pause)
 		default:
-			return out.String(), &Error{c.args[0], exit.ExitCode(), strings.TrimSpace(out.String() + problems.String())}
+			output := strings.TrimSpace(out.String() + problems.String())
+			return out.String(), &Error{Command: c.args[0], Code: exit.ExitCode(), Output: output}
 		}
 	}
-}
-
-// lockFile finds the lock that git names when it cannot take it. The quotation marks vary with git's language.
-var lockFile = regexp.MustCompile(`((?:[A-Za-z]:)?/[^\n]*?\.lock)\b`)
-
-// lockIsHeld tells a lock that another git has taken from one that cannot be made, as on a full disk.
-func lockIsHeld(problems string) bool {
-	lock := lockFile.FindString(problems)
-	// The other git may have finished since, which only the English message can tell.
-	return lock != "" && (exists(lock) || strings.Contains(problems, "File exists"))
 }
 
 // Git exits with 1 for "no", as from a hook, and with 128 when it cannot go on.
@@ -127,6 +129,7 @@ const (
 	fatal   = 128
 )
 
+// saidNo reports whether git ran to its end and answered "no".
 func saidNo(err error) bool {
 	e, ok := errors.AsType[*Error](err)
 	return ok && e.Code == refused
@@ -135,6 +138,7 @@ func saidNo(err error) bool {
 // git runs a command that is too short to be worth interrupting, and trims its output.
 func (r *Repo) git(args ...string) (string, error) { return r.run(call{args: args}) }
 
+// run is git for a command that needs more than arguments.
 func (r *Repo) run(c call) (string, error) {
 	out, err := r.do(context.Background(), c)
 	return strings.TrimSuffix(out, "\n"), err

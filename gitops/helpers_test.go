@@ -1,7 +1,6 @@
 package gitops
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -21,11 +20,13 @@ func must(tb testing.TB, err error) {
 func write(tb testing.TB, root string, texts files) {
 	tb.Helper()
 	for name, text := range texts {
-		path, mode := filepath.Join(root, name), os.FileMode(0o644)
+		path := filepath.Join(root, name)
+		mode := os.FileMode(0o644)
 		if strings.HasPrefix(text, "#!") {
 			mode = 0o755
 		}
-		must(tb, errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), mode)))
+		must(tb, os.MkdirAll(filepath.Dir(path), 0o755))
+		must(tb, os.WriteFile(path, []byte(text), mode))
 	}
 }
 

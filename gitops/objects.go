@@ -44,6 +44,7 @@ func (o *objects) read(name string) (plumbing.EncodedObject, error) {
 	if err != nil {
 		return nil, fmt.Errorf("git cat-file: %w", err)
 	}
+	// The header is "ID TYPE SIZE", or "NAME missing".
 	fields := strings.Fields(header)
 	size, err := strconv.ParseInt(fields[len(fields)-1], 10, 64)
 	if err != nil {
@@ -78,7 +79,9 @@ func (o *objects) start() error {
 	if err := cmd.Start(); err != nil {
 		return fmt.Errorf("run git: %w", err)
 	}
-	o.cmd, o.in, o.out = cmd, in, bufio.NewReader(out)
+	o.cmd = cmd
+	o.in = in
+	o.out = bufio.NewReader(out)
 	return nil
 }
 
@@ -87,7 +90,7 @@ func (o *objects) close() {
 	defer o.mu.Unlock()
 	if o.cmd != nil {
 		o.in.Close()
-		_ = o.cmd.Wait() // every answer has been read
+		_ = o.cmd.Wait() // Every answer has been read, so the exit status says nothing new.
 		o.cmd = nil
 	}
 }

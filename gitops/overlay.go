@@ -1,6 +1,7 @@
 package gitops
 
 import (
+	"fmt"
 	"os"
 	"path/filepath"
 )
@@ -9,18 +10,16 @@ import (
 func (r *Repo) Overlay(base, tree string, paths []string) (string, error) {
 	scratch, err := os.MkdirTemp("", "ralph-index-")
 	if err != nil {
-		return "", err
+		return "", fmt.Errorf("make a temporary index: %w", err)
 	}
 	defer os.RemoveAll(scratch)
 	index := filepath.Join(scratch, "index")
-	for _, c := range []call{
-		{args: []string{"read-tree", base}},
-		{args: []string{"reset", "--quiet", tree, "--pathspec-from-file=-", "--pathspec-file-nul"}, stdin: joinNUL(paths)},
-	} {
-		c.index = index
-		if _, err := r.run(c); err != nil {
-			return "", err
-		}
+	if _, err := r.run(call{args: []string{"read-tree", base}, index: index}); err != nil {
+		return "", err
+	}
+	reset := []string{"reset", "--quiet", tree, "--pathspec-from-file=-", "--pathspec-file-nul"}
+	if _, err := r.run(call{args: reset, stdin: joinNUL(paths), index: index}); err != nil {
+		return "", err
 	}
 	return r.run(call{args: []string{"write-tree"}, index: index})
 }

@@ -7,9 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"slices"
 	"strings"
-	"time"
 )
 
 // Repo is one work tree of a repository.
@@ -45,7 +43,9 @@ func Open(dir string) (*Repo, error) {
 	case lines[3] != "sha1":
 		return nil, errors.New("this repository uses SHA-256 object names, which Ralph cannot read: use a SHA-1 repository")
 	}
-	r.Root, r.GitDir, r.CommonDir = filepath.Clean(lines[0]), filepath.Clean(lines[1]), filepath.Clean(lines[2])
+	r.Root = filepath.Clean(lines[0])
+	r.GitDir = filepath.Clean(lines[1])
+	r.CommonDir = filepath.Clean(lines[2])
 	r.objects.repo = r
 	return r, nil
 }
@@ -56,9 +56,12 @@ func Create(dir, author string) (*Repo, error) {
 	r := &Repo{Root: dir}
 	err := r.all(
 		[]string{"init", "--quiet", "--initial-branch=main", "--object-format=sha1"},
-		[]string{"config", "user.name", author}, []string{"config", "user.email", "ralph@localhost"},
-		[]string{"config", "commit.gpgSign", "false"}, []string{"config", "core.hooksPath", ".git/hooks"},
-		[]string{"add", "--all"}, []string{"commit", "--quiet", "--no-verify", "--message=Start the project"},
+		[]string{"config", "user.name", author},
+		[]string{"config", "user.email", "ralph@localhost"},
+		[]string{"config", "commit.gpgSign", "false"},
+		[]string{"config", "core.hooksPath", ".git/hooks"},
+		[]string{"add", "--all"},
+		[]string{"commit", "--quiet", "--no-verify", "--message=Start the project"},
 	)
 	if err != nil {
 		return nil, err
@@ -94,69 +97,28 @@ func (r *Repo) Ready() error {
 
 // OperationInProgress names the operation that git is in the middle of, if any.
 func (r *Repo) OperationInProgress() string {
-	for _, op := range [][2]string{
-		{"rebase-merge", "rebase"}, {"rebase-apply", "rebase"}, {"MERGE_HEAD", "merge"}, {"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"},
-	} {
-		if exists(filepath.Join(r.GitDir, op[0])) {
-			return op[1]
+	markers := []struct{ file, operation string }{
+		{"rebase-merge", "rebase"},
+		{"rebase-apply", "rebase"},
+		{"MERGE_HEAD", "merge"},
+		{"CHERRY_PICK_HEAD", "cherry-pick"},
+		{"REVERT_HEAD", "revert"},
+	}
+	for _, marker := range markers {
+		if exists(filepath.Join(r.GitDir, marker.file)) {
+			return marker.operation
 		}
 	}
 	return ""
 }
 
-// RemoveStaleLocks removes the locks that a git which died with Ralph, at about that time, left behind.
-// A git that outlived Ralph is first given a moment to finish.
-func (r *Repo) RemoveStaleLocks(branch string, died time.Time) {
-	const moment = 3 * time.Second
-	for _, lock := range []string{
-		filepath.Join(r.GitDir, "index.lock"), filepath.Join(r.GitDir, "HEAD.lock"), filepath.Join(r.CommonDir, "refs", "heads", branch+".lock"),
-	} {
-		for deadline := time.Now().Add(moment); exists(lock) && time.Now().Before(deadline); {
-			time.Sleep(lockPause)
-		}
-		if info, err := os.Stat(lock); err == nil && info.ModTime().Sub(died).Abs() < 10*moment {
-			_ = os.Remove(lock) // if it stays, git's own message says what to do
-		}
-	}
-}
-
-// AwaitUnlocked waits a few seconds for the index's lock to go, and otherwise says what to do about it.
-func (r *Repo) AwaitUnlocked() error {
-	const patience = 10 * time.Second
-	lock := filepath.Join(r.GitDir, "index.lock")
-	for deadline := time.Now().Add(patience); exists(lock); time.Sleep(lockPause) {
-		if time.Now().After(deadline) {
-			return fmt.Errorf("git's index is locked: let the git command that is running finish, or if there is none, delete %s", lock)
-		}
-	}
-	return nil
-}
-
-// Ignored returns those of the paths that git ignores and does not track.
-func (r *Repo) Ignored(paths []string) ([]string, error) {
-	if len(paths) == 0 {
-		return nil, nil
-	}
-	// check-ignore refuses to be told that paths are literal. With ./ it takes no leading colon for magic,
-	// and without the index it takes no name for a glob.
-	out, err := r.run(call{args: []string{"check-ignore", "--no-index", "-z", "--stdin"}, stdin: "./" + strings.Join(paths, "\x00./") + "\x00", hooks: true})
-	if saidNo(err) {
-		return nil, nil
-	} else if err != nil {
-		return nil, err
-	}
-	listed, err := r.git("ls-files", "-z")
-	tracked := splitNUL(listed)
-	var ignored []string
-	for _, path := range splitNUL(out) {
-		if _, ok := slices.BinarySearch(tracked, path[len("./"):]); !ok {
-			ignored = append(ignored, path[len("./"):])
-		}
-	}
-	return ignored, err
-}
-
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil || errors.Is(err, fs.ErrPermission)
+}
+
+// setting is a value of git's configuration, or "" where it is not set.
+func (r *Repo) setting(key ...string) string {
+	value, _ := r.git(append([]string{"config", "--get"}, key...)...)
+	return value
 }

@@ -2,6 +2,7 @@ package gitops
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 	"maps"
 	"os"
@@ -9,32 +10,14 @@ import (
 	"slices"
 )
 
-// WorkTree is a work tree that a task is worked in: the user's own, on the run's branch,
-// or a worktree beside it, with a detached HEAD. One goroutine uses it at a time.
-type WorkTree struct {
-	*Repo
-	Branch     string
-	Vault      Vault
-	IsSecret   func(text string) bool // whether a new file's text holds a known secret
-	IsPlanFile func(path string) bool // whether every snapshot takes the file in, even while it is untracked
-
-	untracked map[string]UntrackedFile
-}
-
-// NewWorkTree makes the work tree the workspace of a run's branch.
-func NewWorkTree(repo *Repo, branch string, vault Vault) *WorkTree {
-	never := func(string) bool { return false }
-	return &WorkTree{Repo: repo, Branch: branch, Vault: vault, IsSecret: never, IsPlanFile: never, untracked: map[string]UntrackedFile{}}
-}
-
-// Snapshot is the work tree as a git tree, without the user's loose files and what no commit may hold.
+// Snapshot is the work tree as a git tree, without the user's untracked files and what no commit may hold.
 type Snapshot struct {
 	Status
 	Tree    string
 	LeftOut []Exclusion
 
 	taken   map[string]UntrackedFile // what came from the work tree and not from the index
-	dropped []string
+	dropped []string                 // what is staged, but must stay out of the tree
 }
 
 // Snapshot records the work tree, and disturbs neither it nor the user's index.
@@ -43,55 +26,61 @@ func (w *WorkTree) Snapshot() (Snapshot, error) {
 	if err != nil {
 		return Snapshot{}, err
 	}
-	s := w.sort(status)
-	if len(s.taken) == 0 && s.Head != "" && !slices.ContainsFunc(s.Entries, func(e Entry) bool { return e.Staged }) {
-		head, err := w.ReadCommit(s.Head)
-		s.Tree = head.Tree
-		return s, err
+	snapshot := w.selectEntries(status)
+	sameAsHead := snapshot.Head != "" && len(snapshot.taken) == 0 && !status.hasStaged()
+	if sameAsHead {
+		head, err := w.ReadCommit(snapshot.Head)
+		snapshot.Tree = head.Tree
+		return snapshot, err
 	}
-	s.Tree, err = w.writeTree(slices.Sorted(maps.Keys(s.taken)), s.dropped)
-	return s, err
+	snapshot.Tree, err = w.writeTree(slices.Sorted(maps.Keys(snapshot.taken)), snapshot.dropped)
+	return snapshot, err
 }
 
-// sort decides what a snapshot takes in.
-func (w *WorkTree) sort(status Status) Snapshot {
-	s := Snapshot{Status: status, taken: map[string]UntrackedFile{}}
-	leaveOut := func(x Exclusion) {
-		if n := len(s.LeftOut); n == 0 || s.LeftOut[n-1] != x {
-			s.LeftOut = append(s.LeftOut, x)
-		}
-	}
-	for _, e := range status.Entries {
-		if e.Nested {
-			leaveOut(Exclusion{e.Path, "its changes belong to another repository"})
+// selectEntries decides which of the changed paths a snapshot takes in.
+func (w *WorkTree) selectEntries(status Status) Snapshot {
+	snapshot := Snapshot{Status: status, taken: map[string]UntrackedFile{}}
+	for _, entry := range status.Entries {
+		if entry.Nested {
+			snapshot.noteLeftOut(Exclusion{Path: entry.Path, Why: "its changes belong to another repository"})
 			continue
 		}
-		if e.New && !w.IsPlanFile(e.Path) {
-			out := w.Untouched(e.Path)
-			if !out {
-				var x Exclusion
-				if x, out = w.exclusion(e.Path); out {
-					leaveOut(x)
-				}
+		if entry.New && !w.IsPlanFile(entry.Path) {
+			if w.Untouched(entry.Path) {
+				snapshot.drop(entry)
+				continue
 			}
-			if out {
-				if !e.Untracked {
-					s.dropped = append(s.dropped, e.Path)
-				}
+			if exclusion, excluded := w.exclusion(entry.Path); excluded {
+				snapshot.noteLeftOut(exclusion)
+				snapshot.drop(entry)
 				continue
 			}
 		}
-		if e.Unstaged {
-			s.taken[e.Path], _ = w.stamp(e.Path)
+		if entry.Unstaged {
+			snapshot.taken[entry.Path], _ = w.describe(entry.Path)
 		}
 	}
-	return s
+	return snapshot
+}
+
+// noteLeftOut lists an exclusion. The files of an excluded folder come one after another, and are listed once.
+func (s *Snapshot) noteLeftOut(exclusion Exclusion) {
+	count := len(s.LeftOut)
+	if count == 0 || s.LeftOut[count-1] != exclusion {
+		s.LeftOut = append(s.LeftOut, exclusion)
+	}
+}
+
+// drop keeps a new file out of the snapshot, even if someone has staged it.
+func (s *Snapshot) drop(entry Entry) {
+	if !entry.Untracked {
+		s.dropped = append(s.dropped, entry.Path)
+	}
 }
 
 // Staged is the tree of what was staged at a snapshot, or "" if nothing was.
 func (w *WorkTree) Staged(s Snapshot) (string, error) {
-	if !slices.ContainsFunc(s.Entries, func(e Entry) bool { return e.Staged }) ||
-		slices.ContainsFunc(s.Entries, func(e Entry) bool { return e.Conflict }) {
+	if !s.hasStaged() || s.hasConflict() {
 		return "", nil
 	}
 	return w.writeTree(nil, s.dropped)
@@ -101,28 +90,16 @@ func (w *WorkTree) Staged(s Snapshot) (string, error) {
 func (w *WorkTree) writeTree(take, drop []string) (string, error) {
 	scratch, err := os.MkdirTemp("", "ralph-index-")
 	if err != nil {
-		return "", err
+		return "", fmt.Errorf("make a temporary index: %w", err)
 	}
 	defer os.RemoveAll(scratch)
 	index := filepath.Join(scratch, "index")
-	if err := copyIndex(filepath.Join(w.GitDir, "index"), index); err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return "", err
+	err = copyIndex(filepath.Join(w.GitDir, "index"), index)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return "", fmt.Errorf("copy git's index: %w", err)
 	}
 	if err := w.update(index, take, drop); err != nil {
 		return "", err
 	}
 	return w.run(call{args: []string{"write-tree"}, index: index})
-}
-
-// copyIndex keeps the file's time, by which git tells the entries that it cannot trust.
-func copyIndex(from, to string) error {
-	info, err := os.Stat(from)
-	if err != nil {
-		return err
-	}
-	data, err := os.ReadFile(from)
-	if err != nil {
-		return err
-	}
-	return errors.Join(os.WriteFile(to, data, 0o600), os.Chtimes(to, info.ModTime(), info.ModTime()))
 }

@@ -22,7 +22,8 @@ func oddNames() []string {
 	return names
 }
 
-func named(prefix string) files {
+// oddFiles gives each odd name a text that starts with the prefix.
+func oddFiles(prefix string) files {
 	texts := files{}
 	for _, name := range oddNames() {
 		texts[name] = prefix + name + "\n"
@@ -40,9 +41,10 @@ func (w *WorkTree) expect(t *testing.T, texts files) {
 }
 
 func TestOddNamesAreSavedComparedAndRestored(t *testing.T) {
-	w := workspace(t, named("old "))
-	base, names := w.Tip("main"), slices.Sorted(slices.Values(oddNames()))
-	write(t, w.Root, named("new "))
+	w := workspace(t, oddFiles("old "))
+	base := w.Tip("main")
+	names := slices.Sorted(slices.Values(oddNames()))
+	write(t, w.Root, oddFiles("new "))
 	now, err := w.Snapshot()
 	must(t, err)
 	if paths, err := w.ChangedPaths(base, now.Tree); !slices.Equal(paths, names) {
@@ -65,17 +67,17 @@ func TestOddNamesAreSavedComparedAndRestored(t *testing.T) {
 	saved, err := refs.Save(now.Tree, "new", base)
 	must(t, err)
 	must(t, w.Checkout(saved, base, names))
-	w.expect(t, named("old "))
+	w.expect(t, oddFiles("old "))
 	saved, err = refs.Keep(base)
 	must(t, err)
 	_, err = w.Restore(saved, now.Tree)
 	must(t, err)
-	w.expect(t, named("new "))
+	w.expect(t, oddFiles("new "))
 }
 
 func TestOddNamesOfTheUsersStayOutOfSnapshotsAndComeBack(t *testing.T) {
 	w := workspace(t, files{"a": "a"})
-	write(t, w.Root, named("mine "))
+	write(t, w.Root, oddFiles("mine "))
 	_, err := w.CopyUntracked("", true)
 	must(t, err)
 	w = NewWorkTree(w.Repo, w.Branch, w.Vault)
@@ -89,7 +91,7 @@ func TestOddNamesOfTheUsersStayOutOfSnapshotsAndComeBack(t *testing.T) {
 		must(t, os.Remove(w.Abs(name)))
 		must(t, w.RestoreUntracked(name))
 	}
-	w.expect(t, named("mine "))
+	w.expect(t, oddFiles("mine "))
 	write(t, w.Root, files{".gitignore": "*"})
 	if ignored, err := w.Ignored(append(oddNames(), "a")); !slices.Equal(ignored, oddNames()) {
 		t.Errorf("these are ignored: %q (%v)", ignored, err)

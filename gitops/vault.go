@@ -5,6 +5,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -19,27 +20,42 @@ type Vault string
 // Path is where a copy lies.
 func (v Vault) Path(name string) string { return filepath.Join(string(v), name) }
 
-// content is a file's bytes, or a link's target, and the name of its copy.
-func content(path string) (data []byte, name string, err error) {
-	if target, linkErr := os.Readlink(path); linkErr == nil {
-		data = []byte(target)
-	} else if data, err = os.ReadFile(path); err != nil {
+// create makes the vault's folder, which only the user may read.
+func (v Vault) create() error {
+	if err := os.MkdirAll(string(v), 0o700); err != nil {
+		return fmt.Errorf("make the folder for copies of untracked files: %w", err)
+	}
+	return nil
+}
+
+// readAndName returns a file's bytes, or a link's target, and the name that its copy has in a vault.
+func readAndName(path string) (data []byte, name string, err error) {
+	data, err = readFileOrLink(path)
+	if err != nil {
 		return nil, "", err
 	}
 	sum := sha256.Sum256(data)
 	return data, hex.EncodeToString(sum[:16]), nil
 }
 
+func readFileOrLink(path string) ([]byte, error) {
+	target, err := os.Readlink(path)
+	if err == nil {
+		return []byte(target), nil
+	}
+	return os.ReadFile(path)
+}
+
 // Put copies a file in, and returns the copy's name.
 func (v Vault) Put(path string) (string, error) {
-	data, name, err := content(path)
+	data, name, err := readAndName(path)
 	if err != nil {
 		return "", err
 	}
 	if info, err := os.Stat(v.Path(name)); err == nil && info.Size() == int64(len(data)) {
 		return name, nil
 	}
-	if err := os.MkdirAll(string(v), 0o700); err != nil {
+	if err := v.create(); err != nil {
 		return "", err
 	}
 	return name, os.WriteFile(v.Path(name), data, 0o600)
@@ -56,10 +72,33 @@ func (v Vault) putIfThere(path string) error {
 
 // Take moves a file into the vault, if there is one at the path.
 func (v Vault) Take(path string) error {
-	if err := v.putIfThere(path); err != nil || !exists(path) {
+	if err := v.putIfThere(path); err != nil {
 		return err
 	}
+	if !exists(path) {
+		return nil
+	}
 	return os.Remove(path)
+}
+
+// putUnderOwnName copies a file or folder in under a name that the user will recognise, and returns the copy's place.
+func (v Vault) putUnderOwnName(path string, info fs.FileInfo) (string, error) {
+	if err := v.create(); err != nil {
+		return "", err
+	}
+	dir, err := os.MkdirTemp(string(v), "displaced-")
+	if err != nil {
+		return "", fmt.Errorf("make a folder for a copy of %s: %w", path, err)
+	}
+	place := filepath.Join(dir, filepath.Base(path))
+	if info.IsDir() {
+		return place, os.CopyFS(place, os.DirFS(path))
+	}
+	name, err := v.Put(path)
+	if err != nil {
+		return "", err
+	}
+	return place, v.Get(name, place, info.Mode())
 }
 
 // Get writes a copy out again. What was at the path is copied in first, so that it is not lost.
@@ -75,7 +114,7 @@ func (v Vault) Get(name, path string, mode fs.FileMode) error {
 		return err
 	}
 	if mode&fs.ModeSymlink != 0 {
-		_ = os.Remove(path) // Symlink reports what is still in the way
+		_ = os.Remove(path) // If the file stays, Symlink reports it.
 		return os.Symlink(string(data), path)
 	}
 	if err := atomic.WriteFile(path, bytes.NewReader(data)); err != nil {

@@ -38,29 +38,34 @@ func SecretFile(name string) bool {
 // Exclusion is a new file, or a folder of them, that no commit takes in.
 type Exclusion struct{ Path, Why string }
 
-// exclusion decides on a new file.
+// exclusion reports whether a new file must stay out of commits, and why.
 func (w *WorkTree) exclusion(name string) (Exclusion, bool) {
 	if folder := dependencyFolder.FindString(name); folder != "" {
-		return Exclusion{folder, "it is a dependency or cache folder"}, true
+		return Exclusion{Path: folder, Why: "it is a dependency or cache folder"}, true
 	}
 	info, err := os.Lstat(w.Abs(name))
 	if err != nil || !info.Mode().IsRegular() {
 		return Exclusion{}, false
 	}
 	if info.Size() > largeFile {
-		filter, _ := w.git("check-attr", "filter", "--", name) // no answer is no filter
-		return Exclusion{name, "it is larger than 10 MB"}, !strings.HasSuffix(filter, ": lfs")
+		return Exclusion{Path: name, Why: "it is larger than 10 MB"}, !w.storedInLFS(name)
 	}
-	return Exclusion{name, "it looks like a secret"}, SecretFile(name) || w.holdsSecret(name)
+	return Exclusion{Path: name, Why: "it looks like a secret"}, SecretFile(name) || w.holdsSecret(name)
+}
+
+func (w *WorkTree) storedInLFS(name string) bool {
+	filter, err := w.git("check-attr", "filter", "--", name)
+	return err == nil && strings.HasSuffix(filter, ": lfs")
 }
 
 func (w *WorkTree) holdsSecret(name string) bool {
-	const start = 16 << 10 // a key or a token file is short
+	// A file that holds a key or a token is short, so only the start is read.
+	const start = 16 << 10
 	file, err := os.Open(w.Abs(name))
 	if err != nil {
 		return false
 	}
 	defer file.Close()
-	data, _ := io.ReadAll(io.LimitReader(file, start)) // what git cannot read either, it reports
+	data, _ := io.ReadAll(io.LimitReader(file, start)) // Git reports an unreadable file when it stages it.
 	return secretText.Match(data) || w.IsSecret(string(data))
 }

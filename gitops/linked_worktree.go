@@ -1,6 +1,7 @@
 package gitops
 
 import (
+	"fmt"
 	"maps"
 	"os"
 	"path/filepath"
@@ -8,11 +9,12 @@ import (
 )
 
 // Worktree opens the worktree at dir, making it at the commit if it is not there.
-// It is a workspace like w, with a detached HEAD and its own copies of the user's loose files.
+// It is a workspace like w, with a detached HEAD and its own copies of the user's untracked files.
 func (w *WorkTree) Worktree(dir, commit string) (*WorkTree, error) {
 	if !exists(filepath.Join(dir, ".git")) {
 		// --force takes the place of one whose folder is gone.
-		if _, err := w.run(call{args: []string{"worktree", "add", "--quiet", "--force", "--detach", dir, commit}, hooks: true}); err != nil {
+		args := []string{"worktree", "add", "--quiet", "--force", "--detach", dir, commit}
+		if _, err := w.run(call{args: args, hooks: true}); err != nil {
 			return nil, err
 		}
 	}
@@ -27,16 +29,16 @@ func (w *WorkTree) Worktree(dir, commit string) (*WorkTree, error) {
 			return nil, err
 		}
 	}
-	side := &WorkTree{Repo: repo, Vault: w.Vault, IsSecret: w.IsSecret, IsPlanFile: w.IsPlanFile, untracked: maps.Clone(w.untracked)}
-	maps.DeleteFunc(side.untracked, func(_ string, l UntrackedFile) bool { return l.Copy == "" || l.Gone })
-	for path := range side.untracked {
-		if !exists(side.Abs(path)) {
-			if err := side.RestoreUntracked(path); err != nil {
+	linked := &WorkTree{Repo: repo, Vault: w.Vault, IsSecret: w.IsSecret, IsPlanFile: w.IsPlanFile, untracked: maps.Clone(w.untracked)}
+	maps.DeleteFunc(linked.untracked, func(_ string, file UntrackedFile) bool { return file.Copy == "" || file.Gone })
+	for path := range linked.untracked {
+		if !exists(linked.Abs(path)) {
+			if err := linked.RestoreUntracked(path); err != nil {
 				return nil, err
 			}
 		}
 	}
-	return side, nil
+	return linked, nil
 }
 
 // RemovedSuffix ends the name of a worktree's folder while it is being deleted. Its files were saved
@@ -49,7 +51,7 @@ func (r *Repo) RemoveWorktree(saved Saved, dir string) error {
 		return err
 	}
 	if err := os.Rename(dir, dir+RemovedSuffix); err != nil {
-		return err
+		return fmt.Errorf("remove the worktree: %w", err)
 	}
 	return r.FinishRemoval(dir + RemovedSuffix)
 }

@@ -30,7 +30,8 @@ func TestAPushThatNeedsAPasswordFailsWithoutAsking(t *testing.T) {
 }
 
 func TestAPushGetsOnlyTheTokensThatACredentialHelperMayNeed(t *testing.T) {
-	w, remote := workspace(t, files{"a": "a"}), t.TempDir()
+	w := workspace(t, files{"a": "a"})
+	remote := t.TempDir()
 	write(t, w.GitDir, files{"hooks/pre-push": "#!/bin/sh\necho \"$GH_TOKEN$COPILOT_PROVIDER_API_KEY\" > seen\n"})
 	w.Hidden = []string{"GH_TOKEN", "COPILOT_PROVIDER_API_KEY"}
 	for _, name := range w.Hidden {

@@ -1,0 +1,138 @@
+package gitops
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/go-git/go-git/v5/plumbing/filemode"
+	"github.com/go-git/go-git/v5/plumbing/object"
+)
+
+func (r *Repo) tree(treeish string) (*object.Tree, error) {
+	encoded, err := r.objects.read(treeish + "^{tree}")
+	if err != nil {
+		return nil, err
+	}
+	return object.DecodeTree(&r.objects, encoded)
+}
+
+// entry finds a path in a tree, or a commit's, or else returns nil.
+// go-git's own FindEntry refuses names that git takes, such as one with a tab.
+func (r *Repo) entry(treeish, path string) (*object.TreeEntry, error) {
+	tree, err := r.tree(treeish)
+	if err != nil {
+		return nil, err
+	}
+	names := strings.Split(path, "/")
+	last := len(names) - 1
+	for _, name := range names[:last] {
+		folder := entryNamed(tree, name)
+		if folder == nil || folder.Mode != filemode.Dir {
+			return nil, nil
+		}
+		tree, err = object.GetTree(&r.objects, folder.Hash)
+		if err != nil {
+			return nil, err
+		}
+	}
+	return entryNamed(tree, names[last]), nil
+}
+
+func entryNamed(tree *object.Tree, name string) *object.TreeEntry {
+	for i := range tree.Entries {
+		if tree.Entries[i].Name == name {
+			return &tree.Entries[i]
+		}
+	}
+	return nil
+}
+
+// Has reports whether a tree, or a commit's, has a file or folder at the path.
+func (r *Repo) Has(treeish, path string) bool {
+	entry, _ := r.entry(treeish, path) // A tree that cannot be read has no files.
+	return entry != nil
+}
+
+// File is a file's content in a tree, or a commit's; "" where there is none.
+func (r *Repo) File(treeish, path string) (string, error) {
+	entry, err := r.entry(treeish, path)
+	if entry == nil || !entry.Mode.IsFile() {
+		return "", err
+	}
+	blob, err := object.GetBlob(&r.objects, entry.Hash)
+	if errors.Is(err, plumbing.ErrObjectNotFound) {
+		return "", nil
+	}
+	if err != nil {
+		return "", err
+	}
+	return object.NewFile(path, entry.Mode, blob).Contents()
+}
+
+// ChangedPaths lists the paths at which two trees, or commits, differ.
+func (r *Repo) ChangedPaths(from, to string) ([]string, error) {
+	a, err := r.tree(from)
+	if err != nil {
+		return nil, err
+	}
+	b, err := r.tree(to)
+	if err != nil {
+		return nil, err
+	}
+	return r.objects.differingPaths("", a, b)
+}
+
+// differingPaths compares two versions of the folder dir, and descends only into the folders that differ.
+// go-git's own DiffTree also reads every folder beside them, which is slow in a wide tree.
+func (o *objects) differingPaths(dir string, from, to *object.Tree) ([]string, error) {
+	var paths []string
+	for name, versions := range pairEntries(from, to) {
+		if versions.before == versions.after {
+			continue
+		}
+		if isFileEntry(versions.before) || isFileEntry(versions.after) {
+			paths = append(paths, dir+name)
+		}
+		before, err := o.subtree(versions.before)
+		if err != nil {
+			return nil, err
+		}
+		after, err := o.subtree(versions.after)
+		if err != nil {
+			return nil, err
+		}
+		below, err := o.differingPaths(dir+name+"/", before, after)
+		if err != nil {
+			return nil, err
+		}
+		paths = append(paths, below...)
+	}
+	slices.Sort(paths)
+	return paths, nil
+}
+
+// entryPair is what two trees have under one name. A tree that lacks the name has the zero entry.
+type entryPair struct{ before, after object.TreeEntry }
+
+func pairEntries(from, to *object.Tree) map[string]entryPair {
+	pairs := map[string]entryPair{}
+	for _, entry := range from.Entries {
+		pairs[entry.Name] = entryPair{before: entry}
+	}
+	for _, entry := range to.Entries {
+		pairs[entry.Name] = entryPair{before: pairs[entry.Name].before, after: entry}
+	}
+	return pairs
+}
+
+func isFileEntry(entry object.TreeEntry) bool { return entry.Name != "" && entry.Mode != filemode.Dir }
+
+// subtree reads the folder that an entry names. Any other entry gives an empty tree.
+func (o *objects) subtree(entry object.TreeEntry) (*object.Tree, error) {
+	if entry.Mode != filemode.Dir {
+		return &object.Tree{}, nil
+	}
+	return object.GetTree(o, entry.Hash)
+}
