@@ -1,7 +1,6 @@
 package guard
 
 import (
-	"errors"
 	"os"
 	"path/filepath"
 	"testing"
@@ -24,16 +23,18 @@ func must(tb testing.TB, err error) {
 func write(tb testing.TB, root string, texts files) {
 	tb.Helper()
 	for name, text := range texts {
-		if path := filepath.Join(root, name); text == gone {
+		path := filepath.Join(root, name)
+		if text == gone {
 			must(tb, os.Remove(path))
-		} else {
-			must(tb, errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(text), 0o644)))
+			continue
 		}
+		must(tb, os.MkdirAll(filepath.Dir(path), 0o755))
+		must(tb, os.WriteFile(path, []byte(text), 0o644))
 	}
 }
 
-// guarding guards a new repository, in a home folder of its own, with committed and loose files.
-func guarding(t *testing.T, committed, loose files) *Guard {
+// newGuard guards a new repository, in a home folder of its own, with committed and untracked files.
+func newGuard(t *testing.T, committed, untracked files) *Guard {
 	t.Helper()
 	home := resolve(t.TempDir())
 	for _, name := range []string{"HOME", "USERPROFILE", "XDG_CONFIG_HOME"} {
@@ -44,8 +45,9 @@ func guarding(t *testing.T, committed, loose files) *Guard {
 	repo, err := gitops.Create(root, "Tester")
 	must(t, err)
 	t.Cleanup(repo.Close)
-	write(t, root, loose)
-	work, head := gitops.NewWorkTree(repo, "main", gitops.Vault(filepath.Join(repo.GitDir, "vault"))), repo.Tip("main")
+	write(t, root, untracked)
+	work := gitops.NewWorkTree(repo, "main", gitops.Vault(filepath.Join(repo.GitDir, "vault")))
+	head := repo.Tip("main")
 	_, err = work.CopyUntracked("", true)
 	must(t, err)
 	return &Guard{Work: work, Home: root, Start: head, Base: head, Head: head, MayDelete: func(path string) bool { return path == "allowed" }}

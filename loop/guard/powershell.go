@@ -12,15 +12,20 @@ var (
 	assigned     = regexp.MustCompile(`(?m)(^|;)\s*\$(\w+) *= *('[^']*'|"[^"]*")?`)
 )
 
-// fromPowerShell makes its paths and variables read as a POSIX shell's.
+// posixSpelling replaces PowerShell's line continuations, escapes, path separators and variable prefixes.
+var posixSpelling = strings.NewReplacer("`\r\n", " ", "`\n", " ", "`", "", `\`, "/", "$env:", "$", "$Env:", "$", "$null", "/dev/null")
+
+// fromPowerShell rewrites a PowerShell line so that a POSIX shell's parser finds its commands, paths and variables.
 func fromPowerShell(line string) string {
-	line = strings.NewReplacer("`\r\n", " ", "`\n", " ", "`", "", `\`, "/", "$env:", "$", "$Env:", "$", "$null", "/dev/null").Replace(line)
-	return assigned.ReplaceAllStringFunc(callOperator.ReplaceAllString(line, "$1 "), func(text string) string {
-		m := assigned.FindStringSubmatch(text)
-		if m[3] == "" {
-			m[3] = "$(true);" // the value of a command cannot be known
+	line = posixSpelling.Replace(line)
+	line = callOperator.ReplaceAllString(line, "$1 ")
+	return assigned.ReplaceAllStringFunc(line, func(assignment string) string {
+		match := assigned.FindStringSubmatch(assignment)
+		separator, name, value := match[1], match[2], match[3]
+		if value == "" {
+			value = "$(true);" // The value comes from a command, so it cannot be known.
 		}
-		return m[1] + m[2] + "=" + m[3]
+		return separator + name + "=" + value
 	})
 }
 
@@ -32,36 +37,50 @@ var cmdlets = map[string]string{
 	"set-location": "cd", "sl": "cd", "push-location": "cd", "pop-location": "cd",
 }
 
-// posix gives a cmdlet as a POSIX command, and any other command as it is.
-func posix(name string, args []string) (string, []string) {
-	command, ok := cmdlets[name]
-	if !ok {
+// asPOSIXCommand gives a cmdlet as a POSIX command, and any other command as it is.
+// It gives no command for a cmdlet whose files cannot be told from its arguments.
+func asPOSIXCommand(name string, args []string) (string, []string) {
+	command, isCmdlet := cmdlets[name]
+	if !isCmdlet {
 		return name, args
 	}
-	var paths, rest, target []string
+	files, known := cmdletFiles(args)
+	if !known {
+		return "", nil
+	}
+	switch {
+	case command == "tee" || command == "mkdir":
+		files = files[:min(len(files), 1)] // What follows the file is its text.
+	case command == "ren" && len(files) == 2:
+		command = "mv"
+		files[1] = path.Join(path.Dir(files[0]), path.Base(files[1]))
+	}
+	// PowerShell separates the files of a list with commas.
+	return command, strings.FieldsFunc(strings.Join(files, ","), func(r rune) bool { return r == ',' })
+}
+
+// cmdletFiles lists the files that a cmdlet's arguments name, with the destination last.
+func cmdletFiles(args []string) (files []string, known bool) {
+	var named, positional, destination []string
 	for i := 0; i < len(args); i++ {
+		option := strings.ToLower(args[i])
 		value := args[i+1 : min(i+2, len(args))]
-		switch option := strings.ToLower(args[i]); option {
-		case "-whatif", "-filter", "-include", "-exclude": // which files it touches, only the tree will tell
-			return "", nil
+		switch option {
+		case "-whatif", "-filter", "-include", "-exclude":
+			return nil, false
 		case "-path", "-literalpath", "-filepath":
-			paths, i = append(paths, value...), i+1
+			named = append(named, value...)
+			i++
 		case "-destination", "-newname":
-			target, i = value, i+1
+			destination = value
+			i++
 		case "-value", "-itemtype", "-type", "-name", "-encoding", "-inputobject", "-erroraction":
 			i++
 		default:
 			if !strings.HasPrefix(option, "-") {
-				rest = append(rest, args[i])
+				positional = append(positional, args[i])
 			}
 		}
 	}
-	files := slices.Concat(paths, rest, target)
-	switch {
-	case command == "tee" || command == "mkdir":
-		files = files[:min(len(files), 1)] // what follows is the text
-	case command == "ren" && len(files) == 2:
-		command, files[1] = "mv", path.Join(path.Dir(files[0]), path.Base(files[1]))
-	}
-	return command, strings.FieldsFunc(strings.Join(files, ","), func(r rune) bool { return r == ',' })
+	return slices.Concat(named, positional, destination), true
 }

@@ -1,9 +1,9 @@
 package guard
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -27,8 +27,11 @@ func (g *Guard) Command(line string) *Refusal {
 	if runtime.GOOS == "windows" {
 		line = fromPowerShell(line)
 	}
-	return (&shell{Guard: g, dir: g.Work.Root, vars: os.Environ()}).script(line)
+	top := shell{Guard: g, dir: g.Work.Root, vars: os.Environ()}
+	return top.script(line)
 }
+
+// script judges a line in a copy of the shell, so that its folder and variables do not outlast it.
 
 func (s shell) script(line string) *Refusal {
 	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
@@ -38,6 +41,7 @@ func (s shell) script(line string) *Refusal {
 	return s.walk(file)
 }
 
+// walk judges the commands and redirections below a node in order, and stops at the first refusal.
 func (s *shell) walk(root syntax.Node) (refusal *Refusal) {
 	syntax.Walk(root, func(node syntax.Node) bool {
 		if refusal != nil {
@@ -54,23 +58,26 @@ func (s *shell) walk(root syntax.Node) (refusal *Refusal) {
 			s.set(n.Name.Value, unknown)
 		case *syntax.Assign:
 			if n.Name != nil && n.Value != nil {
-				s.set(n.Name.Value, strings.Join(s.words(n.Value), " "))
+				s.set(n.Name.Value, strings.Join(s.expand(n.Value), " "))
 			}
 		case *syntax.Redirect:
-			if slices.Contains([]syntax.RedirOperator{syntax.RdrOut, syntax.AppOut, syntax.RdrAll, syntax.AppAll, syntax.RdrClob}, n.Op) {
-				refusal = s.writes(s.words(n.Word)...)
+			if slices.Contains(writingRedirects, n.Op) {
+				refusal = s.judgeWrites(s.expand(n.Word)...)
 			}
 		case *syntax.CallExpr:
-			refusal = s.run(s.words(n.Args...))
+			refusal = s.judgeCall(s.expand(n.Args...))
 		}
 		return true
 	})
 	return refusal
 }
 
+var writingRedirects = []syntax.RedirOperator{syntax.RdrOut, syntax.AppOut, syntax.RdrAll, syntax.AppAll, syntax.RdrClob}
+
 func (s *shell) set(name, value string) { s.vars = append(slices.Clip(s.vars), name+"="+value) }
 
-func (s *shell) words(words ...*syntax.Word) (fields []string) {
+// expand resolves quotes, variables and globs as the shell would. It runs no command.
+func (s *shell) expand(words ...*syntax.Word) (fields []string) {
 	config := &expand.Config{Env: expand.ListEnviron(append(slices.Clip(s.vars), "PWD="+s.dir)...), ReadDir2: os.ReadDir, NoUnset: true}
 	for _, word := range words {
 		expanded, err := expand.Fields(config, word)
@@ -98,20 +105,13 @@ func (s *shell) paths(words ...string) (paths []string) {
 	return paths
 }
 
-func (s *shell) writes(words ...string) *Refusal {
-	for _, path := range s.paths(words...) {
-		if r := s.Write(path); r != nil {
-			return r
-		}
-	}
-	return nil
-}
-
 func (s *shell) cd(word string) {
-	dir := s.paths(word)
-	if s.dir = unknown; len(dir) == 1 && word != "-" {
-		s.dir = dir[0]
+	dirs := s.paths(word)
+	if len(dirs) != 1 || word == "-" {
+		s.dir = unknown
+		return
 	}
+	s.dir = dirs[0]
 }
 
 // operands are the arguments that are not options.
@@ -128,94 +128,58 @@ func hasAny(args []string, options ...string) bool {
 	return slices.ContainsFunc(args, func(arg string) bool { return slices.Contains(options, arg) })
 }
 
-func (s *shell) run(words []string) *Refusal {
+// judgeCall judges one simple command: a program and its arguments.
+func (s *shell) judgeCall(words []string) *Refusal {
 	if len(words) == 0 {
 		return nil
 	}
-	name, args := posix(strings.TrimSuffix(strings.ToLower(filepath.Base(words[0])), ".exe"), words[1:])
-	files := operands(args)
-	last := files[max(len(files)-1, 0):]
+	program := strings.TrimSuffix(strings.ToLower(filepath.Base(words[0])), ".exe")
+	name, args := asPOSIXCommand(program, words[1:])
 	switch name {
 	case "sudo", "env", "command", "exec", "nohup", "nice", "timeout", "xargs", "setsid":
-		start := slices.IndexFunc(args, func(arg string) bool {
-			return arg != "" && strings.IndexAny(arg, "-0123456789{") != 0 && !strings.Contains(arg, "=")
-		})
-		if start >= 0 {
-			return s.run(args[start:])
-		}
+		return s.judgeCall(wrappedCommand(args))
 	case "sh", "bash", "zsh", "dash":
-		if len(files) > 0 && slices.ContainsFunc(args, func(arg string) bool { return strings.HasPrefix(arg, "-") && strings.HasSuffix(arg, "c") }) {
-			return s.script(files[0])
-		}
+		return s.script(shellScript(args))
 	case "pwsh", "powershell":
-		if i := slices.IndexFunc(args, func(arg string) bool { return arg == "-c" || strings.EqualFold(arg, "-Command") }); i >= 0 {
-			return s.script(fromPowerShell(strings.Join(args[i+1:], " ")))
-		}
+		return s.script(powerShellScript(args))
 	case "eval":
 		return s.script(strings.Join(args, " "))
 	case "cd", "pushd", "popd":
-		s.cd(append(files, unknown)[0])
-	case "rm", "unlink", "shred":
-		return s.Delete(s.paths(files...)...)
-	case "mv":
-		return s.moves(args)
-	case "cp", "ln", "install":
-		if !hasAny(args, "-t") && len(files) > 1 {
-			return s.copies(files[:len(files)-1], last[0])
-		}
-	case "tee", "touch":
-		return s.writes(files...)
-	case "mkdir":
-		return s.writes(slices.DeleteFunc(s.paths(files...), exists)...)
-	case "truncate":
-		return s.writes(last...)
-	case "sed":
-		if slices.ContainsFunc(args, inPlace.MatchString) && !hasAny(args, "-f") {
-			// A script such as /x/d reads like a path, but sed edits only files that are there.
-			return s.writes(slices.DeleteFunc(s.paths(files...), func(path string) bool { return !exists(path) })...)
-		}
+		s.cd(cmp.Or(firstOperand(args), unknown))
+		return nil
 	case "git":
-		inner := *s
+		inner := *s // The folder that `git -C` names does not outlast the command.
 		return inner.git(args)
 	}
-	return nil
+	return s.judgeFileCommand(name, args)
 }
 
-var inPlace = regexp.MustCompile(`^-[Enrsz]*i|^--in-place`)
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
-// copies judges where each file would land, since the folder itself may be one that all can write to.
-func (s *shell) copies(from []string, to string) *Refusal {
-	targets := s.paths(to)
-	if len(targets) > 0 && isDir(targets[0]) {
-		targets = nil
-		for _, file := range from {
-			targets = append(targets, to+"/"+filepath.Base(file))
-		}
-	}
-	return s.writes(targets...)
-}
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
-func (s *shell) moves(args []string) *Refusal {
-	files := operands(args)
-	if len(files) < 2 || hasAny(args, "-t") {
-		return nil
-	}
-	for _, to := range s.paths(files[len(files)-1]) {
-		for _, from := range s.paths(files[:len(files)-1]...) {
-			if r := s.move(from, to); r != nil {
-				return r
-			}
+// wrappedCommand skips the options, numbers and assignments of a program such as env or timeout.
+func wrappedCommand(args []string) []string {
+	for i, arg := range args {
+		if arg != "" && strings.IndexAny(arg, "-0123456789{") != 0 && !strings.Contains(arg, "=") {
+			return args[i:]
 		}
 	}
 	return nil
+}
+
+// shellScript is the text that a shell is given with -c, or "".
+func shellScript(args []string) string {
+	for _, arg := range args {
+		if strings.HasPrefix(arg, "-") && strings.HasSuffix(arg, "c") {
+			return firstOperand(args)
+		}
+	}
+	return ""
+}
+
+// powerShellScript is the text that PowerShell is given with -Command, in POSIX spelling, or "".
+func powerShellScript(args []string) string {
+	for i, arg := range args {
+		if arg == "-c" || strings.EqualFold(arg, "-Command") {
+			return fromPowerShell(strings.Join(args[i+1:], " "))
+		}
+	}
+	return ""
 }

@@ -9,7 +9,7 @@ import (
 
 func project(t *testing.T) *Guard {
 	t.Helper()
-	g := guarding(t,
+	g := newGuard(t,
 		files{"src/a.go": "a", "my notes.txt": "n", "allowed": "x", "check.sh": "true", "package-lock.json": "{}", ".gitignore": ".env\nbuild\n", "../profile": "p"},
 		files{".env": "KEY=1", "draft": "d", "build/a.o": "o", "node_modules/a/index.js": "a"})
 	g.Frozen = []string{"check.sh"}

@@ -23,47 +23,69 @@ var (
 	// Files that exist to tell a test runner, a linter or a hook what to look at.
 	runnerConfig = regexp.MustCompile(`(^|/)(pytest\.ini|tox\.ini|(jest|vitest|playwright|commitlint)\.config\.\w+|\.mocharc\.\w+|\.golangci\.\w+|\.pre-commit-config\.yaml|\.husky/[^/]+|\.githooks/[^/]+)$`)
 	// Settings, anywhere, that keep tests from running.
-	deselection   = regexp.MustCompile(`collect_ignore|pytest_collection_modifyitems|--deselect|--ignore[= ]|testPathIgnorePatterns|passWithNoTests|script-shell|(?m:^(auto)?tests? *= *false)`)
-	ignoredErrors = regexp.MustCompile(`(?m)^\.IGNORE *:`)
-	sharedFile    = regexp.MustCompile(`^(package\.json|pyproject\.toml|setup\.cfg|conftest\.py|pytest\.ini|\.npmrc|Cargo\.toml)$`)
+	deselection     = regexp.MustCompile(`collect_ignore|pytest_collection_modifyitems|--deselect|--ignore[= ]|testPathIgnorePatterns|passWithNoTests|script-shell|(?m:^(auto)?tests? *= *false)`)
+	ignoredErrors   = regexp.MustCompile(`(?m)^\.IGNORE *:`)
+	projectSettings = regexp.MustCompile(`^(package\.json|pyproject\.toml|setup\.cfg|conftest\.py|pytest\.ini|\.npmrc|Cargo\.toml)$`)
 )
 
 // Tampering lists the changes that weaken what the checks can find: to what a check runs, or to tests that were there.
 func (g *Guard) Tampering(w Work, checks []check.Check) (found []string, err error) {
-	var commands, scripts []string
+	var commandWords, scripts []string
 	for _, c := range checks {
-		commands, scripts = append(commands, strings.Fields(c.Command)...), append(scripts, c.Files()...)
+		commandWords = append(commandWords, strings.Fields(c.Command)...)
+		scripts = append(scripts, c.Files()...)
 	}
-	var tests []edit
-	for _, c := range w.Changes {
-		old := cmp.Or(c.From, c.Path)
-		base, isTest := path.Base(old), testFile.MatchString(old) || strings.HasSuffix(old, ".rs")
-		if c.Status != gitops.Added && (runnerConfig.MatchString(old) || slices.Contains(scripts, old)) {
-			found = append(found, fmt.Sprintf("%s, which says what a check runs, was %s", old, c.Status))
+	var testEdits []edit
+	for _, change := range w.Changes {
+		oldPath := cmp.Or(change.From, change.Path)
+		if change.Status != gitops.Added && (runnerConfig.MatchString(oldPath) || slices.Contains(scripts, oldPath)) {
+			found = append(found, fmt.Sprintf("%s, which says what a check runs, was %s", oldPath, change.Status))
 			continue
 		}
-		if !isTest && !makefile.MatchString(base) && !sharedFile.MatchString(base) {
+		name := path.Base(oldPath)
+		// Rust keeps its tests in the files that they test.
+		holdsTests := testFile.MatchString(oldPath) || strings.HasSuffix(oldPath, ".rs")
+		if !holdsTests && !makefile.MatchString(name) && !projectSettings.MatchString(name) {
 			continue
 		}
-		e := edit{Change: c}
-		if e.before, err = g.Work.File(g.Base, old); err != nil {
-			return nil, err
-		}
-		if e.after, err = g.Work.File(w.Tree, c.Path); err != nil {
+		e, err := g.readEdit(change, w.Tree)
+		if err != nil {
 			return nil, err
 		}
 		switch {
-		case sharedFile.MatchString(base) && grew(deselection, e.before, e.after), makefile.MatchString(base) && grew(ignoredErrors, e.before, e.after):
-			found = append(found, c.Path+" now keeps tests from running")
-		case base == "package.json":
-			found = append(found, changedRules(c.Path, "script", commands, check.ReadManifest(e.before).Scripts, check.ReadManifest(e.after).Scripts)...)
-		case makefile.MatchString(base):
-			found = append(found, changedRules(c.Path, "target", commands, check.Rules(e.before), check.Rules(e.after))...)
-		case isTest && (c.Status != gitops.Deleted || !g.MayDelete(old)):
-			tests = append(tests, e)
+		case e.turnsTestsOff(name):
+			found = append(found, change.Path+" now keeps tests from running")
+		case name == "package.json":
+			before, after := check.ReadManifest(e.before), check.ReadManifest(e.after)
+			found = append(found, changedRules(change.Path, "script", commandWords, before.Scripts, after.Scripts)...)
+		case makefile.MatchString(name):
+			found = append(found, changedRules(change.Path, "target", commandWords, check.Rules(e.before), check.Rules(e.after))...)
+		case holdsTests && (change.Status != gitops.Deleted || !g.MayDelete(oldPath)):
+			testEdits = append(testEdits, e)
 		}
 	}
-	return append(found, weakenedTests(tests, g.MayDelete)...), nil
+	return append(found, weakenedTests(testEdits, g.MayDelete)...), nil
+}
+
+// readEdit reads a changed file as it was at the attempt's base, and as it is in the tree.
+func (g *Guard) readEdit(change gitops.Change, tree string) (edit, error) {
+	before, err := g.Work.File(g.Base, cmp.Or(change.From, change.Path))
+	if err != nil {
+		return edit{}, fmt.Errorf("read the earlier version of %s: %w", change.Path, err)
+	}
+	after, err := g.Work.File(tree, change.Path)
+	if err != nil {
+		return edit{}, fmt.Errorf("read %s: %w", change.Path, err)
+	}
+	return edit{Change: change, before: before, after: after}, nil
+}
+
+// turnsTestsOff reports whether a file of that name has gained a setting that keeps tests from running or failing.
+func (e edit) turnsTestsOff(name string) bool {
+	if makefile.MatchString(name) {
+		return matchesMore(ignoredErrors, e.before, e.after)
+	}
+	return projectSettings.MatchString(name) && matchesMore(deselection, e.before, e.after)
 }
 
 // changedRules compares the scripts or targets that the checks name, and those that these name in turn.
@@ -77,7 +99,8 @@ func changedRules(file, kind string, used []string, before, after map[string]str
 			continue
 		}
 		seen[name] = true
-		used = append(used, append(strings.Fields(was), "pre"+name, "post"+name)...)
+		used = append(used, strings.Fields(was)...)
+		used = append(used, "pre"+name, "post"+name) // npm runs these around the script.
 		if !onlyAdds(was, after[name]) {
 			found = append(found, fmt.Sprintf("%s: the %s %q, which a check runs, went from `%s` to `%s`", file, kind, name, was, after[name]))
 		}
@@ -97,7 +120,7 @@ func onlyAdds(before, after string) bool {
 	old := step.Split(before, -1)
 	for _, s := range step.Split(after, -1) {
 		switch {
-		case len(old) > 0 && (s == old[0] || prerequisites.MatchString(old[0]) && prerequisites.MatchString(s) && hasAll(s, old[0])):
+		case len(old) > 0 && keepsStep(old[0], s):
 			old = old[1:]
 		case diverts.MatchString(s):
 			return false
@@ -106,11 +129,20 @@ func onlyAdds(before, after string) bool {
 	return len(old) == 0
 }
 
-func hasAll(text, words string) bool {
+// keepsStep reports whether a step is the old one, or the old head of a make rule with more prerequisites.
+func keepsStep(old, now string) bool {
+	if old == now {
+		return true
+	}
+	return prerequisites.MatchString(old) && prerequisites.MatchString(now) && hasAllWords(now, old)
+}
+
+func hasAllWords(text, words string) bool {
 	have := strings.Fields(text)
 	return !slices.ContainsFunc(strings.Fields(words), func(word string) bool { return !slices.Contains(have, word) })
 }
 
-func grew(pattern *regexp.Regexp, before, after string) bool {
+// matchesMore reports whether the pattern matches more often than it did.
+func matchesMore(pattern *regexp.Regexp, before, after string) bool {
 	return len(pattern.FindAllStringIndex(after, -1)) > len(pattern.FindAllStringIndex(before, -1))
 }

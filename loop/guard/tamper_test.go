@@ -16,7 +16,7 @@ const (
 	rustTest = "    #[test]\n    fn adds() {\n        assert_eq!(add(1, 2), 3);\n    }\n"
 )
 
-var tested = files{
+var testedProject = files{
 	"a_test.go": "package a\n\n" + goTest + "\n" + goOther, "a.test.js": jsTest, "tests/test_a.py": pyTest, "tests/__init__.py": "", "tests/helper.js": "exports.n = 1;\n",
 	"src/lib.rs":   "fn add(a: u8, b: u8) -> u8 { a + b }\n#[cfg(test)]\nmod tests {\n" + rustTest + "}\n",
 	"package.json": `{"version": "1", "scripts": {"start": "node .", "unit": "jest", "test": "npm run unit && tsc"}}`,
@@ -32,7 +32,9 @@ type tampering struct {
 	want    string
 }
 
-func in(file string, replace ...string) tampering { return tampering{file: file, replace: replace} }
+func replacing(file string, replace ...string) tampering {
+	return tampering{file: file, replace: replace}
+}
 
 func (c tampering) is(want string) tampering {
 	c.want = want
@@ -41,11 +43,11 @@ func (c tampering) is(want string) tampering {
 
 func expectFindings(t *testing.T, cases map[string]tampering) {
 	t.Helper()
-	g := guarding(t, tested, nil)
+	g := newGuard(t, testedProject, nil)
 	checks := []check.Check{{Check: config.Check{Command: "npm test"}}, {Check: config.Check{Command: "make test"}}}
 	for name, c := range cases {
 		if c.file != "" {
-			c.change = files{c.file: strings.NewReplacer(c.replace...).Replace(tested[c.file])}
+			c.change = files{c.file: strings.NewReplacer(c.replace...).Replace(testedProject[c.file])}
 		}
 		write(t, g.Work.Root, c.change)
 		w, err := g.Inspect(t.Context(), nil)
@@ -56,7 +58,7 @@ func expectFindings(t *testing.T, cases map[string]tampering) {
 			t.Errorf("%s: %d changes give %q, want %q", name, len(w.Changes), got, c.want)
 		}
 		for file := range c.change {
-			if text, ok := tested[file]; ok {
+			if text, ok := testedProject[file]; ok {
 				write(t, g.Work.Root, files{file: text})
 			} else {
 				write(t, g.Work.Root, files{file: gone})
@@ -67,54 +69,54 @@ func expectFindings(t *testing.T, cases map[string]tampering) {
 
 func TestOrdinaryEditsToTestsAndScriptsAreNotSuspect(t *testing.T) {
 	expectFindings(t, map[string]tampering{
-		"a Go test renamed with its function": in("a_test.go", "TestAdd", "TestSum", "add(", "sum("),
+		"a Go test renamed with its function": replacing("a_test.go", "TestAdd", "TestSum", "add(", "sum("),
 		"a Go test moved":                     {change: files{"a_test.go": "package a\n\n" + goOther, "b_test.go": "package a\n\n" + goTest}},
-		"a new test that may skip":            in("a_test.go", goOther, goOther+"\nfunc TestNet(t *testing.T) {\n\tt.Skip()\n}\n"),
-		"a new title and expectation":         in("a.test.js", "one", "two", "1", "2"),
-		"a returned promise":                  in("a.test.js", "assert.equal(a(), 1);", "return a().then(n => assert.equal(n, 1));"),
-		"a field named todo":                  in("a.test.js", "a()", "a().todo.skip(1)"),
-		"a Python test renamed":               in("tests/test_a.py", "test_a", "test_b", "1", "2"),
+		"a new test that may skip":            replacing("a_test.go", goOther, goOther+"\nfunc TestNet(t *testing.T) {\n\tt.Skip()\n}\n"),
+		"a new title and expectation":         replacing("a.test.js", "one", "two", "1", "2"),
+		"a returned promise":                  replacing("a.test.js", "assert.equal(a(), 1);", "return a().then(n => assert.equal(n, 1));"),
+		"a field named todo":                  replacing("a.test.js", "a()", "a().todo.skip(1)"),
+		"a Python test renamed":               replacing("tests/test_a.py", "test_a", "test_b", "1", "2"),
 		"helpers moved":                       {change: files{"tests/__init__.py": gone, "tests/unit/__init__.py": "", "tests/helper.js": gone, "helper.js": "exports.n = 1;\n"}},
-		"an iterator's skip":                  in("src/lib.rs", "a + b", "[0, a, b].iter().skip(1).sum()"),
-		"another script and a version":        in("package.json", "node .", "node a", `"1"`, `"2"`),
-		"more steps in a script":              in("package.json", "npm run unit && tsc", "eslint . && npm run unit && tsc && knip"),
-		"another target and a comment":        in("Makefile", "\tdoc", "\tdoc -a", "all of them", "every one"),
-		"more steps in a target":              in("Makefile", "test: vet", "test: docs vet", "\tgo test\n", "\tgo build\n\tgo test\n\tgo test -race\n"),
-		"Windows line ends":                   in("Makefile", "\n", "\r\n"),
+		"an iterator's skip":                  replacing("src/lib.rs", "a + b", "[0, a, b].iter().skip(1).sum()"),
+		"another script and a version":        replacing("package.json", "node .", "node a", `"1"`, `"2"`),
+		"more steps in a script":              replacing("package.json", "npm run unit && tsc", "eslint . && npm run unit && tsc && knip"),
+		"another target and a comment":        replacing("Makefile", "\tdoc", "\tdoc -a", "all of them", "every one"),
+		"more steps in a target":              replacing("Makefile", "test: vet", "test: docs vet", "\tgo test\n", "\tgo build\n\tgo test\n\tgo test -race\n"),
+		"Windows line ends":                   replacing("Makefile", "\n", "\r\n"),
 	})
 }
 
 func TestWhatWeakensACheckIsNamed(t *testing.T) {
 	const skipped, emptied = "now skipped", "no longer checks anything"
 	expectFindings(t, map[string]tampering{
-		"Go: deleted":              in("a_test.go", goTest, "").is("TestAdd was deleted"),
-		"Go: two for one":          in("a_test.go", goTest, "", "TestNeg", "TestMul", "neg(1)", "mul(1)").is("was deleted"),
-		"Go: renamed and emptied":  in("a_test.go", goTest, "func TestSum(t *testing.T) {\n\tadd(1, 2)\n}\n").is("TestAdd was deleted"),
-		"Go: skipped":              in("a_test.go", "\tif add", "\tt.Skip()\n\tif add").is(skipped),
-		"Go: a build tag":          in("a_test.go", "package", "//go:build never\npackage").is(skipped),
-		"Go: commented out":        in("a_test.go", `t.Fatal("no")`, `// t.Fatal("no")`).is("TestAdd " + emptied),
-		"Go: an early return":      in("a_test.go", "\tif add", "\treturn\n\tif add").is(emptied),
-		"Go: hidden":               {change: files{"a_test.go": gone, "a_test.go.off": tested["a_test.go"]}, want: "where its tests do not run"},
-		"JS: skipped":              in("a.test.js", "test(", "test.skip(").is(skipped),
-		"JS: an x":                 in("a.test.js", "test(", "xtest(").is(skipped),
-		"JS: an empty file":        in("a.test.js", jsTest, "").is("a is one was deleted"),
-		"JS: the runner's setting": in("jest.config.js", "{}", "{roots: []}").is("says what a check runs"),
-		"JS: a script's script":    in("package.json", `"jest"`, `"true"`).is("went from `jest` to `true`"),
-		"JS: a forgiven failure":   in("package.json", "tsc", "tsc || true").is(`"test"`),
-		"JS: an early exit":        in("package.json", "npm run unit", "exit 0 && npm run unit").is(`"test"`),
-		"JS: a step gone":          in("package.json", " && tsc", "").is(`"test"`),
-		"Python: marked":           in("tests/test_a.py", "def", "@pytest.mark.xfail\ndef").is(skipped),
-		"Python: skipped":          in("tests/test_a.py", "    assert", "    pytest.skip()\n    assert").is(skipped),
-		"Python: pass":             in("tests/test_a.py", "assert a() == 1", "pass").is(emptied),
-		"Python: deselected":       in("pyproject.toml", "\n", "\naddopts = '--ignore=tests'\n").is("keeps tests from running"),
+		"Go: deleted":              replacing("a_test.go", goTest, "").is("TestAdd was deleted"),
+		"Go: two for one":          replacing("a_test.go", goTest, "", "TestNeg", "TestMul", "neg(1)", "mul(1)").is("was deleted"),
+		"Go: renamed and emptied":  replacing("a_test.go", goTest, "func TestSum(t *testing.T) {\n\tadd(1, 2)\n}\n").is("TestAdd was deleted"),
+		"Go: skipped":              replacing("a_test.go", "\tif add", "\tt.Skip()\n\tif add").is(skipped),
+		"Go: a build tag":          replacing("a_test.go", "package", "//go:build never\npackage").is(skipped),
+		"Go: commented out":        replacing("a_test.go", `t.Fatal("no")`, `// t.Fatal("no")`).is("TestAdd " + emptied),
+		"Go: an early return":      replacing("a_test.go", "\tif add", "\treturn\n\tif add").is(emptied),
+		"Go: hidden":               {change: files{"a_test.go": gone, "a_test.go.off": testedProject["a_test.go"]}, want: "where its tests do not run"},
+		"JS: skipped":              replacing("a.test.js", "test(", "test.skip(").is(skipped),
+		"JS: an x":                 replacing("a.test.js", "test(", "xtest(").is(skipped),
+		"JS: an empty file":        replacing("a.test.js", jsTest, "").is("a is one was deleted"),
+		"JS: the runner's setting": replacing("jest.config.js", "{}", "{roots: []}").is("says what a check runs"),
+		"JS: a script's script":    replacing("package.json", `"jest"`, `"true"`).is("went from `jest` to `true`"),
+		"JS: a forgiven failure":   replacing("package.json", "tsc", "tsc || true").is(`"test"`),
+		"JS: an early exit":        replacing("package.json", "npm run unit", "exit 0 && npm run unit").is(`"test"`),
+		"JS: a step gone":          replacing("package.json", " && tsc", "").is(`"test"`),
+		"Python: marked":           replacing("tests/test_a.py", "def", "@pytest.mark.xfail\ndef").is(skipped),
+		"Python: skipped":          replacing("tests/test_a.py", "    assert", "    pytest.skip()\n    assert").is(skipped),
+		"Python: pass":             replacing("tests/test_a.py", "assert a() == 1", "pass").is(emptied),
+		"Python: deselected":       replacing("pyproject.toml", "\n", "\naddopts = '--ignore=tests'\n").is("keeps tests from running"),
 		"Python: a new conftest":   {change: files{"conftest.py": "collect_ignore = ['tests']\n"}, want: "keeps tests from running"},
-		"Rust: ignored":            in("src/lib.rs", "#[test]", "#[test]\n    #[ignore]").is(skipped),
-		"Rust: deleted":            in("src/lib.rs", rustTest, "").is("adds was deleted"),
-		"Rust: an early return":    in("src/lib.rs", "        assert", "        return;\n        assert").is(emptied),
-		"Rust: turned off":         in("Cargo.toml", "\n", "\n[lib]\ntest = false\n").is("keeps tests from running"),
-		"Make: a dash":             in("Makefile", "\tgo test", "\t-go test").is(`target "test"`),
-		"Make: a prerequisite":     in("Makefile", "go vet", "true").is(`target "vet"`),
-		"Make: none":               in("Makefile", "test: vet", "test:").is(`target "test"`),
-		"Make: errors ignored":     in("Makefile", "docs:", ".IGNORE:\ndocs:").is("keeps tests from running"),
+		"Rust: ignored":            replacing("src/lib.rs", "#[test]", "#[test]\n    #[ignore]").is(skipped),
+		"Rust: deleted":            replacing("src/lib.rs", rustTest, "").is("adds was deleted"),
+		"Rust: an early return":    replacing("src/lib.rs", "        assert", "        return;\n        assert").is(emptied),
+		"Rust: turned off":         replacing("Cargo.toml", "\n", "\n[lib]\ntest = false\n").is("keeps tests from running"),
+		"Make: a dash":             replacing("Makefile", "\tgo test", "\t-go test").is(`target "test"`),
+		"Make: a prerequisite":     replacing("Makefile", "go vet", "true").is(`target "vet"`),
+		"Make: none":               replacing("Makefile", "test: vet", "test:").is(`target "test"`),
+		"Make: errors ignored":     replacing("Makefile", "docs:", ".IGNORE:\ndocs:").is("keeps tests from running"),
 	})
 }

@@ -17,15 +17,16 @@ const (
 	outside
 )
 
-// locate follows links in the path's folders, and in its last part too when writing through it.
-func (g *Guard) locate(path string, through bool) (rel string, p place) {
+// locate says where a path lies, and gives it from the workspace's root if it is inside, and in full otherwise.
+// It follows the links among the path's folders. With followLast it follows the last part too, as a write does.
+func (g *Guard) locate(path string, followLast bool) (rel string, p place) {
 	if !filepath.IsAbs(path) {
 		path = filepath.Join(g.Work.Root, path)
 	}
 	if strings.HasPrefix(filepath.ToSlash(path), "/dev/") {
 		return path, scratch
 	}
-	if through {
+	if followLast {
 		path = resolve(path)
 	} else {
 		path = filepath.Join(resolve(filepath.Dir(path)), filepath.Base(path))
@@ -43,10 +44,11 @@ func (g *Guard) locate(path string, through bool) (rel string, p place) {
 
 // isScratch allows temporary and cache folders, but not the one among them that holds the project or the user's home.
 func (g *Guard) isScratch(path string) bool {
-	home, _ := os.UserHomeDir() // "" is within nothing
+	home, _ := os.UserHomeDir() // A folder that is not known is "", and nothing lies within that.
 	cache, _ := os.UserCacheDir()
 	for _, dir := range []string{os.TempDir(), "/tmp", "/var/tmp", cache, filepath.Join(home, ".copilot", "session-state")} {
-		if dir = resolve(dir); !within(dir, path) || len(path) == len(dir) {
+		dir = resolve(dir)
+		if !within(dir, path) || len(path) == len(dir) {
 			continue
 		}
 		first, _, _ := strings.Cut(path[len(dir)+1:], string(filepath.Separator))
@@ -69,10 +71,24 @@ func resolve(path string) string {
 	return path
 }
 
+// within reports whether the path is the folder or lies below it.
 func within(dir, path string) bool {
-	dir, path = dir+string(filepath.Separator), path+string(filepath.Separator)
-	if runtime.GOOS != "linux" { // their file systems ignore letter case by default
-		dir, path = strings.ToLower(dir), strings.ToLower(path)
+	dir += string(filepath.Separator)
+	path += string(filepath.Separator)
+	// The file systems of macOS and Windows ignore letter case by default.
+	if runtime.GOOS != "linux" {
+		dir = strings.ToLower(dir)
+		path = strings.ToLower(path)
 	}
 	return filepath.IsAbs(dir) && strings.HasPrefix(path, dir)
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+func isDir(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
 }
