@@ -15,7 +15,7 @@ type Claimed struct {
 func (Claimed) Type() string { return "claimed" }
 
 func (b Claimed) apply(s *State, e Event) {
-	s.on(e, func(t *Task) {
+	s.updateTask(e, func(t *Task) {
 		t.Summary = b.Summary
 		t.Learnings = slices.Concat(t.Learnings, b.Learnings)
 		t.Checks = nil
@@ -52,9 +52,10 @@ func (b CheckFinished) apply(s *State, e Event) {
 	if e.Task == "" {
 		s.noteCheck(b)
 	}
-	s.on(e, func(t *Task) { t.Checks = withResult(t.Checks, b) })
+	s.updateTask(e, func(t *Task) { t.Checks = withResult(t.Checks, b) })
 }
 
+// noteCheck records a result for the run's branch, and keeps the output of a check that was red from the start.
 func (s *State) noteCheck(c CheckFinished) {
 	s.Checks = withResult(s.Checks, c)
 	switch {
@@ -68,6 +69,7 @@ func (s *State) noteCheck(c CheckFinished) {
 	}
 }
 
+// withResult replaces the earlier result of the same check, or adds the first.
 func withResult(results []CheckFinished, c CheckFinished) []CheckFinished {
 	i := slices.IndexFunc(results, func(r CheckFinished) bool { return r.Name == c.Name })
 	if i < 0 {
@@ -101,7 +103,7 @@ type Found struct{ Finding }
 func (Found) Type() string { return "guard" }
 
 func (b Found) apply(s *State, e Event) {
-	s.on(e, func(t *Task) {
+	s.updateTask(e, func(t *Task) {
 		if !slices.Contains(t.Findings, b.Finding) {
 			t.Findings = append(t.Findings, b.Finding)
 		}
@@ -138,4 +140,6 @@ type Reviewed struct{ Verdict }
 // Type implements Body.
 func (Reviewed) Type() string { return "reviewed" }
 
-func (b Reviewed) apply(s *State, e Event) { s.on(e, func(t *Task) { t.Verdict = &b.Verdict }) }
+func (b Reviewed) apply(s *State, e Event) {
+	s.updateTask(e, func(t *Task) { t.Verdict = &b.Verdict })
+}

@@ -17,7 +17,7 @@ type Event struct {
 	Body Body
 }
 
-// Body is what happened: one of the structs in run.go, task.go and output.go.
+// Body is what happened. Every type of body is listed in bodyTypes.
 type Body interface {
 	// Type is the body's name in JSON.
 	Type() string
@@ -35,7 +35,8 @@ func (e Event) ChangesState() bool {
 	return ok
 }
 
-var bodies = func() map[string]reflect.Type {
+// bodyTypes finds the type of a body by its name in JSON. A new event has to be listed here to be read back.
+var bodyTypes = func() map[string]reflect.Type {
 	types := map[string]reflect.Type{}
 	for _, b := range []Body{
 		RunStarted{}, PlanLoaded{}, LimitsChanged{}, ModelChanged{}, PauseRequested{}, Held{}, Released{},
@@ -62,9 +63,13 @@ func (e Event) MarshalJSON() ([]byte, error) {
 		return nil, err
 	}
 	body, err := json.Marshal(e.Body)
-	if err != nil || string(body) == "{}" {
-		return head, err
+	if err != nil {
+		return nil, err
 	}
+	if string(body) == "{}" {
+		return head, nil
+	}
+	// The envelope's closing brace and the body's opening one give way to a comma.
 	head[len(head)-1] = ','
 	return append(head, body[1:]...), nil
 }
@@ -75,7 +80,7 @@ func (e *Event) UnmarshalJSON(data []byte) error {
 	if err := json.Unmarshal(data, &head); err != nil {
 		return err
 	}
-	typ, ok := bodies[head.Type]
+	typ, ok := bodyTypes[head.Type]
 	if !ok {
 		return fmt.Errorf("unknown event type %q", head.Type)
 	}

@@ -43,7 +43,7 @@ func filled(typ reflect.Type, text string) Body {
 }
 
 func TestEveryEventIsReadBackAsItWasWritten(t *testing.T) {
-	for name, typ := range bodies {
+	for name, typ := range bodyTypes {
 		written := Event{Time: time.Unix(1, 0).UTC(), Task: "US-1", Body: filled(typ, "text")}
 		line, err := json.Marshal(written)
 		var read Event
@@ -57,7 +57,7 @@ func TestEveryEventIsReadBackAsItWasWritten(t *testing.T) {
 }
 
 func TestScrubbingReachesAllTextAndLeavesTheOriginal(t *testing.T) {
-	for name, typ := range bodies {
+	for name, typ := range bodyTypes {
 		body := filled(typ, "secret")
 		scrubbed := Scrub(body, func(text string) string { return strings.ReplaceAll(text, "secret", "***") })
 		if !reflect.DeepEqual(scrubbed, filled(typ, "***")) || !reflect.DeepEqual(body, filled(typ, "secret")) {

@@ -1,6 +1,9 @@
 package event
 
-import "fmt"
+import (
+	"fmt"
+	"time"
+)
 
 // NearLimit reports whether something has used 80% of its limit, and not yet all of it. A limit of zero is none.
 func NearLimit(used, limit int64) bool { return limit > 0 && used < limit && used*5 >= limit*4 }
@@ -28,4 +31,29 @@ func (s *State) IterationCap() *Halt {
 	}
 	halt.Gentle = true
 	return halt
+}
+
+// Limits are the limits in force. Zero is no limit.
+type Limits struct {
+	Iterations       int           `json:"iterations"` // a task
+	Tokens           int64         `json:"tokens"`     // a task
+	RunIterations    int           `json:"runIterations,omitempty"`
+	RunTokens        int64         `json:"runTokens,omitempty"`
+	Timeout          time.Duration `json:"timeoutNs,omitempty"`
+	IterationTimeout time.Duration `json:"iterationTimeoutNs,omitempty"`
+	StallTimeout     time.Duration `json:"stallTimeoutNs,omitempty"`
+	CheckTimeout     time.Duration `json:"checkTimeoutNs,omitempty"`
+}
+
+// LimitsChanged follows a change that the user made during the run.
+type LimitsChanged struct {
+	Limits Limits `json:"limits"`
+}
+
+// Type implements Body.
+func (LimitsChanged) Type() string { return "limits_changed" }
+
+func (b LimitsChanged) apply(s *State, _ Event) {
+	s.Run.Limits = b.Limits
+	s.Chosen.Iterations = b.Limits.Iterations
 }

@@ -38,7 +38,8 @@ func (s *State) rewindTasks(live []bool) {
 	// A task is in the map if it has ever landed, and true if one of its commits is still there.
 	landed := map[string]bool{}
 	for i := range s.Checkpoints {
-		if c := &s.Checkpoints[i]; c.Kind == AtTask {
+		c := &s.Checkpoints[i]
+		if c.Kind == AtTask {
 			landed[c.Task] = landed[c.Task] || !c.Undone
 		}
 	}
@@ -50,6 +51,7 @@ func (s *State) rewindTasks(live []bool) {
 		case stillLanded:
 			t.Status = Done
 		case t.Status == Skipped, t.Status == Done && !everLanded:
+			// The user or the plan gave it this status, so no checkpoint takes it back.
 		case (t.Ending.Status == Failed || t.Ending.Status == Blocked) && live[t.Ending.At]:
 			t.Status = t.Ending.Status
 		default:

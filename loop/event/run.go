@@ -1,7 +1,6 @@
 package event
 
 import (
-	"slices"
 	"time"
 )
 
@@ -23,29 +22,18 @@ type RunStarted struct {
 	Renewed    bool   `json:"renewed,omitempty"` // the budgets start again, and failed tasks are open again
 }
 
-// Limits are the limits in force. Zero is no limit.
-type Limits struct {
-	Iterations       int           `json:"iterations"` // a task
-	Tokens           int64         `json:"tokens"`     // a task
-	RunIterations    int           `json:"runIterations,omitempty"`
-	RunTokens        int64         `json:"runTokens,omitempty"`
-	Timeout          time.Duration `json:"timeoutNs,omitempty"`
-	IterationTimeout time.Duration `json:"iterationTimeoutNs,omitempty"`
-	StallTimeout     time.Duration `json:"stallTimeoutNs,omitempty"`
-	CheckTimeout     time.Duration `json:"checkTimeoutNs,omitempty"`
-}
-
 // Type implements Body.
 func (RunStarted) Type() string { return "run_started" }
 
 func (b RunStarted) apply(s *State, e Event) {
 	if s.Started.IsZero() {
-		s.Started, s.Head = e.Time, b.Base
+		s.Started = e.Time
+		s.Head = b.Base
 	}
 	s.Run = b
 	s.End = nil
 	s.stopWaiting()
-	// A start that differs from a choice was given a flag, which replaces it.
+	// If the run starts with another value than the user chose with a key, a flag has set it, and the flag wins.
 	if b.Model != s.Chosen.Model {
 		s.Chosen.Model = ""
 	}
@@ -58,7 +46,8 @@ func (b RunStarted) apply(s *State, e Event) {
 	for i := range s.Tasks {
 		t := &s.Tasks[i]
 		if t.Status == Running {
-			t.Status, t.Phase = Pending, ""
+			t.Status = Pending
+			t.Phase = ""
 		}
 		if b.Renewed && t.Status != Done && t.Status != Skipped {
 			t.reopen()
@@ -91,22 +80,11 @@ func (b PlanLoaded) apply(s *State, _ Event) {
 		case t.Status == "", t.Status == Done, t.Dropped:
 			t.reopen()
 		}
-		t.TaskSpec, t.Number = spec, i+1
+		t.TaskSpec = spec
+		t.Number = i + 1
 	}
-	s.Tasks, s.index = tasks, nil
-}
-
-// LimitsChanged follows a change that the user made during the run.
-type LimitsChanged struct {
-	Limits Limits `json:"limits"`
-}
-
-// Type implements Body.
-func (LimitsChanged) Type() string { return "limits_changed" }
-
-func (b LimitsChanged) apply(s *State, _ Event) {
-	s.Run.Limits = b.Limits
-	s.Chosen.Iterations = b.Limits.Iterations
+	s.Tasks = tasks
+	s.index = nil
 }
 
 // ModelChanged names the model of the iterations to come.
@@ -142,7 +120,10 @@ type Held struct {
 // Type implements Body.
 func (Held) Type() string { return "held" }
 
-func (b Held) apply(s *State, _ Event) { s.Hold, s.Pausing = &b, false }
+func (b Held) apply(s *State, _ Event) {
+	s.Hold = &b
+	s.Pausing = false
+}
 
 // Released ends a hold.
 type Released struct{}
@@ -151,42 +132,6 @@ type Released struct{}
 func (Released) Type() string { return "released" }
 
 func (Released) apply(s *State, _ Event) { s.Hold = nil }
-
-// Question is a choice that the run leaves to the person watching.
-type Question struct {
-	ID       int       `json:"id"`
-	About    string    `json:"about,omitempty" scrub:"-"` // a task's id
-	Title    string    `json:"title"`
-	Detail   string    `json:"detail,omitempty"`
-	Choices  []string  `json:"choices"`
-	Safe     int       `json:"safe"`               // the choice that is taken at the deadline
-	Freeform bool      `json:"freeform,omitempty"` // words are an answer too
-	Deadline time.Time `json:"deadline,omitzero"`
-}
-
-// Asked opens a question; the Answer command settles it.
-type Asked struct {
-	Question Question `json:"question"`
-}
-
-// Type implements Body.
-func (Asked) Type() string { return "asked" }
-
-func (b Asked) apply(s *State, _ Event) { s.Questions = append(s.Questions, b.Question) }
-
-// Answered closes a question.
-type Answered struct {
-	ID         int    `json:"id"`
-	Answer     string `json:"answer"`
-	Unattended bool   `json:"unattended,omitempty"`
-}
-
-// Type implements Body.
-func (Answered) Type() string { return "answered" }
-
-func (b Answered) apply(s *State, _ Event) {
-	s.Questions = slices.DeleteFunc(s.Questions, func(q Question) bool { return q.ID == b.ID })
-}
 
 // Waiting says that all tasks wait for Copilot until a time. The zero value ends the wait.
 type Waiting struct {
@@ -198,9 +143,11 @@ type Waiting struct {
 func (Waiting) Type() string { return "waiting" }
 
 func (b Waiting) apply(s *State, _ Event) {
-	if s.Wait = &b; b.Until.IsZero() {
+	if b.Until.IsZero() {
 		s.Wait = nil
+		return
 	}
+	s.Wait = &b
 }
 
 // Published is how much of the run is on the remote.

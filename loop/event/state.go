@@ -157,7 +157,10 @@ func (s *State) Forecast() (left time.Duration, tokens int64, ok bool) {
 		return 0, 0, false
 	}
 	workers := int64(max(s.Run.Parallel, 1))
-	return left / time.Duration(finished) * time.Duration((open+workers-1)/workers), tokens / finished * open, true
+	rounds := (open + workers - 1) / workers
+	meanTime := left / time.Duration(finished)
+	meanTokens := tokens / finished
+	return meanTime * time.Duration(rounds), meanTokens * open, true
 }
 
 // Unfinished finds the task whose unfinished work is in the user's checkout, and the checkpoint that the work builds on.

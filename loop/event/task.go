@@ -97,7 +97,9 @@ const triesKept = 4
 // Clone is a copy that later events leave alone.
 func (t *Task) Clone() Task {
 	c := *t
-	c.Checks, c.Findings, c.Notes = slices.Clone(t.Checks), slices.Clone(t.Findings), slices.Clone(t.Notes)
+	c.Checks = slices.Clone(t.Checks)
+	c.Findings = slices.Clone(t.Findings)
+	c.Notes = slices.Clone(t.Notes)
 	return c
 }
 
@@ -122,90 +124,6 @@ func (t *Task) ForPerson() (criteria []string) {
 	return criteria
 }
 
-// on changes the task that the event is about, if it is still in the plan.
-func (s *State) on(e Event, change func(*Task)) {
-	if t := s.Task(e.Task); t != nil {
-		change(t)
-	}
-}
-
-// TaskStarted begins an attempt at a task, or goes on with one that was interrupted.
-type TaskStarted struct {
-	Attempt  int    `json:"attempt"`
-	Base     string `json:"base" scrub:"-"`
-	Worktree string `json:"worktree,omitempty" scrub:"-"`
-}
-
-// Type implements Body.
-func (TaskStarted) Type() string { return "task_started" }
-
-func (b TaskStarted) apply(s *State, e Event) {
-	s.on(e, func(t *Task) {
-		if t.Status != Running {
-			t.Since = e.Time
-		}
-		if t.Attempt != b.Attempt {
-			t.Latest, t.Findings = 0, nil
-		}
-		t.Status, t.Phase, t.Attempt, t.Base, t.Worktree = Running, PhaseWorking, b.Attempt, b.Base, b.Worktree
-	})
-}
-
-// IterationStarted begins a fresh session.
-type IterationStarted struct {
-	Iteration int    `json:"iteration"`
-	Model     string `json:"model,omitempty"`
-}
-
-// Type implements Body.
-func (IterationStarted) Type() string { return "iteration_started" }
-
-func (b IterationStarted) apply(s *State, e Event) {
-	s.Budget.Iterations++
-	s.on(e, func(t *Task) {
-		t.Budget.Iterations++
-		t.Iteration = b.Iteration
-		t.Model = b.Model
-		t.Phase = PhaseWorking
-		t.Context = 0
-		t.Verdict = nil
-		t.Verified = false
-	})
-}
-
-// PhaseChanged moves a running task on.
-type PhaseChanged struct {
-	Phase Phase `json:"phase" scrub:"-"`
-	// Tree is the work that waits for the user in PhaseApproval.
-	Tree string `json:"tree,omitempty" scrub:"-"`
-}
-
-// Type implements Body.
-func (PhaseChanged) Type() string { return "phase_changed" }
-
-func (b PhaseChanged) apply(s *State, e Event) {
-	s.on(e, func(t *Task) {
-		t.Phase = b.Phase
-		t.Tree = b.Tree
-	})
-}
-
-// BudgetRaised gives one task more than the run's limits allow. No other task's limits change.
-type BudgetRaised struct {
-	// Limit is the task's own limit from now on. A zero field leaves that limit as it was.
-	Limit Budget `json:"limit"`
-}
-
-// Type implements Body.
-func (BudgetRaised) Type() string { return "budget_raised" }
-
-func (b BudgetRaised) apply(s *State, e Event) {
-	s.on(e, func(t *Task) {
-		t.Raised.Iterations = max(t.Raised.Iterations, b.Limit.Iterations)
-		t.Raised.Tokens = max(t.Raised.Tokens, b.Limit.Tokens)
-	})
-}
-
 // Limit is how many iterations and tokens the task may spend under the run's limits. Zero tokens is no limit.
 func (t *Task) Limit(run Limits) Budget {
 	limit := Budget{Iterations: max(run.Iterations, t.Raised.Iterations)}
@@ -213,120 +131,6 @@ func (t *Task) Limit(run Limits) Budget {
 		limit.Tokens = max(run.Tokens, t.Raised.Tokens)
 	}
 	return limit
-}
-
-// Used is one model call.
-type Used struct {
-	Role    Role    `json:"role" scrub:"-"`
-	Model   string  `json:"model,omitempty"`
-	Tokens  Tokens  `json:"tokens"`
-	Context float64 `json:"context,omitempty"`
-}
-
-// Type implements Body.
-func (Used) Type() string { return "usage" }
-
-func (b Used) apply(s *State, e Event) {
-	s.Tokens.add(b.Tokens)
-	s.Budget.Tokens += b.Tokens.Counted()
-	s.on(e, func(t *Task) {
-		t.Tokens.add(b.Tokens)
-		t.Budget.Tokens += b.Tokens.Counted()
-		if b.Role == Executor {
-			t.Model, t.Context = b.Model, b.Context
-		}
-	})
-}
-
-// Noted is a note from the user: steering, or the reason for a rejection.
-type Noted struct {
-	Note string `json:"note"`
-}
-
-// Type implements Body.
-func (Noted) Type() string { return "noted" }
-
-func (b Noted) apply(s *State, e Event) {
-	s.on(e, func(t *Task) {
-		t.Notes = append(t.Notes, b.Note)
-		// No agent or reviewer has seen the note yet.
-		t.Verified = false
-	})
-}
-
-// IterationEnded tells how an iteration that did not finish its task ended.
-type IterationEnded struct {
-	Outcome string `json:"outcome"`
-	Free    bool   `json:"free,omitempty"` // it was cut short from outside, and is not counted
-}
-
-// Type implements Body.
-func (IterationEnded) Type() string { return "iteration_ended" }
-
-func (b IterationEnded) apply(s *State, e Event) {
-	s.on(e, func(t *Task) {
-		if b.Free {
-			s.Budget.Iterations--
-			t.Budget.Iterations--
-			return
-		}
-		t.Tries = append(slices.Clone(t.Tries[max(len(t.Tries)-triesKept+1, 0):]), b.Outcome)
-	})
-}
-
-// TaskSplit puts smaller steps before a task. They live in the run, not in the plan's file.
-type TaskSplit struct {
-	Steps []TaskSpec `json:"steps"`
-}
-
-// Type implements Body.
-func (TaskSplit) Type() string { return "task_split" }
-
-func (b TaskSplit) apply(s *State, e Event) {
-	if s.Steps == nil {
-		s.Steps = map[string][]TaskSpec{}
-	}
-	s.Steps[e.Task] = b.Steps
-	s.on(e, (*Task).reopen)
-}
-
-// TaskReopened gives a failed task new budgets.
-type TaskReopened struct{}
-
-// Type implements Body.
-func (TaskReopened) Type() string { return "task_reopened" }
-
-func (TaskReopened) apply(s *State, e Event) { s.on(e, (*Task).reopen) }
-
-// TaskEnded gives a task its status: Pending when it was interrupted or is open again.
-type TaskEnded struct {
-	Status     Status `json:"status" scrub:"-"`
-	Reason     string `json:"reason,omitempty"`
-	Unverified bool   `json:"unverified,omitempty"` // done with neither a check nor a review
-}
-
-// Type implements Body.
-func (TaskEnded) Type() string { return "task_ended" }
-
-func (b TaskEnded) apply(s *State, e Event) {
-	s.on(e, func(t *Task) {
-		if t.Status == Running {
-			t.Took += e.Time.Sub(t.Since)
-		}
-		t.Status = b.Status
-		t.Phase = ""
-		t.Tree = ""
-		t.Ending = Ending{TaskEnded: b, At: s.Current}
-		if b.Status == Done || b.Status == Failed {
-			t.Learnings = nil
-		}
-		if b.Status == Done {
-			t.Tries = nil
-			for _, c := range t.Checks {
-				s.noteCheck(c)
-			}
-		}
-	})
 }
 
 // LacksEvidence reports whether neither a check nor a reviewer has judged the task's last claim.

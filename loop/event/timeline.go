@@ -59,7 +59,7 @@ func (s *State) Checkpoint(n int) *Checkpoint {
 // Back is the checkpoint so many steps before the current one, or nil if the run is not that long.
 func (s *State) Back(steps int) *Checkpoint {
 	for c := s.Checkpoint(s.Current); c != nil; c = s.Checkpoint(c.Prev) {
-		// What a rollback saved is the checkpoint before it, with loose ends: not a step of its own.
+		// What a rollback saved is only the checkpoint before it plus unfinished edits, so it is no step of its own.
 		if c.Folded || c.Kind == AtSave {
 			continue
 		}
@@ -81,7 +81,9 @@ func (Checkpointed) Type() string { return "checkpoint" }
 
 // Place numbers a new checkpoint and links it into the timeline.
 func (s *State) Place(c Checkpoint, now time.Time) Checkpoint {
-	c.N, c.Prev, c.Time = len(s.Checkpoints)+1, s.Current, now
+	c.N = len(s.Checkpoints) + 1
+	c.Prev = s.Current
+	c.Time = now
 	if c.Worktree {
 		// It follows from where its worktree was filled, not from what has landed since.
 		for p := s.Checkpoint(c.Prev); p != nil && p.Tip != c.Tip; p = s.Checkpoint(p.Prev) {
@@ -94,7 +96,8 @@ func (s *State) Place(c Checkpoint, now time.Time) Checkpoint {
 func (b Checkpointed) apply(s *State, _ Event) {
 	c := b.Checkpoint
 	if t := s.Task(c.Task); t != nil {
-		if last := s.Checkpoint(t.Latest); c.Kind == AtTask && last != nil && last.Iteration == c.Iteration {
+		last := s.Checkpoint(t.Latest)
+		if c.Kind == AtTask && last != nil && last.Iteration == c.Iteration {
 			last.Folded = true
 		}
 		t.Latest = c.N
@@ -102,7 +105,8 @@ func (b Checkpointed) apply(s *State, _ Event) {
 	}
 	s.Checkpoints = append(s.Checkpoints, c)
 	if !c.Worktree {
-		s.Current, s.Head = c.N, c.Head
+		s.Current = c.N
+		s.Head = c.Head
 	}
 }
 
@@ -112,9 +116,12 @@ func (s *State) liveAt(n int) []bool {
 	for c := s.Checkpoint(n); c != nil; c = s.Checkpoint(c.Prev) {
 		live[c.N] = true
 	}
+	// A checkpoint made in a worktree lies beside that path, and is live if the one that it follows from is.
 	for i := range n {
 		c := &s.Checkpoints[i]
-		live[c.N] = live[c.N] || c.Worktree && live[c.Prev]
+		if c.Worktree && live[c.Prev] {
+			live[c.N] = true
+		}
 	}
 	return live
 }
@@ -132,24 +139,4 @@ func (s *State) Undoing(n int) (undone, restored []*Checkpoint) {
 		}
 	}
 	return undone, restored
-}
-
-// Scope selects a diff: one checkpoint's, one task's (live while it runs), or with neither the whole run's.
-type Scope struct {
-	Checkpoint int
-	Task       string
-}
-
-// FileChange is one file of a diff.
-type FileChange struct {
-	Path    string `json:"path"`
-	Status  string `json:"status"` // added, modified, deleted or renamed
-	Added   int    `json:"added"`
-	Removed int    `json:"removed"`
-}
-
-// Inquiry is one question of the planner's interview.
-type Inquiry struct {
-	Question string   `json:"question"`
-	Options  []string `json:"options"`
 }

@@ -2,7 +2,6 @@ package journal
 
 import (
 	"encoding/json"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -84,7 +83,9 @@ func TestEveryFieldOfAFormat1TranscriptIsStillRead(t *testing.T) {
 		for i, e := range events {
 			var was, now map[string]any
 			again, err := e.MarshalJSON()
-			must(t, errors.Join(err, json.Unmarshal([]byte(lines[i]), &was), json.Unmarshal(again, &now)))
+			must(t, err)
+			must(t, json.Unmarshal([]byte(lines[i]), &was))
+			must(t, json.Unmarshal(again, &now))
 			if !covers(now, was) {
 				t.Errorf("%s\nis read as\n%s", lines[i], again)
 			}
@@ -104,25 +105,27 @@ func covers(now, was map[string]any) bool {
 	return true
 }
 
-func add(t *testing.T, path, text string) {
+func appendText(t *testing.T, path, text string) {
 	t.Helper()
 	file, err := appendTo(path)
 	must(t, err)
 	_, err = file.WriteString(text)
-	must(t, errors.Join(err, file.Close()))
+	must(t, err)
+	must(t, file.Close())
 }
 
 func TestATornLastLineCostsOnlyItself(t *testing.T) {
 	_, r := version1(t)
 	const torn = `{"type":"task_ended","task":"two","status":"do`
-	add(t, r.Path(eventsFile), torn)
-	add(t, r.transcriptPath("three"), torn)
+	appendText(t, r.Path(eventsFile), torn)
+	appendText(t, r.transcriptPath("three"), torn)
 	equal(t, statuses(t, r), "done failed pending")
 
 	j, err := r.Open()
 	must(t, err)
 	skipped := event.TaskEnded{Status: event.Skipped}
-	must(t, errors.Join(j.Append(event.Event{Time: time.Now(), Task: "three", Body: skipped}), j.Close()))
+	must(t, j.Append(event.Event{Time: time.Now(), Task: "three", Body: skipped}))
+	must(t, j.Close())
 	equal(t, statuses(t, r), "done failed skipped")
 	must(t, os.WriteFile(r.Path(foldFile), []byte("a torn cache"), 0o600))
 	equal(t, statuses(t, r), "done failed skipped")
@@ -133,7 +136,7 @@ func TestATornLastLineCostsOnlyItself(t *testing.T) {
 
 func TestDamageAndANewerFormatAreNamedWithTheFix(t *testing.T) {
 	store, r := version1(t)
-	add(t, r.Path(eventsFile), "not an event\n")
+	appendText(t, r.Path(eventsFile), "not an event\n")
 	if _, err := r.Open(); err == nil || !strings.Contains(err.Error(), "move its folder away") {
 		t.Errorf("got %v", err)
 	}

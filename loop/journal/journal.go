@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"strings"
 
 	"github.com/natefinch/atomic"
 
@@ -20,16 +19,10 @@ const foldEvery = 500
 type Journal struct {
 	run      Run
 	fold     fold
-	unfolded int
+	unfolded int // how many events have been written since the fold was last cached
 	events   *os.File
-	broken   error
-	open     map[string]*transcript
-}
-
-// transcript gathers streamed text into lines, which keeps its file small.
-type transcript struct {
-	file    *os.File
-	pending event.Event
+	broken   error                  // the first write that failed
+	open     map[string]*transcript // by task
 }
 
 // Open opens the run for writing.
@@ -38,7 +31,8 @@ func (r Run) Open() (*Journal, error) {
 	if err != nil {
 		return nil, err
 	}
-	if size(r.Path(eventsFile)) > f.Offset {
+	// A last line that a crash cut short would spoil the next one.
+	if fileSize(r.Path(eventsFile)) > f.Offset {
 		if err := os.Truncate(r.Path(eventsFile), f.Offset); err != nil {
 			return nil, err
 		}
@@ -52,21 +46,6 @@ func (r Run) Open() (*Journal, error) {
 
 func appendTo(path string) (*os.File, error) {
 	return os.OpenFile(path, os.O_RDWR|os.O_CREATE|os.O_APPEND, 0o600)
-}
-
-// openTranscript ends a line that a crash cut short, which would take the next one with it.
-func openTranscript(path string) (*os.File, error) {
-	file, err := appendTo(path)
-	if err != nil {
-		return nil, err
-	}
-	var last [1]byte
-	if n, _ := file.ReadAt(last[:], size(path)-1); n == 1 && last[0] != '\n' { // an empty file has no last byte
-		if _, err := file.WriteString("\n"); err != nil {
-			return nil, errors.Join(err, file.Close())
-		}
-	}
-	return file, nil
 }
 
 // State is the fold of all that was appended.
@@ -86,19 +65,33 @@ func (j *Journal) Append(e event.Event) error {
 
 func (j *Journal) write(e event.Event) error {
 	if e.ChangesState() {
-		n, err := writeLine(j.events, e)
-		if err != nil {
+		if err := j.writeChange(e); err != nil {
 			return err
-		}
-		j.fold.Offset += int64(n)
-		if j.unfolded++; j.unfolded >= foldEvery {
-			j.saveFold()
 		}
 	}
 	switch e.Body.(type) {
-	case event.ToolOutput, event.CheckOutput, event.PlanLoaded: // what follows, or the state, says it all
-		return nil
+	case event.ToolOutput, event.CheckOutput, event.PlanLoaded:
+		return nil // The event that ends the tool or the check has its output, and the state has the plan.
 	}
+	return j.writeToTranscript(e)
+}
+
+// writeChange appends to the events that the state is folded from.
+func (j *Journal) writeChange(e event.Event) error {
+	n, err := writeLine(j.events, e)
+	if err != nil {
+		return err
+	}
+	j.fold.Offset += int64(n)
+	j.unfolded++
+	if j.unfolded >= foldEvery {
+		j.saveFold()
+	}
+	return nil
+}
+
+// writeToTranscript keeps a task's transcript open from its first event until the task ends.
+func (j *Journal) writeToTranscript(e event.Event) error {
 	t := j.open[e.Task]
 	if t == nil {
 		file, err := openTranscript(j.run.transcriptPath(e.Task))
@@ -124,28 +117,6 @@ func writeLine(file *os.File, e event.Event) (int, error) {
 	return file.Write(append(line, '\n'))
 }
 
-func (t *transcript) add(e event.Event) error {
-	if joined, ok := event.Join(t.pending.Body, e.Body); ok {
-		t.pending.Body = joined
-	} else if err := t.flush(); err != nil {
-		return err
-	} else {
-		t.pending = e
-	}
-	if delta, streamed := event.Delta(t.pending.Body); streamed && len(delta) < 1<<10 && !strings.Contains(delta, "\n") {
-		return nil
-	}
-	return t.flush()
-}
-
-func (t *transcript) flush() (err error) {
-	if t.pending.Body != nil {
-		_, err = writeLine(t.file, t.pending)
-	}
-	t.pending = event.Event{}
-	return err
-}
-
 // Flush writes the text that a task's transcript still holds.
 func (j *Journal) Flush(task string) error {
 	if t := j.open[task]; t != nil {
@@ -158,7 +129,7 @@ func (j *Journal) saveFold() {
 	j.unfolded = 0
 	var data bytes.Buffer
 	if gob.NewEncoder(&data).Encode(j.fold) == nil {
-		_ = atomic.WriteFile(j.run.Path(foldFile), &data) // it is only a cache
+		_ = atomic.WriteFile(j.run.Path(foldFile), &data) // Without the cache a reader only takes longer.
 	}
 }
 

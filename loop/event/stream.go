@@ -1,0 +1,33 @@
+package event
+
+// Delta is the text of a body that is one piece of a stream.
+func Delta(b Body) (text string, ok bool) {
+	switch b := b.(type) {
+	case Text:
+		return b.Delta, true
+	case Reasoning:
+		return b.Delta, true
+	}
+	return "", false
+}
+
+// WithDelta is a piece of the same stream as b, with other text.
+func WithDelta(b Body, text string) Body {
+	switch b := b.(type) {
+	case Text:
+		return Text{b.Role, text}
+	case Reasoning:
+		return Reasoning{b.Role, text}
+	}
+	return nil
+}
+
+// Join makes one piece of two, if both are of the same stream.
+func Join(a, b Body) (joined Body, ok bool) {
+	first, streamed := Delta(a)
+	second, _ := Delta(b)
+	if !streamed || WithDelta(a, "") != WithDelta(b, "") {
+		return nil, false
+	}
+	return WithDelta(a, first+second), true
+}
