@@ -4,17 +4,12 @@ package secret
 
 import (
 	"cmp"
-	"maps"
-	"net/url"
 	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
-	"ralph/config/textfile"
-	"ralph/gitops"
 	"ralph/loop/event"
 )
 
@@ -35,6 +30,7 @@ const (
 )
 
 var (
+	// assignment matches KEY=value and key: value, with the value in double quotes, in single quotes or bare.
 	assignment = regexp.MustCompile(`^(?:export\s+)?([\w./:@-]+?)\s*(?:=|:\s)\s*(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|["']?(.*?))(?:\s+#.*)?$`)
 	// A member of a JSON object, and the password of a .netrc.
 	member    = regexp.MustCompile(`"([^"]+)"\s*:\s*"((?:[^"\\]|\\.)*)"|(?:^|\s)(password) +([^\s=:]\S*)`)
@@ -48,22 +44,18 @@ var (
 // Add takes values in.
 func (s *Set) Add(values ...string) { s.add(values, nil) }
 
+// add takes in values that are certainly secrets, and values that only look like one.
 func (s *Set) add(certain, likely []string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for i, value := range slices.Concat(certain, likely) {
-		// Text is made printable before it is masked, so the value has to be too.
-		if value = event.Printable(value); len(value) >= shortestSecret {
-			s.values = append(s.values, value)
-		}
-		if len(value) >= distinctSecret && !strings.Contains(value, "://") && strings.ContainsAny(value, "0123456789") && (i < len(certain) || generated.MatchString(value)) {
-			s.distinct = append(s.distinct, value)
-		}
+	for _, value := range certain {
+		s.addValue(value, true)
 	}
-	for _, list := range []*[]string{&s.values, &s.distinct} {
-		slices.SortFunc(*list, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
-		*list = slices.Compact(*list)
+	for _, value := range likely {
+		s.addValue(value, false)
 	}
+	s.values = longestFirst(s.values)
+	s.distinct = longestFirst(s.distinct)
 	var pairs []string
 	for _, value := range s.values {
 		pairs = append(pairs, value, mask)
@@ -71,39 +63,22 @@ func (s *Set) add(certain, likely []string) {
 	s.replacer = strings.NewReplacer(pairs...)
 }
 
-// AddFile takes in the values of a file of secrets: a .env, JSON or YAML, a .netrc, or a key.
-func (s *Set) AddFile(text string) {
-	var certain, likely []string
-	take := func(key, value string) {
-		if u, err := url.Parse(value); err == nil {
-			password, _ := u.User.Password()
-			certain = append(certain, password)
-		}
-		if secretKey.MatchString(key) {
-			certain = append(certain, value)
-		} else if !ordinary.MatchString(value) {
-			likely = append(likely, value)
-		}
+func (s *Set) addValue(value string, certain bool) {
+	// Text is made printable before it is masked, so the value has to be too.
+	value = event.Printable(value)
+	if len(value) >= shortestSecret {
+		s.values = append(s.values, value)
 	}
-	for line := range strings.FieldsFuncSeq(strings.TrimPrefix(text, "\uFEFF"), func(r rune) bool { return r == '\n' || r == '\r' }) {
-		// A key that is commented out still works.
-		line, commented := strings.CutPrefix(strings.TrimSpace(line), "#")
-		line = strings.TrimSpace(line)
-		m, members := assignment.FindStringSubmatch(line), member.FindAllStringSubmatch(line, -1)
-		switch {
-		case commented && (m == nil || !secretKey.MatchString(m[1]) || !strings.Contains(line, "=")):
-			continue
-		case m != nil && strings.Trim(m[2]+m[3]+m[4], "=") != "":
-			take(m[1], m[2]+m[3]+m[4])
-		case m != nil && (secretKey.MatchString(m[1]) || strings.Contains(m[1], "_")): // a setting with no value, and no end of base64
-		case len(line) >= distinctSecret && !strings.Contains(line, " ") && members == nil:
-			take("key", strings.Trim(line, `"',`))
-		}
-		for _, m := range members {
-			take(m[1]+m[3], m[2]+m[4])
-		}
+	unusual := len(value) >= distinctSecret && !strings.Contains(value, "://") && strings.ContainsAny(value, "0123456789")
+	if unusual && (certain || generated.MatchString(value)) {
+		s.distinct = append(s.distinct, value)
 	}
-	s.add(certain, likely)
+}
+
+// longestFirst sorts values and drops the repeats.
+func longestFirst(values []string) []string {
+	slices.SortFunc(values, func(a, b string) int { return cmp.Or(len(b)-len(a), strings.Compare(a, b)) })
+	return slices.Compact(values)
 }
 
 // Clean makes text safe to show and to store: printable, and with every secret masked.
@@ -137,11 +112,13 @@ func (s *Set) undecided(text string) (at int) {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
 	for at < len(text) {
-		rest, step := text[at:], 1
+		rest := text[at:]
+		step := 1
 		for _, value := range s.values {
 			if len(value) > len(rest) && strings.HasPrefix(value, rest) {
 				return at
-			} else if value[0] == rest[0] && strings.HasPrefix(rest, value) {
+			}
+			if value[0] == rest[0] && strings.HasPrefix(rest, value) {
 				step = len(value)
 				break
 			}
@@ -155,20 +132,5 @@ func (s *Set) undecided(text string) (at int) {
 func (s *Set) AddEnvironment(names []string) {
 	for _, name := range names {
 		s.Add(strings.TrimSpace(os.Getenv(name)))
-	}
-}
-
-// AddFiles takes in the files of secrets at a work tree's root, tracked or not, and those among its loose files.
-func (s *Set) AddFiles(root string, loose map[string]gitops.UntrackedFile) {
-	paths := slices.Collect(maps.Keys(loose))
-	entries, _ := os.ReadDir(root) // git reports a root that cannot be read
-	for _, entry := range entries {
-		paths = append(paths, entry.Name())
-	}
-	for _, path := range paths {
-		if gitops.SecretFile(path) {
-			text, _ := textfile.Read(filepath.Join(root, path)) // what is not text holds no value to mask
-			s.AddFile(text.Body)
-		}
 	}
 }

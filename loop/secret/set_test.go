@@ -75,7 +75,8 @@ func TestAStreamIsMaskedAsAWholeWhereverItIsCut(t *testing.T) {
 			m.Pass("task", event.Text{Delta: string(rest[:n])}, show)
 			rest = rest[n:]
 		}
-		if m.Pass("task", event.Notice{}, show); shown != m.Set.Clean(whole) {
+		m.Pass("task", event.Notice{}, show)
+		if shown != m.Set.Clean(whole) {
 			t.Fatalf("got %q, want %q", shown, m.Set.Clean(whole))
 		}
 	})

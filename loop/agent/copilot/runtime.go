@@ -6,18 +6,13 @@ package copilot
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"log"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 	"time"
-
-	"ralph/loop/agent"
 
 	sdk "github.com/github/copilot-sdk/go"
 )
@@ -49,7 +44,7 @@ func Start(ctx context.Context, env ...string) (*Runtime, error) {
 	if err != nil {
 		return nil, err
 	}
-	paths, err := candidates()
+	paths, err := cliCandidates()
 	if err != nil {
 		return nil, err
 	}
@@ -62,7 +57,7 @@ func Start(ctx context.Context, env ...string) (*Runtime, error) {
 		if ctx.Err() != nil {
 			return nil, context.Cause(ctx)
 		}
-		err = mismatch(ctx, path, err)
+		err = explainFailedStart(ctx, path, err)
 	}
 	return nil, err
 }
@@ -81,11 +76,11 @@ func (r *Runtime) liveClient(ctx context.Context) (*sdk.Client, error) {
 	})
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
-	err := client.Start(ctx)
-	var status *sdk.GetStatusResponse
-	if err == nil {
-		status, err = client.GetStatus(ctx)
+	if err := client.Start(ctx); err != nil {
+		client.ForceStop()
+		return nil, err
 	}
+	status, err := client.GetStatus(ctx)
 	if err != nil {
 		client.ForceStop()
 		return nil, err
@@ -118,84 +113,6 @@ func (r *Runtime) hasDied(ctx context.Context, client *sdk.Client) bool {
 	return true
 }
 
-// Ready implements agent.Agent.
-func (r *Runtime) Ready(ctx context.Context, needs agent.Needs) error {
-	if needs.Sandbox {
-		if err := r.checkSandbox(ctx); err != nil {
-			return err
-		}
-	}
-	if r.provider != nil {
-		if len(needs.Models) == 0 || r.model(needs.Models[0]) == "" {
-			return errors.New("COPILOT_PROVIDER_BASE_URL is set, and your own provider needs a model's name: pass --model or set COPILOT_MODEL")
-		}
-		return nil
-	}
-	if err := r.checkSignIn(ctx); err != nil {
-		return err
-	}
-	return r.checkModels(ctx, needs.Models)
-}
-
-func (r *Runtime) checkSignIn(ctx context.Context) error {
-	client, err := r.liveClient(ctx)
-	if err != nil {
-		return err
-	}
-	auth, err := client.GetAuthStatus(ctx)
-	if err != nil {
-		return fmt.Errorf("ask Copilot who is signed in: %w", err)
-	}
-	if !auth.IsAuthenticated {
-		return fmt.Errorf("not signed in to Copilot (%s), or set COPILOT_PROVIDER_BASE_URL to bring your own model", r.credential())
-	}
-	return nil
-}
-
-func (r *Runtime) checkModels(ctx context.Context, models []string) error {
-	var named []string
-	for _, model := range models {
-		if r.model(model) != "" {
-			named = append(named, r.model(model))
-		}
-	}
-	if len(named) == 0 {
-		return nil
-	}
-	known, err := r.Models(ctx)
-	if err != nil {
-		return err
-	}
-	for _, model := range named {
-		if !slices.Contains(known, model) {
-			return fmt.Errorf("there is no Copilot model %q: choose one of %s", model, strings.Join(known, ", "))
-		}
-	}
-	return nil
-}
-
-// Models lists the models that this account may use. With a provider of one's own it is the configured one.
-func (r *Runtime) Models(ctx context.Context) ([]string, error) {
-	if r.provider != nil {
-		return strings.Fields(r.model("")), nil
-	}
-	client, err := r.liveClient(ctx)
-	if err != nil {
-		return nil, err
-	}
-	infos, err := client.ListModels(ctx)
-	if err != nil {
-		return nil, fmt.Errorf("list Copilot's models (%s): %w", r.credential(), err)
-	}
-	var names []string
-	for _, info := range infos {
-		if info.Policy == nil || info.Policy.State != "disabled" {
-			names = append(names, info.ID)
-		}
-	}
-	return names, nil
-}
-
 // deleteLater notes a session that its runtime could not delete, for Close.
 func (r *Runtime) deleteLater(id string) {
 	r.mu.Lock()
@@ -210,15 +127,21 @@ func (r *Runtime) Close() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.client != nil {
-		_ = r.client.Stop() // it kills the CLI if that will not go by itself
+		_ = r.client.Stop() // Stop kills a CLI that does not end by itself.
 		r.client = nil
 	}
-	// A terminal's Ctrl+C ends the runtime before it can delete them, and they hold the conversation unmasked.
-	home, _ := os.UserHomeDir() // without one Copilot stored nothing
-	for _, id := range r.undeleted {
+	removeStoredSessions(r.undeleted)
+	r.undeleted = nil
+}
+
+// removeStoredSessions deletes sessions from Copilot's own folder, where they hold the conversation unmasked.
+// A Ctrl+C in the terminal ends the runtime before it can delete them itself.
+func removeStoredSessions(ids []string) {
+	home, _ := os.UserHomeDir() // Without a home folder Copilot has stored nothing.
+	copilotHome := cmp.Or(os.Getenv("COPILOT_HOME"), filepath.Join(home, ".copilot"))
+	for _, id := range ids {
 		if id != "" {
-			_ = os.RemoveAll(filepath.Join(cmp.Or(os.Getenv("COPILOT_HOME"), filepath.Join(home, ".copilot")), "session-state", id))
+			_ = os.RemoveAll(filepath.Join(copilotHome, "session-state", id))
 		}
 	}
-	r.undeleted = nil
 }

@@ -20,10 +20,12 @@ func (r *Runtime) checkSandbox(ctx context.Context) error {
 	if err != nil {
 		return fmt.Errorf("ask Copilot whether --sandbox works here: %w", err)
 	}
-	supported, reason := host.Supported, host.Reason
-	for _, c := range host.Capabilities {
-		if !c.Supported && (c.Name == "shell" || c.Name == "network") {
-			supported, reason = false, c.Reason
+	supported := host.Supported
+	reason := host.Reason
+	for _, capability := range host.Capabilities {
+		if !capability.Supported && (capability.Name == "shell" || capability.Name == "network") {
+			supported = false
+			reason = capability.Reason
 		}
 	}
 	if !supported {

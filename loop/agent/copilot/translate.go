@@ -27,7 +27,7 @@ func (s *session) onEvent(e sdk.SessionEvent) {
 	}
 }
 
-// translate turns one of them into Ralph's. Those that it passes over still show that the model is not silent.
+// translate turns one of the runtime's events into Ralph's. Those that it passes over still show that the model is not silent.
 func (s *session) translate(data sdk.SessionEventData) {
 	t := s.turn
 	emit := s.spec.Emit
@@ -45,7 +45,7 @@ func (s *session) translate(data sdk.SessionEventData) {
 	case *sdk.SessionUsageInfoData:
 		s.contextLimit = d.TokenLimit
 	case *sdk.AssistantUsageData:
-		emit(used(role, d, s.contextLimit))
+		emit(usageEvent(role, d, s.contextLimit))
 	case *sdk.ToolExecutionStartData:
 		s.toolStarted(d)
 	case *outputSoFar:
@@ -67,15 +67,21 @@ func (s *session) translate(data sdk.SessionEventData) {
 	}
 }
 
-func used(role event.Role, d *sdk.AssistantUsageData, limit int64) event.Used {
-	input, cached := value(d.InputTokens), value(d.CacheReadTokens)
-	u := event.Used{Role: role, Model: d.Model, Tokens: event.Tokens{
-		Input: max(input-cached, 0), Cached: cached, Output: value(d.OutputTokens), Cost: value(d.CopilotUsage).TotalNanoAiu / 1e9,
-	}}
-	if limit > 0 {
-		u.Context = min(float64(input+u.Tokens.Output)/float64(limit), 1)
+// usageEvent reports one model call. Copilot counts cached tokens as input, and Ralph does not.
+func usageEvent(role event.Role, d *sdk.AssistantUsageData, contextLimit int64) event.Used {
+	input := value(d.InputTokens)
+	cached := value(d.CacheReadTokens)
+	tokens := event.Tokens{
+		Input:  max(input-cached, 0),
+		Cached: cached,
+		Output: value(d.OutputTokens),
+		Cost:   value(d.CopilotUsage).TotalNanoAiu / 1e9,
 	}
-	return u
+	usage := event.Used{Role: role, Model: d.Model, Tokens: tokens}
+	if contextLimit > 0 {
+		usage.Context = min(float64(input+tokens.Output)/float64(contextLimit), 1)
+	}
+	return usage
 }
 
 func (s *session) toolStarted(d *sdk.ToolExecutionStartData) {
@@ -84,13 +90,14 @@ func (s *session) toolStarted(d *sdk.ToolExecutionStartData) {
 		s.turn.announced[d.ToolCallID] = true
 		return
 	}
-	raw, _ := json.Marshal(d.Arguments) // it came as JSON
+	raw, _ := json.Marshal(d.Arguments) // The arguments came as JSON, so they can be encoded again.
 	var args struct{ Command, Pattern, Path, URL, Mode string }
-	_ = json.Unmarshal(raw, &args) // arguments of another shape are shown as they are
+	_ = json.Unmarshal(raw, &args) // Arguments of another shape are shown as they are.
 	if rel, err := filepath.Rel(s.spec.Dir, args.Path); err == nil && filepath.IsLocal(rel) {
 		args.Path = rel
 	}
-	summary := strings.Join(strings.Fields(cmp.Or(args.Command, args.Pattern, args.Path, args.URL, string(raw))), " ")
+	subject := cmp.Or(args.Command, args.Pattern, args.Path, args.URL, string(raw))
+	summary := strings.Join(strings.Fields(subject), " ")
 	s.turn.running[d.ToolCallID] = time.Now()
 	if args.Mode == "async" {
 		s.turn.hasServer = true
@@ -100,23 +107,29 @@ func (s *session) toolStarted(d *sdk.ToolExecutionStartData) {
 
 func toolFinished(d *sdk.ToolExecutionCompleteData, took time.Duration) event.ToolFinished {
 	result := value(d.Result)
-	f := event.ToolFinished{Call: d.ToolCallID, OK: d.Success, Took: took, Output: cmp.Or(value(d.Error).Message, result.Content)}
+	finished := event.ToolFinished{Call: d.ToolCallID, OK: d.Success, Took: took, Output: cmp.Or(value(d.Error).Message, result.Content)}
 	for _, content := range result.Contents {
-		if exit, ok := content.(*sdk.ToolExecutionCompleteContentShellExit); ok {
-			f.OK = f.OK && exit.ExitCode == 0
-			if i := strings.LastIndex(f.Output, "<shellId:"); i >= 0 {
-				f.Output = f.Output[:i]
-			}
+		exit, isShell := content.(*sdk.ToolExecutionCompleteContentShellExit)
+		if !isShell {
+			continue
+		}
+		if exit.ExitCode != 0 {
+			finished.OK = false
+		}
+		// The runtime ends a command's output with a note that is meant for the model.
+		if i := strings.LastIndex(finished.Output, "<shellId:"); i >= 0 {
+			finished.Output = finished.Output[:i]
 		}
 	}
-	if _, hunks, ok := strings.Cut(value(result.DetailedContent), "\n@@"); ok && len(d.FileEdits) > 0 {
-		f.Diff = true
-		f.Output = "@@" + hunks
-		f.Added = strings.Count(hunks, "\n+")
-		f.Removed = strings.Count(hunks, "\n-")
+	_, hunks, hasDiff := strings.Cut(value(result.DetailedContent), "\n@@")
+	if hasDiff && len(d.FileEdits) > 0 {
+		finished.Diff = true
+		finished.Output = "@@" + hunks
+		finished.Added = strings.Count(hunks, "\n+")
+		finished.Removed = strings.Count(hunks, "\n-")
 	}
-	f.Output = lastLines(f.Output, keptOutput)
-	return f
+	finished.Output = lastLines(finished.Output, keptOutput)
+	return finished
 }
 
 // How much of a tool's output and command is passed on, in bytes.

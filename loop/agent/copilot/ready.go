@@ -1,0 +1,89 @@
+package copilot
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"ralph/loop/agent"
+)
+
+// Ready implements agent.Agent.
+func (r *Runtime) Ready(ctx context.Context, needs agent.Needs) error {
+	if needs.Sandbox {
+		if err := r.checkSandbox(ctx); err != nil {
+			return err
+		}
+	}
+	if r.provider != nil {
+		if len(needs.Models) == 0 || r.model(needs.Models[0]) == "" {
+			return errors.New("COPILOT_PROVIDER_BASE_URL is set, and your own provider needs a model's name: pass --model or set COPILOT_MODEL")
+		}
+		return nil
+	}
+	if err := r.checkSignIn(ctx); err != nil {
+		return err
+	}
+	return r.checkModels(ctx, needs.Models)
+}
+
+func (r *Runtime) checkSignIn(ctx context.Context) error {
+	client, err := r.liveClient(ctx)
+	if err != nil {
+		return err
+	}
+	auth, err := client.GetAuthStatus(ctx)
+	if err != nil {
+		return fmt.Errorf("ask Copilot who is signed in: %w", err)
+	}
+	if !auth.IsAuthenticated {
+		return fmt.Errorf("not signed in to Copilot (%s), or set COPILOT_PROVIDER_BASE_URL to bring your own model", r.credential())
+	}
+	return nil
+}
+
+func (r *Runtime) checkModels(ctx context.Context, models []string) error {
+	var named []string
+	for _, model := range models {
+		if r.model(model) != "" {
+			named = append(named, r.model(model))
+		}
+	}
+	if len(named) == 0 {
+		return nil
+	}
+	known, err := r.Models(ctx)
+	if err != nil {
+		return err
+	}
+	for _, model := range named {
+		if !slices.Contains(known, model) {
+			return fmt.Errorf("there is no Copilot model %q: choose one of %s", model, strings.Join(known, ", "))
+		}
+	}
+	return nil
+}
+
+// Models lists the models that this account may use. With a provider of one's own it is the configured one.
+func (r *Runtime) Models(ctx context.Context) ([]string, error) {
+	if r.provider != nil {
+		return strings.Fields(r.model("")), nil
+	}
+	client, err := r.liveClient(ctx)
+	if err != nil {
+		return nil, err
+	}
+	infos, err := client.ListModels(ctx)
+	if err != nil {
+		return nil, fmt.Errorf("list Copilot's models (%s): %w", r.credential(), err)
+	}
+	var names []string
+	for _, info := range infos {
+		if info.Policy == nil || info.Policy.State != "disabled" {
+			names = append(names, info.ID)
+		}
+	}
+	return names, nil
+}
