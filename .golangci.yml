@@ -25,6 +25,14 @@ linters:
           files: ["**/loop/event/**", "!$test"]
           deny:
             - {pkg: ralph/, desc: event is the vocabulary that all others share}
+        decisions-are-pure:
+          files: ["**/loop/schedule/**", "**/loop/plansync/**", "!$test"]
+          list-mode: lax
+          deny:
+            - {pkg: os, desc: a pure function does no I/O}
+            - {pkg: sync, desc: a pure function shares no state}
+            - {pkg: ralph/gitops, desc: a pure function does no I/O}
+            - {pkg: ralph/loop/recorder, desc: return what is to be recorded}
         one-door-to-copilot:
           files: ["$all", "!**/loop/agent/copilot/**"]
           deny:

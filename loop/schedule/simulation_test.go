@@ -93,11 +93,10 @@ func (m *machine) checkpoint(kind event.CheckpointKind, task string) int {
 	return c.N
 }
 
-// give does what the driver does with an input, and returns how many effects the input itself had.
-func (m *machine) give(input Input) int {
-	effects := m.step(input)
+// give does what the driver does with an input.
+func (m *machine) give(input Input) {
+	m.step(input)
 	m.until("the scheduler comes to rest", func() bool { return m.step(Advance{}) == 0 }, func() {})
-	return effects
 }
 
 func (m *machine) until(what string, happened func() bool, do func()) {
