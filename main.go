@@ -4,9 +4,17 @@ package main
 import (
 	"os"
 
+	"ralph/loop/proc"
 	"ralph/ui/cli"
 )
 
 func main() {
-	os.Exit(cli.Main(os.Args[1:], cli.Streams{In: os.Stdin, Out: os.Stdout, Err: os.Stderr}))
+	ctx, hurry := cli.WatchSignals()
+	os.Exit(cli.Main(ctx, os.Args[1:], cli.Host{
+		Streams:    cli.SystemStreams(),
+		Dir:        ".",
+		Hurry:      hurry,
+		ProcessTag: proc.Tag,
+		StartAgent: cli.StartCopilot,
+	}))
 }

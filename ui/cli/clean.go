@@ -56,7 +56,7 @@ func (a *app) oldRuns(all bool) ([]journal.Run, error) {
 }
 
 func (a *app) agrees(question string) bool {
-	if !isTerminal(a.In) {
+	if !a.InIsTerminal {
 		return false
 	}
 	fmt.Fprint(a.Err, question, " [y/N] ")

@@ -7,16 +7,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"os/signal"
+	"io"
 	"path/filepath"
-	"runtime"
 	"runtime/debug"
-	"syscall"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
-	"golang.org/x/term"
 
 	"ralph/config"
 	"ralph/gitops"
@@ -26,14 +22,11 @@ import (
 	"ralph/ui"
 )
 
-// Streams are the process's own.
-type Streams struct{ In, Out, Err *os.File }
-
 // app is what every command has.
 type app struct {
 	Streams
-	args  []string
-	hurry chan struct{} // closed at the second interrupt
+	host Host
+	args []string
 
 	repo *gitops.Repo
 	dir  string // the current folder, from the root
@@ -44,16 +37,14 @@ type exit event.Exit
 
 func (e exit) Error() string { return fmt.Sprintf("exit %d", int(e)) }
 
-var errInterrupted = errors.New("interrupted")
-
 // Main runs a command line, and returns its exit code.
-func Main(args []string, streams Streams) int {
-	a := &app{Streams: streams, args: args, hurry: make(chan struct{})}
+func Main(ctx context.Context, args []string, host Host) int {
+	a := &app{Streams: host.Streams, host: host, args: args}
 	root := a.root()
 	root.SetArgs(args)
 	root.SetOut(a.Out)
 	root.SetErr(a.Err)
-	err := root.ExecuteContext(a.interruptible())
+	err := root.ExecuteContext(ctx)
 	if a.repo != nil {
 		a.repo.Close()
 	}
@@ -71,24 +62,6 @@ func Main(args []string, streams Streams) int {
 		return int(event.ExitLimit)
 	}
 	return int(event.ExitSetup)
-}
-
-// interruptible ends at the first signal. A closed pipe is left to show as a failed write.
-func (a *app) interruptible() context.Context {
-	ctx, cancel := context.WithCancelCause(context.Background())
-	signals := make(chan os.Signal, 2)
-	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
-	go func() {
-		<-signals
-		cancel(errInterrupted)
-		// A closed terminal sends its signal more than once.
-		for <-signals == syscall.SIGHUP {
-			continue
-		}
-		close(a.hurry)
-	}()
-	return ctx
 }
 
 // version is set by the release build. Other builds have the toolchain's account of the checkout.
@@ -127,7 +100,7 @@ func (a *app) enter() error {
 	if a.repo != nil {
 		return nil
 	}
-	dir, err := os.Getwd()
+	dir, err := filepath.Abs(a.host.Dir)
 	if err == nil {
 		dir, err = filepath.EvalSymlinks(dir)
 	}
@@ -159,22 +132,8 @@ func (a *app) settings(flags *pflag.FlagSet) (config.Settings, error) {
 	return config.Load(a.repo.Root, flags)
 }
 
-func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
-
-// hasScreen reports whether the full screen can be shown. With piped input the keys come from the terminal itself.
-func (a *app) hasScreen() bool {
-	if !isTerminal(a.Out) || os.Getenv("TERM") == "dumb" {
-		return false
-	}
-	if isTerminal(a.In) || runtime.GOOS == "windows" {
-		return true
-	}
-	tty, err := os.Open("/dev/tty")
-	return err == nil && tty.Close() == nil
-}
-
 // finished reports a plan that has nothing left to run, which is no fault.
-func finished(err error, out *os.File) error {
+func finished(err error, out io.Writer) error {
 	if f, ok := errors.AsType[*loop.Finished](err); ok {
 		fmt.Fprintln(out, "Nothing to do:", event.Printable(f.Message)+".")
 		return nil

@@ -41,7 +41,7 @@ func (a *app) doctor(ctx context.Context) (failed error) {
 	if runtime, err := s.runtime(ctx); err != nil {
 		report("Copilot", "", err)
 	} else {
-		report("Copilot", "version "+runtime.Version+"; Ralph is tested with "+copilot.Pinned, nil)
+		report("Copilot", "version "+s.copilot.version+"; Ralph is tested with "+copilot.Pinned, nil)
 		report("sign-in", "ready", runtime.Ready(ctx, agent.Needs{Models: []string{settings.DefaultModel, settings.ReviewModel, settings.PlanModel, settings.EscalationModel}}))
 	}
 	if a.repo == nil || settingsErr != nil {

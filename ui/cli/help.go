@@ -20,6 +20,9 @@ var flagTopics = []struct{ heading, names string }{
 	{"GitHub", "github issue repo label milestone assignee pr"},
 }
 
+// Cobra keeps its template functions in one map for the whole process.
+func init() { cobra.AddTemplateFunc("flagsByTopic", flagsByTopic) }
+
 func flagsByTopic(flags *pflag.FlagSet) string {
 	var text string
 	var shown []string
@@ -46,7 +49,6 @@ func flagsByTopic(flags *pflag.FlagSet) string {
 
 // completeHelp adds cobra's own commands, with the examples that they lack, and has the flags of a run shown by topic.
 func completeHelp(root *cobra.Command) {
-	cobra.AddTemplateFunc("flagsByTopic", flagsByTopic)
 	const flat = "Flags:\n{{.LocalFlags.FlagUsages | trimTrailingWhitespaces}}"
 	root.SetUsageTemplate(strings.Replace(root.UsageTemplate(), flat, `{{if .Flags.Lookup "parallel"}}{{flagsByTopic .LocalFlags}}{{else}}`+flat+"{{end}}", 1))
 	root.InitDefaultCompletionCmd()
@@ -71,10 +73,11 @@ func (a *app) manCommand() *cobra.Command {
 	return &cobra.Command{
 		Use: "man DIR", Short: "Write the manual pages into a folder", Example: "  ralph man ~/.local/share/man/man1", Args: cobra.ExactArgs(1), Hidden: true,
 		RunE: func(cmd *cobra.Command, args []string) error {
-			if err := os.MkdirAll(args[0], 0o755); err != nil {
+			dir := a.host.resolve(args[0])
+			if err := os.MkdirAll(dir, 0o755); err != nil {
 				return err
 			}
-			return doc.GenManTree(cmd.Root(), &doc.GenManHeader{Title: "RALPH", Section: "1", Source: "Ralph " + buildVersion()}, args[0])
+			return doc.GenManTree(cmd.Root(), &doc.GenManHeader{Title: "RALPH", Section: "1", Source: "Ralph " + buildVersion()}, dir)
 		},
 	}
 }

@@ -83,12 +83,12 @@ func exclusive(cmd *cobra.Command, groups ...[]string) {
 }
 
 // iterationCap reads the one argument that a run takes.
-func iterationCap(cmd *cobra.Command, args []string) (int, error) {
+func iterationCap(cmd *cobra.Command, args []string, host Host) (int, error) {
 	if len(args) == 0 {
 		return 0, nil
 	}
 	n, err := strconv.Atoi(args[0])
-	_, noFile := os.Stat(args[0])
+	_, noFile := os.Stat(host.resolve(args[0]))
 	switch {
 	case err == nil && n > 0 && len(args) == 1:
 		return n, nil

@@ -52,7 +52,7 @@ func (a *app) planningCommand(cmd *cobra.Command, write func(ctx context.Context
 			text, err = strings.TrimSpace(text+"\n\n"+task), checkTask(task)
 		case file != "":
 			var body string
-			body, err = readText(file)
+			body, err = readText(a.host.resolve(file))
 			text = strings.TrimSpace(text + "\n\n" + body)
 		case text == "":
 			text, err = a.piped(cmd.Context())

@@ -37,7 +37,7 @@ func (a *app) rollbackCommand() *cobra.Command {
 			case f.list:
 				_, err = fmt.Fprint(a.Out, timelineText(&s))
 				return err
-			case cmd.Flags().NFlag() == 0 && a.hasScreen():
+			case cmd.Flags().NFlag() == 0 && a.HasScreen:
 				return a.browse(cmd.Context(), true)
 			}
 			return a.rollBack(stored, &s, f)

@@ -64,7 +64,7 @@ func (a *app) runCommand() *cobra.Command {
 }
 
 func (a *app) run(cmd *cobra.Command, args []string, f *runFlags) error {
-	limit, err := iterationCap(cmd, args)
+	limit, err := iterationCap(cmd, args, a.host)
 	if err != nil {
 		return err
 	}

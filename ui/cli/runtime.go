@@ -13,10 +13,12 @@ import (
 
 // copilotStarter starts the runtime in the background, while the user or git is busy.
 type copilotStarter struct {
+	host    Host
+	version string
 	once    sync.Once
 	cancel  context.CancelFunc
 	started chan struct{}
-	runtime *copilot.Runtime
+	runtime agent.Agent
 	err     error
 }
 
@@ -27,13 +29,13 @@ func (c *copilotStarter) start() {
 		c.started = make(chan struct{})
 		go func() {
 			defer close(c.started)
-			c.runtime, c.err = copilot.Start(ctx, proc.Tag)
+			c.runtime, c.version, c.err = c.host.StartAgent(ctx, c.host.ProcessTag)
 		}()
 	})
 }
 
 // runtime returns Copilot, and offers to install it where that would help.
-func (s *session) runtime(ctx context.Context) (*copilot.Runtime, error) {
+func (s *session) runtime(ctx context.Context) (agent.Agent, error) {
 	c := &s.copilot
 	c.start()
 	select {
@@ -56,7 +58,7 @@ func (s *session) runtime(ctx context.Context) (*copilot.Runtime, error) {
 	s.busy(notice)
 	s.emit(event.Notice{Text: "No usable Copilot CLI was found. " + notice + "."})
 	if _, c.err = copilot.Install(ctx); c.err == nil {
-		c.runtime, c.err = copilot.Start(ctx, proc.Tag)
+		c.runtime, c.version, c.err = c.host.StartAgent(ctx, c.host.ProcessTag)
 	}
 	return c.runtime, c.err
 }
@@ -78,9 +80,9 @@ func (s *session) close() {
 	}()
 	select {
 	case <-closed:
-	case <-s.hurry:
+	case <-s.host.Hurry:
 	}
-	proc.Reap(proc.Tag)
+	proc.Reap(s.host.ProcessTag)
 }
 
 // agent is the runtime as a run needs it.

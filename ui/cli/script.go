@@ -53,7 +53,8 @@ func (a *app) scriptCommand() *cobra.Command {
 // findScript looks in the repository of the folder that the check is to run in.
 func (a *app) findScript(name, dir string) (check.Check, *check.Runner, error) {
 	if dir != "" {
-		if err := os.Chdir(dir); err != nil {
+		a.host.Dir = a.host.resolve(dir)
+		if _, err := os.ReadDir(a.host.Dir); err != nil {
 			return check.Check{}, nil, fmt.Errorf("--working-dir: %w", err)
 		}
 	}

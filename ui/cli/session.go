@@ -3,14 +3,13 @@ package cli
 import (
 	"context"
 	"fmt"
-	"os"
+	"io"
 	"time"
 
 	"ralph/config"
 	"ralph/loop"
 	"ralph/loop/agent/copilot"
 	"ralph/loop/event"
-	"ralph/loop/proc"
 	"ralph/ui"
 )
 
@@ -30,8 +29,8 @@ type session struct {
 }
 
 func (a *app) newSession(o output, settings config.Settings) *session {
-	s := &session{app: a, output: o}
-	s.options = loop.Options{Repo: a.repo, Dir: a.dir, Settings: settings, Args: a.args, Yes: o.yes, Agent: s.agent, Credentials: copilot.Credentials, ProcessTag: proc.Tag}
+	s := &session{app: a, output: o, copilot: copilotStarter{host: a.host}}
+	s.options = loop.Options{Repo: a.repo, Dir: a.dir, Settings: settings, Args: a.args, Yes: o.yes, Agent: s.agent, Credentials: copilot.Credentials, ProcessTag: a.host.ProcessTag}
 	s.options.Inherit = s.inheritFrom(nil)
 	s.printer = &lines{Streams: a.Streams, verbose: settings.Verbose}
 	if o.json {
@@ -40,10 +39,10 @@ func (a *app) newSession(o output, settings config.Settings) *session {
 	return s
 }
 
-func (s *session) usesScreen() bool { return !s.plain && !s.json && s.hasScreen() }
+func (s *session) usesScreen() bool { return !s.plain && !s.json && s.HasScreen }
 
 // prose is where words for people go: never among JSON.
-func (s *session) prose() *os.File {
+func (s *session) prose() io.Writer {
 	if s.json {
 		return s.Err
 	}
@@ -54,7 +53,7 @@ func (s *session) prose() *os.File {
 func (s *session) present(ctx context.Context, work func(context.Context) error) (err error) {
 	if s.usesScreen() {
 		o := ui.Options{Out: s.Out, Notify: s.options.Settings.Notify, Scripted: s.options.Scripted}
-		if isTerminal(s.In) {
+		if s.InIsTerminal {
 			o.In = s.In
 		}
 		err = ui.Show(ctx, o, func(ctx context.Context, screen *ui.Screen) error {
@@ -104,7 +103,7 @@ func (s *session) attend(ctx context.Context, run *loop.Run, timeline bool) erro
 	defer close(left)
 	go func() {
 		select {
-		case <-s.hurry:
+		case <-s.host.Hurry:
 			run.Send(event.Stop{Now: true})
 		case <-left:
 		}

@@ -65,7 +65,7 @@ func (s *session) issues(numbers []int) journal.Source {
 
 // piped is standard input, or "" if that is a terminal or holds nothing.
 func (a *app) piped(ctx context.Context) (string, error) {
-	if isTerminal(a.In) {
+	if a.InIsTerminal {
 		return "", nil
 	}
 	var text string

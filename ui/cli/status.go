@@ -52,7 +52,7 @@ func (a *app) statusCommand() *cobra.Command {
 				return err
 			case err != nil:
 				return err
-			case f == statusFlags{} && a.hasScreen():
+			case f == statusFlags{} && a.HasScreen:
 				return a.browse(cmd.Context(), false)
 			}
 			return a.printStatus(stored, &s, f)
