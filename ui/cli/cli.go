@@ -41,9 +41,8 @@ func (e exit) Error() string { return fmt.Sprintf("exit %d", int(e)) }
 func Main(ctx context.Context, args []string, host Host) int {
 	a := &app{Streams: host.Streams, host: host, args: args}
 	root := a.root()
-	root.SetArgs(args)
-	root.SetOut(a.Out)
-	root.SetErr(a.Err)
+	// Given nil, Cobra would read the arguments of the process.
+	root.SetArgs(append([]string{}, args...))
 	err := root.ExecuteContext(ctx)
 	if a.repo != nil {
 		a.repo.Close()
@@ -80,6 +79,8 @@ func (a *app) root() *cobra.Command {
 	root.Long = root.Short + ".\n\nWith no arguments Ralph resumes an unfinished run, offers the plans that it finds, or asks what you would like to accomplish."
 	root.Example = "  ralph\n  ralph 20          at most 20 iterations in all\n  ralph demo        try it with no account"
 	root.Version, root.SilenceErrors, root.SilenceUsage, root.DisableAutoGenTag = buildVersion(), true, true, true
+	root.SetOut(a.Out)
+	root.SetErr(a.Err)
 	root.SetFlagErrorFunc(explainFlag)
 	root.AddCommand(
 		a.runCommand(), a.planCommand(), a.specsCommand(), a.statusCommand(), a.rollbackCommand(), a.scriptCommand(),

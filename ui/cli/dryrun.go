@@ -29,7 +29,7 @@ func (s *session) dryRun(ctx context.Context, source journal.Source, named, forc
 		}
 	}
 	s.options.Source = source
-	look, err := loop.DryRun(ctx, s.options)
+	look, err := previewRun(ctx, s.options)
 	if err != nil {
 		return err
 	}
@@ -43,9 +43,39 @@ func (s *session) dryRun(ctx context.Context, source journal.Source, named, forc
 	return err
 }
 
+// preview is what a dry run prints.
+type preview struct {
+	loop.DryRunReport
+	// KeptFlags are those that a resumed run has from an earlier command line.
+	KeptFlags []string `json:"keptFlags,omitempty"`
+}
+
+// previewRun finds out what a run would do, and masks the secrets in its commands.
+func previewRun(ctx context.Context, options loop.Options) (preview, error) {
+	var kept []string
+	if inherit := options.Inherit; inherit != nil {
+		options.Inherit = func(earlier []string) (loop.Inheritance, error) {
+			inherited, err := inherit(earlier)
+			kept = inherited.Kept
+			return inherited, err
+		}
+	}
+	report, err := loop.DryRun(ctx, options)
+	if err != nil {
+		return preview{}, err
+	}
+	secrets := loop.Secrets(options.Repo, options.Credentials)
+	for _, texts := range [][]string{kept, report.Checks, report.Commands} {
+		for i, text := range texts {
+			texts[i] = secrets.Clean(text)
+		}
+	}
+	return preview{DryRunReport: report, KeptFlags: kept}, nil
+}
+
 func printJSON[T any](out io.Writer, value T) error { return json.NewEncoder(out).Encode(value) }
 
-func dryRunText(look loop.DryRunReport, waves bool) string {
+func dryRunText(look preview, waves bool) string {
 	var b strings.Builder
 	field := func(name string, values ...string) {
 		for _, value := range values {
@@ -65,6 +95,7 @@ func dryRunText(look loop.DryRunReport, waves bool) string {
 	field("Settings", look.Commands...)
 	field("Context", look.Context...)
 	field("Limits", limitsText(look.Limits))
+	field("Kept", look.KeptFlags...)
 	field("Note", look.Notices...)
 	b.WriteString("\n")
 	for i, t := range look.Tasks {

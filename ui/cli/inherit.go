@@ -23,12 +23,13 @@ func settingFlags(args []string) ([]string, error) {
 	settings := pflag.NewFlagSet("settings", pflag.ContinueOnError)
 	config.AddFlags(settings)
 	var picked []string
-	err := newRunFlagSet().ParseAll(args, func(flag *pflag.Flag, value string) error {
+	flags := newRunFlagSet()
+	err := flags.ParseAll(args, func(flag *pflag.Flag, value string) error {
 		// How much is printed belongs to one command, as --plain does.
 		if settings.Lookup(flag.Name) == nil || flag.Name == "verbose" {
 			return nil
 		}
-		written := "--" + flag.Name
+		written := "--" + mainName(flags, flag)
 		if flag.NoOptDefVal == "" || value != flag.NoOptDefVal {
 			written += "=" + value
 		}
@@ -36,6 +37,17 @@ func settingFlags(args []string) ([]string, error) {
 		return nil
 	})
 	return picked, err
+}
+
+// mainName is a setting's flag as the help has it. An alias is a hidden flag that shares the value of that one.
+func mainName(flags *pflag.FlagSet, flag *pflag.Flag) string {
+	name := flag.Name
+	flags.VisitAll(func(other *pflag.Flag) {
+		if flag.Hidden && !other.Hidden && other.Value == flag.Value {
+			name = other.Name
+		}
+	})
+	return name
 }
 
 // inheritFrom returns the loop.Options.Inherit for a command line: a resumed run keeps its flags, and the typed ones

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"time"
@@ -66,10 +67,17 @@ func (s *session) present(ctx context.Context, work func(context.Context) error)
 	for _, line := range s.after {
 		fmt.Fprintln(s.prose(), line)
 	}
-	if s.final != nil && !s.json {
+	if s.final != nil && !s.json && !isFailure(err) {
 		fmt.Fprint(s.Out, summary(s.final))
 	}
 	return finished(err, s.prose())
+}
+
+// isFailure reports whether an error is more than the way in which a run ended. After one, such as
+// a panic of the screen, a summary would blame the user for an interruption.
+func isFailure(err error) bool {
+	_, isExit := errors.AsType[exit](err)
+	return err != nil && !isExit && !errors.Is(err, ui.ErrQuit)
 }
 
 // tell says something that is to stay in the terminal.
