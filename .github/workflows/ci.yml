@@ -37,7 +37,8 @@ jobs:
         if: runner.os == 'Linux'
         run: |
           npm install --prefix "$RUNNER_TEMP/openapi" @octokit/openapi@24.0.0
-          echo "GITHUB_OPENAPI=$RUNNER_TEMP/openapi/node_modules/@octokit/openapi/generated/api.github.com.json" >> "$GITHUB_ENV"
+          GITHUB_OPENAPI=$RUNNER_TEMP/openapi/node_modules/@octokit/openapi/generated/api.github.com.json \
+            go test -tags openapi ./plan/github/... ./loop/publish/... ./assets/... ./ui/cli
 
       - run: go vet ./...
 
@@ -50,7 +51,7 @@ jobs:
       - name: Test, with the demo as the run from end to end
         if: runner.os == 'Windows'
         run: |
-          go list ./... | grep -v /e2e | xargs go test
+          go test -short ./...
           go run . demo --plain
 
   audit:
