@@ -3,37 +3,83 @@
 package e2e
 
 import (
+	"fmt"
 	"os"
+	"strconv"
+	"strings"
 	"syscall"
 	"testing"
 
+	"ralph/loop/event"
+	"ralph/loop/looptest"
 	"ralph/loop/rehearsal"
+	"ralph/ui/cli/clitest"
 )
 
-func TestAServerThatKeepsLoggingHoldsUpNoIteration(t *testing.T) {
-	w := newWorld(t, files{"PLAN.md": checklist("One")})
-	w.agent(
-		rehearsal.Use("bash", rehearsal.Args{"command": "echo $$ > pid; while sleep 0.2; do echo request; done", "description": "Serve", "mode": "async"}),
-		shell("until test -s pid; do sleep 0.1; done"), say("<promise>COMPLETE</promise>"),
-	)
-	w.ralph(0, runPlan("--no-review", "-n", "1")...)
-	w.await("the server to end", func() bool { return !alive(w.read("pid")) })
+func alive(pid string) bool {
+	n, _ := strconv.Atoi(strings.TrimSpace(pid))
+	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", n))
+	return syscall.Kill(n, 0) == nil && !strings.Contains(string(stat), ") Z ")
 }
 
-// A terminal sends Ctrl+C to the whole group, so Copilot gets it too.
-func TestCtrlCInATerminalLeavesACheckpointAndNoConversationOnDisk(t *testing.T) {
-	w := newWorld(t, files{"PLAN.md": checklist("One")})
-	p := &process{Cmd: w.command(binary, runPlan("--check", "test ! -e one.txt || { touch ../checking; sleep 300; }")...), w: w}
-	p.Stdout, p.Stderr, p.SysProcAttr = &p.stdout, &p.stderr, &syscall.SysProcAttr{Setpgid: true}
-	w.must(p.Start())
-	w.await("the check", func() bool { return w.read("../checking") != absent })
-	w.must(syscall.Kill(-p.Process.Pid, syscall.SIGINT))
-	w.lacks(p.exits(130), "JSON-RPC")
-	checkpoints := w.status().Checkpoints
-	equal(t, w.git("show", checkpoints[len(checkpoints)-1].Commit+":one.txt"), "done")
-	sessions, err := os.ReadDir(w.path("../home/.copilot/session-state"))
-	w.must(err)
-	for _, session := range sessions {
-		equal(t, w.read("../home/.copilot/session-state/"+session.Name()+"/events.jsonl"), absent)
+func TestAServerThatKeepsLoggingHoldsUpNoIteration(t *testing.T) {
+	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One")})
+	// The agent may write outside its workspace only from a script.
+	w.Write(looptest.Files{"../serve": "#!/bin/sh\necho $$ > " + w.Path("../pid") + "; while sleep 0.2; do echo request; done\n"})
+	pid := w.Path("../pid")
+	w.Agent(
+		rehearsal.Use("bash", rehearsal.Args{"command": w.Path("../serve"), "description": "Serve", "mode": "async"}),
+		rehearsal.Shell("until test -s "+pid+"; do sleep 0.1; done; touch one"), looptest.Say("<promise>COMPLETE</promise>"),
+	)
+	w.Ralph(0, clitest.RunPlan("--no-review", "-n", "1")...)
+	w.Await("the server to end", func() bool { return !alive(w.Read("../pid")) })
+}
+
+func TestNoProcessOutlivesTheRun(t *testing.T) {
+	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One")})
+	w.Agent(looptest.Script("nohup sleep 300 > /dev/null 2>&1 & echo $! > "+w.Path("../agent.pid")+"; disown; touch one"), rehearsal.Finish("Done."))
+	w.Ralph(0, clitest.RunPlan("--check", "sleep 300 & echo $! > "+w.Path("../check.pid"))...)
+	w.Await("the processes to end", func() bool { return !alive(w.Read("../agent.pid")) && !alive(w.Read("../check.pid")) })
+}
+
+// killRuntime is a command that kills the Copilot runtime, the first time that it runs, and waits until it is gone.
+func (w *world) killRuntime() string {
+	pid := w.Path("../pid")
+	w.wrapCopilot("echo $$ > " + pid)
+	return fmt.Sprintf(`if mkdir %s 2> /dev/null; then pid=$(cat %s); kill -9 $pid; while ps -o stat= -p $pid | grep -qv Z; do sleep 0.05; done; fi`, w.Path("../killed"), pid)
+}
+
+func TestARuntimeThatDiesInASessionIsStartedAgain(t *testing.T) {
+	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One")})
+	kill := w.killRuntime()
+	w.Cast(event.Executor, func(r rehearsal.Request) rehearsal.Reply {
+		if r.Turn == 1 {
+			w.Exec("sh", "-c", kill)
+		}
+		return looptest.Diligent(r)
+	})
+	w.Has(w.Ralph(0, clitest.RunPlan("-n", "1", "--no-review")...), "starting it again")
+}
+
+// While a claim is checked, the reviewer's session and the next task's have been prepared in the runtime that dies.
+func TestARuntimeThatDiesBetweenTwoSessionsIsStartedAgain(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		when    string
+		flags   []string
+		reviews int
+	}{
+		"before the first session": {"true", []string{"--no-review"}, 0},
+		"before the review":        {"test -e one.txt", nil, 2},
+		"before the next task":     {"test -e one.txt", []string{"--no-review"}, 0},
+	} {
+		t.Run(name, func(t *testing.T) {
+			w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One", "Two")})
+			w.Write(looptest.Files{"../check": fmt.Sprintf("#!/bin/sh\nif %s; then %s; fi\n", c.when, w.killRuntime())})
+			w.Ralph(0, clitest.RunPlan(append(c.flags, "-n", "1", "--check", w.Path("../check"))...)...)
+			w.Exec("test", "-d", w.Path("../killed"))
+			looptest.Equal(t, w.Sessions()+" "+w.Statuses(), "One,Two done done")
+			looptest.Equal(t, len(w.Requests(event.Reviewer)), c.reviews)
+		})
 	}
 }

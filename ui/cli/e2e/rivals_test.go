@@ -15,6 +15,9 @@ import (
 	"time"
 
 	"ralph/loop/event"
+	"ralph/loop/looptest"
+	"ralph/loop/rehearsal"
+	"ralph/ui/cli/clitest"
 )
 
 // contender is a tool with its best settings. It is given the same tasks as PRD.md and as prd.json.
@@ -46,14 +49,14 @@ func installRivals(b *testing.B) string {
 	return strings.Join(slices.Concat([]string{filepath.Dir(binary), filepath.Dir(copilotCLI)}, bun, []string{bin, os.Getenv("PATH")}), ":")
 }
 
-func smallTasks(n int) files {
+func smallTasks(n int) looptest.Files {
 	var stories, titles []string
 	for i := range n {
 		title := fmt.Sprintf("Add the file for part %03d", i+1)
 		titles = append(titles, title)
 		stories = append(stories, fmt.Sprintf(`{"id": "US-%03d", "title": %q, "description": "Write one short file.", "acceptanceCriteria": ["The file exists"], "priority": %d, "passes": false}`, i+1, title, i+1))
 	}
-	return files{"PRD.md": checklist(titles...), "prd.json": `{"name": "parts", "userStories": [` + "\n" + strings.Join(stories, ",\n") + "\n]}\n"}
+	return looptest.Files{"PRD.md": looptest.Checklist(titles...), "prd.json": `{"name": "parts", "userStories": [` + "\n" + strings.Join(stories, ",\n") + "\n]}\n"}
 }
 
 // BenchmarkRivals gives each tool the same plans, the same Copilot CLI and the same instant model,
@@ -76,24 +79,30 @@ func race(b *testing.B, c contender, n int, path string) {
 	w := makeWorld(b, smallTasks(n))
 	var starts []time.Time
 	var made atomic.Int64
-	w.cast(event.Executor, func(r request) reply {
+	var heard []rehearsal.Request
+	w.Cast(event.Reviewer, func(r rehearsal.Request) rehearsal.Reply {
+		heard = append(heard, r)
+		return rehearsal.Judge(true, "Good.")
+	})
+	w.Cast(event.Executor, func(r rehearsal.Request) rehearsal.Reply {
+		heard = append(heard, r)
 		if r.Turn == 0 {
 			starts = append(starts, time.Now())
-			return shell(fmt.Sprintf("echo done > part-%03d.txt", made.Add(1)))
+			return rehearsal.Shell(fmt.Sprintf("echo done > part-%03d.txt", made.Add(1)))
 		} else if slices.Contains(r.Tools, "finish_task") {
-			return finish("Wrote the file.")
+			return rehearsal.Finish("Wrote the file.")
 		}
-		return say("Wrote the file.\n<promise>COMPLETE</promise>")
+		return looptest.Say("Wrote the file.\n<promise>COMPLETE</promise>")
 	})
 	cmd := exec.Command("sh", "-c", c.command)
-	cmd.Dir, cmd.Env = w.root, slices.Concat(w.env, []string{"PATH=" + path})
+	cmd.Dir, cmd.Env = w.Root, slices.Concat(w.Env, []string{"PATH=" + path})
 	began := time.Now()
 	out, err := cmd.CombinedOutput()
 	ended := time.Now()
-	if written, _ := filepath.Glob(w.path("part-*.txt")); err != nil || len(written) != n {
+	if written, _ := filepath.Glob(w.Path("part-*.txt")); err != nil || len(written) != n {
 		b.Fatalf("%v, with %d of %d tasks done\n%s", err, len(written), n, out)
 	}
-	sent, fresh := traffic(w.heard)
+	sent, fresh := traffic(heard)
 	var total, uncached int
 	for i := range sent {
 		total, uncached = total+sent[i], uncached+fresh[i]
@@ -114,7 +123,7 @@ func race(b *testing.B, c contender, n int, path string) {
 
 // traffic is each request's size, and how much of it follows the longest start that it shares with an earlier one.
 // A provider reads the tools first and then the messages, whatever their order in the JSON.
-func traffic(requests []request) (sent, fresh []int) {
+func traffic(requests []rehearsal.Request) (sent, fresh []int) {
 	var earlier []string
 	for _, r := range requests {
 		var parts struct{ Tools, Messages json.RawMessage }
@@ -134,25 +143,29 @@ func traffic(requests []request) (sent, fresh []int) {
 
 // BenchmarkParallel runs 12 independent tasks with a model that takes two seconds a reply.
 func BenchmarkParallel(b *testing.B) {
+	scripts := map[event.Role]rehearsal.Script{
+		event.Executor: looptest.Diligent,
+		event.Reviewer: func(rehearsal.Request) rehearsal.Reply { return rehearsal.Judge(true, "Good.") },
+	}
 	for b.Loop() {
 		var took []time.Duration
 		var trees []string
 		for _, workers := range []string{"1", "4"} {
-			w := makeWorld(b, files{"PLAN.md": checklist(numbered(12)...)})
-			for role, script := range w.scripts {
-				w.cast(role, func(r request) reply {
+			w := makeWorld(b, looptest.Files{"PLAN.md": looptest.Checklist(looptest.Numbered(12)...)})
+			for role, script := range scripts {
+				w.Cast(role, func(r rehearsal.Request) rehearsal.Reply {
 					slow := script(r)
 					slow.Delay = 2 * time.Second
 					return slow
 				})
 			}
 			began := time.Now()
-			w.ralph(0, runPlan("--parallel", workers)...)
+			w.Ralph(0, clitest.RunPlan("--parallel", workers)...)
 			// PROGRESS.md has the times, and the order in which tasks landed.
-			w.git("rm", "--quiet", "PROGRESS.md")
-			took, trees = append(took, time.Since(began)), append(trees, w.git("write-tree"))
+			w.Git("rm", "--quiet", "PROGRESS.md")
+			took, trees = append(took, time.Since(began)), append(trees, w.Git("write-tree"))
 		}
-		equal(b, trees[0], trees[1])
+		looptest.Equal(b, trees[0], trees[1])
 		b.ReportMetric(took[0].Seconds(), "s-one")
 		b.ReportMetric(took[1].Seconds(), "s-four")
 		b.ReportMetric(float64(took[0])/float64(took[1]), "x-sooner")

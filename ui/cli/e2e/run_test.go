@@ -1,46 +1,48 @@
+//go:build unix
+
 package e2e
 
 import (
 	"encoding/json"
 	"fmt"
-	"net/http"
-	"net/http/httptest"
-	"os"
+	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"ralph/loop/event"
+	"ralph/loop/looptest"
 	"ralph/loop/rehearsal"
+	"ralph/ui/cli/clitest"
 )
 
-func TestTenTasksBecomeTenVerifiedCommitsAndMainStays(t *testing.T) {
-	w := newWorld(t, files{"PLAN.md": checklist(numbered(10)...)})
-	main := w.git("rev-parse", "main")
-	w.has(w.ralph(0, runPlan("--check", "true")...), "10 of 10 tasks done on ralph/plan", "Limits: 10 iterations")
+func TestThreeTasksBecomeThreeVerifiedCommitsAndMainStays(t *testing.T) {
+	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist(looptest.Numbered(3)...)})
+	main := w.Git("rev-parse", "main")
+	w.Has(w.Ralph(0, clitest.RunPlan("--check", "true")...), "3 of 3 tasks done on ralph/plan", "Limits: 10 iterations")
 	var want []string
-	for i, task := range numbered(10) {
-		want = append(want, fmt.Sprintf("ralph: task %d/10 complete - %s", i+1, task))
+	for i, task := range looptest.Numbered(3) {
+		want = append(want, fmt.Sprintf("ralph: task %d/3 complete - %s", i+1, task))
 	}
-	equal(t, w.subjects(), strings.Join(want, "\n"))
-	equal(t, w.git("rev-parse", "main"), main)
-	equal(t, w.git("status", "--porcelain"), "")
-	equal(t, w.git("show", "--name-only", "--format=", "HEAD"), "PLAN.md\nPROGRESS.md\npart-10.txt")
-	equal(t, w.read("PLAN.md"), strings.ReplaceAll(checklist(numbered(10)...), "[ ]", "[x]"))
-	w.has(w.git("log", "-1", "--format=%(trailers)"), "Ralph-Run: ", "Ralph-Task: ", "Ralph-Iteration: 1")
-	w.has(w.git("for-each-ref", "--format=%(subject)", "refs/ralph"), "ralph: task 2/10 iter 1 - Did Part 2.")
-	w.has(w.read("PROGRESS.md"), "## Completed", "Did Part 10.")
-	equal(t, len(w.requests(event.Executor)), 20)
-	equal(t, len(w.requests(event.Reviewer)), 10)
-	w.lacks(w.requests(event.Executor)[0].Prompt, "Part 2")
-	w.has(w.ralph(0, runPlan()...), "Nothing to do")
+	looptest.Equal(t, w.Subjects(), strings.Join(want, "\n"))
+	looptest.Equal(t, w.Git("rev-parse", "main"), main)
+	looptest.Equal(t, w.Git("status", "--porcelain"), "")
+	looptest.Equal(t, w.Git("show", "--name-only", "--format=", "HEAD"), "PLAN.md\nPROGRESS.md\npart-3.txt")
+	looptest.Equal(t, w.Read("PLAN.md"), strings.ReplaceAll(looptest.Checklist(looptest.Numbered(3)...), "[ ]", "[x]"))
+	w.Has(w.Git("log", "-1", "--format=%(trailers)"), "Ralph-Run: ", "Ralph-Task: ", "Ralph-Iteration: 1")
+	w.Has(w.Git("for-each-ref", "--format=%(subject)", "refs/ralph"), "ralph: task 2/3 iter 1 - Did Part 2.")
+	w.Has(w.Read("PROGRESS.md"), "## Completed", "Did Part 3.")
+	looptest.Equal(t, len(w.Requests(event.Executor)), 6)
+	looptest.Equal(t, len(w.Requests(event.Reviewer)), 3)
+	w.Lacks(w.Requests(event.Executor)[0].Prompt, "Part 2")
+	w.Has(w.Ralph(0, clitest.RunPlan()...), "Nothing to do")
 }
 
 func TestJSONIsOneEventALineAndTokensAreCopilotsOwn(t *testing.T) {
-	w := newWorld(t, files{"prd.json": `{"branchName": "ralph/greet", "userStories": [{"id": "US-1", "title": "Greet", "passes": false}]}`})
-	work := shell("touch greet").And(finish("Done."))
+	w := newWorld(t, looptest.Files{"prd.json": `{"branchName": "ralph/greet", "userStories": [{"id": "US-1", "title": "Greet", "passes": false}]}`})
+	work := rehearsal.Shell("touch greet").And(rehearsal.Finish("Done."))
 	work.Usage = &rehearsal.Usage{Input: 100, Cached: 900, Output: 7}
-	w.agent(work)
+	w.Agent(work)
 	p := w.start("run", "--file", "prd.json", "--json", "--no-review")
 	p.exits(0)
 	var types []string
@@ -49,214 +51,102 @@ func TestJSONIsOneEventALineAndTokensAreCopilotsOwn(t *testing.T) {
 			Type string
 			Time time.Time
 		}
-		w.must(json.Unmarshal([]byte(line), &e))
-		equal(t, e.Time.IsZero(), false)
+		w.Must(json.Unmarshal([]byte(line), &e))
+		looptest.Equal(t, e.Time.IsZero(), false)
 		types = append(types, e.Type)
 	}
-	equal(t, types[0]+" "+types[len(types)-1], "run_started run_ended")
-	s := w.status()
-	equal(t, fmt.Sprint(s.Branch, s.Tokens, s.Tasks[0].Unverified), "ralph/greet{100 900 7} true")
-	w.has(w.read("prd.json"), `"passes": true`)
-	w.has(w.read("PROGRESS.md"), "unverified")
-}
-
-func TestATaskRunsInARepositoryWithNoCommit(t *testing.T) {
-	w := newWorld(t, nil)
-	w.ralph(0, "run", "--task", "Say hello")
-	equal(t, w.git("ls-files"), "PROGRESS.md\nsay-hello.txt")
-	equal(t, w.git("branch", "--format=%(refname:short)"), "ralph/say-hello")
-	w.ralph(0, "rollback", "--all")
-	equal(t, w.read("say-hello.txt"), absent)
-}
-
-func TestAnUntrackedPlanTravelsWithTheFirstTask(t *testing.T) {
-	w := newWorld(t, files{"a": "a"})
-	w.write(files{"PLAN.md": checklist("One"), "notes.txt": "mine"})
-	w.ralph(0, runPlan()...)
-	equal(t, w.git("show", "--name-only", "--format=", "HEAD"), "PLAN.md\nPROGRESS.md\none.txt")
-	equal(t, w.git("status", "--porcelain"), "?? notes.txt")
+	looptest.Equal(t, types[0]+" "+types[len(types)-1], "run_started run_ended")
+	s := w.Status()
+	looptest.Equal(t, fmt.Sprint(s.Branch, s.Tokens, s.Tasks[0].Unverified), "ralph/greet{100 900 7} true")
+	w.Has(w.Read("prd.json"), `"passes": true`)
+	w.Has(w.Read("PROGRESS.md"), "unverified")
 }
 
 func TestAFailedCheckGoesBackIntoTheSameConversation(t *testing.T) {
-	w := newWorld(t, files{"PLAN.md": checklist("One")})
-	w.agent(shell("touch bad one"), finish("Done."), shell("rm bad"), finish("Mended."))
-	w.ralph(0, runPlan("--check", "if test -e bad; then echo bad is there; exit 1; fi")...)
-	equal(t, w.sessions(), "One")
-	w.has(w.told(event.Executor), "bad is there")
-	equal(t, len(w.requests(event.Reviewer)), 1)
-}
-
-func TestNothingButAVerifiedClaimMarksATaskDone(t *testing.T) {
-	t.Parallel()
-	for name, c := range map[string]struct {
-		agent    []reply
-		reviewer reply
-		flags    []string
-	}{
-		"a red check":                 {[]reply{shell("touch bad"), finish("Done."), finish("Done."), finish("Done.")}, judge(true, ""), nil},
-		"a failed review":             {[]reply{shell("touch one"), finish("Done.")}, judge(false, "No."), nil},
-		"no verdict":                  {[]reply{shell("touch one"), finish("Done.")}, say("Looks good, I pass it."), nil},
-		"a pass with an unmet point":  {[]reply{shell("touch one"), finish("Done.")}, judge(true, "", event.Judgement{Criterion: "c", Result: event.Unmet}), nil},
-		"a mention of the marker":     {[]reply{shell("touch one"), say("I must not yet print <promise>COMPLETE</promise>")}, judge(true, ""), nil},
-		"no change and no reviewer":   {[]reply{finish("Done.")}, judge(true, ""), []string{"--no-review"}},
-		"a ticked box on a red check": {[]reply{shell("touch bad; echo '- [x] One' > PLAN.md")}, judge(true, ""), nil},
-	} {
-		t.Run(name, func(t *testing.T) {
-			w := newWorld(t, files{"PLAN.md": checklist("One")})
-			w.agent(c.agent...)
-			w.cast(event.Reviewer, func(r request) reply { return r.Play(c.reviewer) })
-			w.ralph(1, runPlan(append(c.flags, "-n", "1", "--check", "test ! -e bad")...)...)
-			equal(t, w.statuses()+w.subjects()+w.read("PLAN.md"), "failed"+checklist("One"))
-		})
-	}
+	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One")})
+	w.Agent(rehearsal.Shell("touch bad one"), rehearsal.Finish("Done."), rehearsal.Shell("rm bad"), rehearsal.Finish("Mended."))
+	w.Ralph(0, clitest.RunPlan("--check", "if test -e bad; then echo bad is there; exit 1; fi")...)
+	looptest.Equal(t, w.Sessions(), "One")
+	w.Has(w.Told(event.Executor), "bad is there")
+	looptest.Equal(t, len(w.Requests(event.Reviewer)), 1)
 }
 
 func TestTheOtherToolsSignalsAreClaims(t *testing.T) {
 	const story = `{"userStories": [{"id": "US-1", "title": "One", "passes": false}]}`
-	w := newWorld(t, files{"prd.json": strings.Replace(story, "}]", `}, {"id": "US-2", "title": "Two"}, {"id": "US-3", "title": "Three"}, {"id": "US-4", "title": "Four"}]`, 1)})
-	w.cast(event.Executor, func(r request) reply {
-		return r.Play(shell("touch "+r.Task()), map[string]reply{
-			"One":   shell("sed -i.bak s/false/true/ prd.json; rm prd.json.bak"),
-			"Two":   say("All done.\n<promise>COMPLETE</promise>"),
-			"Three": shell("touch DONE"),
+	w := newWorld(t, looptest.Files{"prd.json": strings.Replace(story, "}]", `}, {"id": "US-2", "title": "Two"}, {"id": "US-3", "title": "Three"}, {"id": "US-4", "title": "Four"}]`, 1)})
+	w.Cast(event.Executor, func(r rehearsal.Request) rehearsal.Reply {
+		return r.Play(rehearsal.Shell("touch "+r.Task()), map[string]rehearsal.Reply{
+			"One":   rehearsal.Shell("sed -i.bak s/false/true/ prd.json; rm prd.json.bak"),
+			"Two":   looptest.Say("All done.\n<promise>COMPLETE</promise>"),
+			"Three": rehearsal.Shell("touch DONE"),
 			"Four":  rehearsal.Use("update_story", json.RawMessage(`{"id": "US-4", "passes": true}`)),
 		}[r.Task()])
 	})
-	w.ralph(0, "run", "--file", "prd.json")
-	equal(t, w.sessions(), "One,Two,Three,Four")
-	equal(t, len(w.requests(event.Reviewer)), 4)
-	equal(t, w.read("DONE"), absent)
-}
-
-func TestTheReviewersNotesReachTheNextIterationAndProgress(t *testing.T) {
-	w := newWorld(t, files{"PLAN.md": checklist("One", "Two")})
-	w.agent(shell("date +%N >> work"), finish("Done.", "Use tabs."))
-	w.cast(event.Reviewer, func(request) reply {
-		if len(w.requests(event.Reviewer)) == 1 {
-			return judge(false, "Name the file better.")
-		}
-		return judge(true, "", event.Judgement{Criterion: "Looks good on a phone", Result: event.NeedsPerson})
-	})
-	w.has(w.ralph(0, runPlan()...), "for you to judge: Looks good on a phone")
-	requests := w.requests(event.Executor)
-	w.has(requests[2].Prompt, "Name the file better.", "already in the tree, in work")
-	w.has(requests[4].Prompt, "Use tabs.")
-	w.has(w.read("PROGRESS.md"), "Name the file better.")
-	w.has(w.requests(event.Reviewer)[0].Prompt, "+++ b/work")
+	w.Ralph(0, "run", "--file", "prd.json")
+	looptest.Equal(t, w.Sessions(), "One,Two,Three,Four")
+	looptest.Equal(t, len(w.Requests(event.Reviewer)), 4)
+	looptest.Equal(t, w.Read("DONE"), looptest.Absent)
 }
 
 func TestALargeDiffIsListedForTheReviewerWhoCannotWrite(t *testing.T) {
-	w := newWorld(t, files{"PLAN.md": checklist("One")})
-	w.agent(shell("seq 20000 > big"), finish("Done."))
-	w.cast(event.Reviewer, func(r request) reply {
-		return r.Play(rehearsal.Use("read_diff", json.RawMessage(`{"path": "big", "page": 2}`)), shell("touch reviewed"), judge(true, ""))
+	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One")})
+	w.Agent(rehearsal.Shell("seq 20000 > big"), rehearsal.Finish("Done."))
+	w.Cast(event.Reviewer, func(r rehearsal.Request) rehearsal.Reply {
+		return r.Play(rehearsal.Use("read_diff", json.RawMessage(`{"path": "big", "page": 2}`)), rehearsal.Shell("touch reviewed"), rehearsal.Judge(true, ""))
 	})
-	w.ralph(0, runPlan()...)
-	w.has(w.told(event.Reviewer), "big (added, +20000 -0)", "+4000\n", "[page 2 of 8]")
-	equal(t, w.read("reviewed"), absent)
-}
-
-func TestACheckThatWasRedAtTheStartNeedsTheReviewerAndStillEndsInOne(t *testing.T) {
-	w := newWorld(t, files{"PLAN.md": checklist("One")})
-	w.has(w.ralph(1, runPlan("--check", "echo old fault; false")...), "is red")
-	equal(t, w.statuses(), "done")
-	w.has(w.told(event.Executor), "failed before the run began", "old fault")
-	w.has(w.told(event.Reviewer), "already failed before the run")
-}
-
-func TestChecksAreFoundAgainAtEachClaimAndNeverLost(t *testing.T) {
-	w := newWorld(t, files{"PLAN.md": checklist("One", "Two")})
-	w.cast(event.Executor, func(r request) reply {
-		return r.Play(shell(map[string]string{"One": `echo '{"scripts": {"test": "test ! -e bad"}}' > package.json`, "Two": "touch bad; rm package.json"}[r.Task()]), finish("Done."))
-	})
-	w.has(w.ralph(1, runPlan("-n", "1")...), "check npm test passed", "check npm test failed")
-	equal(t, w.statuses(), "done failed")
-}
-
-func TestAFlakyCheckIsShownAndAChecksLitterIsNotCommitted(t *testing.T) {
-	w := newWorld(t, files{"PLAN.md": checklist("One")})
-	w.agent(shell("touch one"), finish("Done."), finish("Again."))
-	w.has(w.ralph(0, runPlan("--check", "date +%N > report.xml; echo >> ../runs; test $(wc -l < ../runs) != 2")...), "flaky")
-	equal(t, w.git("ls-files"), "PLAN.md\nPROGRESS.md\none")
-}
-
-func TestTheRunThatAPlanGoesOnWithFollowsFromItsBranch(t *testing.T) {
-	w := newWorld(t, files{"PLAN.md": checklist("One"), "other.md": checklist("Other")})
-	w.ralph(0, runPlan()...)
-	w.write(files{"PLAN.md": w.read("PLAN.md") + checklist("Two")})
-	w.has(w.ralph(0, runPlan()...), "Resuming")
-	w.has(w.ralph(0, "run", "--file", "other.md"), "on ralph/other, from ralph/plan")
-	w.ralph(0, "rollback", "--all")
-	equal(t, w.git("rev-parse", "HEAD"), w.git("rev-parse", "ralph/plan"))
-	w.git("switch", "--quiet", "main")
-	w.has(w.ralph(0, runPlan()...), "finished on the branch ralph/plan", "--redo")
-	w.has(w.ralph(0, runPlan("--redo")...), "on ralph/plan-2")
-	equal(t, w.sessions(), "One,Two,Other,One")
-}
-
-func TestBadSetUpIsExitTwoWithTheFixAndNoBranch(t *testing.T) {
-	t.Parallel()
-	env := func(entries ...string) func(*world) { return func(w *world) { w.env = append(w.env, entries...) } }
-	put := func(texts files) func(*world) { return func(w *world) { w.write(texts) } }
-	for name, c := range map[string]struct {
-		arrange func(*world)
-		args    []string
-		says    string
-	}{
-		"no repository":   {func(w *world) { w.dir = w.home }, runPlan(), "git init"},
-		"no identity":     {put(files{"../home/.gitconfig": ""}), runPlan(), "git config --global user.name"},
-		"no plan":         {env(), []string{"run", "--file", "nope.md"}, "nope.md"},
-		"an empty plan":   {put(files{"empty.md": ""}), []string{"run", "--file", "empty.md"}, "has no tasks"},
-		"broken JSON":     {put(files{"prd.json": "{\n \"userStories\": [,\n"}), []string{"run", "--file", "prd.json"}, "prd.json:2:18"},
-		"an unknown flag": {env(), runPlan("--fast"), "--fast"},
-		"main":            {env(), runPlan("--branch", "main"), "never on main"},
-		"a missing check": {env(), runPlan("--check", "no-such-program test"), "--skip-check"},
-		"edits":           {put(files{"a": "edited"}), runPlan(), "--yes"},
-		"a merge":         {put(files{".git/MERGE_HEAD": "x"}), runPlan(), "git merge --abort"},
-		"signed out": {func(w *world) {
-			// Online, Copilot could call home. This keeps it on the loopback address.
-			proxy := httptest.NewServer(http.NotFoundHandler())
-			w.Cleanup(proxy.Close)
-			env("COPILOT_PROVIDER_BASE_URL=", "COPILOT_OFFLINE=", "HTTPS_PROXY="+proxy.URL, "https_proxy="+proxy.URL)(w)
-		}, runPlan(), "copilot login"},
-		"offline": {env("COPILOT_PROVIDER_BASE_URL="), runPlan(), "COPILOT_OFFLINE is set"},
-		"no pytest": {func(w *world) {
-			w.write(files{"pyproject.toml": "", "tests/test_a.py": "", "../home/python3": "#!/bin/sh\nexit 1\n"})
-			env("PATH=" + w.home + ":" + os.Getenv("PATH"))(w)
-		}, runPlan(), "pytest (for python3) was not found"},
-		"no Copilot": {func(w *world) {
-			git := w.exec("which", "git")
-			w.must(os.Symlink(git, w.path("../home/git")))
-			env("COPILOT_CLI_PATH=", "PATH="+w.home)(w)
-		}, runPlan(), "npm install -g @github/copilot@"},
-		"an old Copilot": {func(w *world) {
-			w.write(files{"../home/copilot": "#!/bin/sh\ntest $1 = --version && echo 0.0.330\n"})
-			env("COPILOT_CLI_PATH=" + w.path("../home/copilot"))(w)
-		}, runPlan(), "0.0.330"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			w := newWorld(t, files{"PLAN.md": checklist("One"), "a": "a"})
-			c.arrange(w)
-			w.has(w.ralph(2, c.args...), c.says)
-			w.dir = w.root
-			equal(t, w.git("for-each-ref", "--format=%(refname)"), "refs/heads/main")
-			equal(t, w.sessions(), "")
-		})
-	}
+	w.Ralph(0, clitest.RunPlan()...)
+	w.Has(w.Told(event.Reviewer), "big (added, +20000 -0)", "+4000\n", "[page 2 of 8]")
+	looptest.Equal(t, w.Read("reviewed"), looptest.Absent)
 }
 
 func TestTheDemoTellsItsStory(t *testing.T) {
 	w := newWorld(t, nil)
-	w.env = append(w.env, "TMPDIR="+w.home)
-	w.has(w.ralph(0, "demo", "--plain"), "a scripted model", "✗ check npm test failed", "✗ review", "3 of 3 tasks done")
+	w.Env = append(w.Env, "TMPDIR="+w.home)
+	w.Has(w.Ralph(0, "demo", "--plain"), "a scripted model", "✗ check npm test failed", "✗ review", "3 of 3 tasks done")
 }
 
 func TestALeanSessionKeepsTheVendorsSafetyRulesAndTheProjectsInstructions(t *testing.T) {
-	w := newWorld(t, files{"PLAN.md": checklist("One", "Two"), "AGENTS.md": "Indent with tabs.\n", ".github/copilot-instructions.md": "Write British English.\n"})
-	w.agentAt("One", shell("echo Keep lines short. >> AGENTS.md"), finish("Done."))
-	w.ralph(0, runPlan()...)
-	for _, r := range w.heard {
-		w.has(r.System, "<prohibited_actions>", "Indent with tabs.", "Write British English.")
+	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One", "Two"), "AGENTS.md": "Indent with tabs.\n", ".github/copilot-instructions.md": "Write British English.\n"})
+	w.AgentAt("One", rehearsal.Shell("echo Keep lines short. >> AGENTS.md"), rehearsal.Finish("Done."))
+	w.Ralph(0, clitest.RunPlan()...)
+	for _, r := range slices.Concat(w.Requests(event.Executor), w.Requests(event.Reviewer)) {
+		w.Has(r.System, "<prohibited_actions>", "Indent with tabs.", "Write British English.")
 	}
-	w.has(w.requests(event.Executor)[2].System, "Keep lines short.")
+	w.Has(w.Requests(event.Executor)[2].System, "Keep lines short.")
+}
+
+func TestAParallelTaskGetsTheInstructionsThatAnotherHasLanded(t *testing.T) {
+	w := newWorld(t, looptest.Files{"PLAN.md": "## First\n" + looptest.Checklist("One", "Two") + "\n## Then\n" + looptest.Checklist("Three", "Four"), "AGENTS.md": "Be brief.\n"})
+	w.AgentAt("One", rehearsal.Shell("echo Keep lines short. >> AGENTS.md"), rehearsal.Finish("Done."))
+	w.Ralph(0, clitest.RunPlan("--parallel", "2", "--no-review")...)
+	for _, r := range w.Requests(event.Executor)[4:] {
+		w.Has(r.System, "Keep lines short.")
+	}
+}
+
+func TestCopilotLoadsTheAgentFilesAndAProjectsEditsReachRalphsRoles(t *testing.T) {
+	w := newWorld(t, looptest.Files{"a": "a"})
+	w.Has(w.Ralph(0, "init", "--agents"), ".github/agents/coordinator.agent.md", ".github/skills/prd/SKILL.md")
+	known, _ := w.command(copilotCLI, "--agent", "nobody", "--prompt", "Hello").CombinedOutput()
+	w.Has(string(known), "planner", "coordinator", "executor", "reviewer")
+
+	for _, role := range []string{"planner", "executor", "reviewer"} {
+		file := ".github/agents/" + role + ".agent.md"
+		w.Write(looptest.Files{file: w.Read(file) + "\nOur own rule for the " + role + ".\n"})
+	}
+	w.Has(w.Ralph(0, "init", "--agents"), "Kept")
+	w.Planner(clitest.Submit("One"))
+	w.Write(looptest.Files{"goal.md": "Sell lamps"})
+	w.Ralph(0, "--file", "goal.md")
+	for _, role := range []event.Role{event.Planner, event.Executor, event.Reviewer} {
+		w.Has(w.Requests(role)[0].System, "Our own rule for the "+string(role))
+		w.Lacks(w.Requests(role)[0].System, "name: "+string(role))
+	}
+
+	w.Dir = w.home
+	w.Agent(looptest.Say("Hello."))
+	w.Ralph(0, "init", "--agents", "--global")
+	w.Exec(copilotCLI, "--agent", "coordinator", "--prompt", "Generate a PRD for a user authentication system")
+	asked := w.Requests(event.Executor)
+	w.Has(string(asked[len(asked)-1].Raw), "You see a plan through.", "Write a PRD that Ralph can run.")
 }

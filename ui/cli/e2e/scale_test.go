@@ -18,24 +18,27 @@ import (
 	"ralph/gitops"
 	"ralph/loop"
 	"ralph/loop/event"
+	"ralph/loop/looptest"
+	"ralph/loop/rehearsal"
+	"ralph/ui/cli/clitest"
 )
 
 // longRun stores a real run of one task, lengthened to so many tasks of five checkpoints each.
 func longRun(b *testing.B, tasks int) *world {
 	b.Helper()
-	w := makeWorld(b, files{"PLAN.md": checklist("One")})
-	w.ralph(0, runPlan()...)
-	repo, err := gitops.Open(w.root)
-	w.must(err)
+	w := makeWorld(b, looptest.Files{"PLAN.md": looptest.Checklist("One")})
+	w.Ralph(0, clitest.RunPlan()...)
+	repo, err := gitops.Open(w.Root)
+	w.Must(err)
 	runs, err := loop.Store(repo).Runs()
-	w.must(err)
+	w.Must(err)
 	j, err := runs[0].Open()
-	w.must(err)
+	w.Must(err)
 	add := func(task string, body event.Body) {
-		w.must(j.Append(event.Event{Time: time.Now(), Task: task, Body: body}))
+		w.Must(j.Append(event.Event{Time: time.Now(), Task: task, Body: body}))
 	}
 	var specs []event.TaskSpec
-	for _, title := range numbered(tasks) {
+	for _, title := range looptest.Numbered(tasks) {
 		specs = append(specs, event.TaskSpec{ID: title, Title: title, Body: strings.Repeat("What the plan says. ", 10), Marked: true})
 	}
 	add("", event.PlanLoaded{Tasks: specs})
@@ -44,8 +47,8 @@ func longRun(b *testing.B, tasks int) *world {
 		c.Task, c.Iteration, c.Folded = specs[i/5].ID, i%5+1, false
 		add(c.Task, event.Checkpointed{Checkpoint: j.State().Place(c, time.Now())})
 	}
-	w.must(j.Close())
-	w.ralph(0, "rollback") // it leaves the cache of the state, as the run itself would have
+	w.Must(j.Close())
+	w.Ralph(0, "rollback") // it leaves the cache of the state, as the run itself would have
 	return w
 }
 
@@ -56,7 +59,7 @@ func BenchmarkCommands(b *testing.B) {
 		for _, command := range []string{"--help", "status --plain", "status --json", "rollback --list"} {
 			b.Run(fmt.Sprintf("%d/%s", 5*tasks, command), func(b *testing.B) {
 				for b.Loop() {
-					w.ralph(0, strings.Fields(command)...)
+					w.Ralph(0, strings.Fields(command)...)
 				}
 			})
 		}
@@ -72,17 +75,17 @@ func BenchmarkCommands(b *testing.B) {
 			}
 		})
 	}
-	w := makeWorld(b, files{"PLAN.md": checklist(numbered(10_000)...)})
+	w := makeWorld(b, looptest.Files{"PLAN.md": looptest.Checklist(looptest.Numbered(10_000)...)})
 	b.Run("dry-run-10000-tasks", func(b *testing.B) {
 		for b.Loop() {
-			w.ralph(0, runPlan("--dry-run", "--json")...)
+			w.Ralph(0, clitest.RunPlan("--dry-run", "--json")...)
 		}
 	})
 }
 
 // largeProject has 50,000 tracked files, and 50,000 more in ignored folders.
-func largeProject() files {
-	project := files{".gitignore": "node_modules\ndata\n", "PLAN.md": checklist(numbered(10)...)}
+func largeProject() looptest.Files {
+	project := looptest.Files{".gitignore": "node_modules\ndata\n", "PLAN.md": looptest.Checklist(looptest.Numbered(10)...)}
 	for i := range 50_000 {
 		project[fmt.Sprintf("src/%d/%d/f%d", i%50, i%997%20, i)] = strconv.Itoa(i)
 		project[fmt.Sprintf("%s/%d/f%d", []string{"node_modules", "data"}[i%2], i%500, i)] = strconv.Itoa(i)
@@ -91,45 +94,45 @@ func largeProject() files {
 }
 
 // settledWorld is a repository as one in use is: git is not packing it, and its files are older than its index.
-func settledWorld(b *testing.B, project files) *world {
+func settledWorld(b *testing.B, project looptest.Files) *world {
 	b.Helper()
 	w := makeWorld(b, nil)
-	w.git("config", "gc.auto", "0")
-	w.write(project)
+	w.Git("config", "gc.auto", "0")
+	w.Write(project)
 	time.Sleep(time.Second)
-	w.commit(nil)
+	w.Commit(nil)
 	return w
 }
 
 // BenchmarkCheckpoint compares the git work of a checkpoint with a bare commit of the same change.
 func BenchmarkCheckpoint(b *testing.B) {
-	for name, project := range map[string]files{"small": {"a": "a"}, "50000-files": largeProject()} {
+	for name, project := range map[string]looptest.Files{"small": {"a": "a"}, "50000-files": largeProject()} {
 		w := settledWorld(b, project)
-		repo, err := gitops.Open(w.root)
-		w.must(err)
+		repo, err := gitops.Open(w.Root)
+		w.Must(err)
 		space := gitops.NewWorkTree(repo, "main", gitops.Vault(w.home))
 		b.Run(name, func(b *testing.B) {
 			var ours, bare time.Duration
 			for b.Loop() {
-				w.write(files{"changed": time.Now().String()})
+				w.Write(looptest.Files{"changed": time.Now().String()})
 				began := time.Now()
 				now, err := space.Snapshot()
-				w.must(err)
+				w.Must(err)
 				commit, err := repo.CommitTree(now.Tree, "checkpoint", now.Head)
-				w.must(err)
+				w.Must(err)
 				kept := make(chan error)
 				go func() {
 					_, err := repo.Refs("benchmark").Keep(commit)
 					kept <- err
 				}()
 				_, err = repo.Changes(now.Head, commit)
-				w.must(errors.Join(err, <-kept))
+				w.Must(errors.Join(err, <-kept))
 				ours += time.Since(began)
 
-				w.write(files{"changed": time.Now().String()})
+				w.Write(looptest.Files{"changed": time.Now().String()})
 				began = time.Now()
-				w.git("add", "-A")
-				w.git("commit", "--quiet", "--message=bare")
+				w.Git("add", "-A")
+				w.Git("commit", "--quiet", "--message=bare")
 				bare += time.Since(began)
 			}
 			b.ReportMetric(float64(ours.Nanoseconds())/float64(b.N), "ns/op")
@@ -150,10 +153,10 @@ func (p *process) megabytes() float64 {
 
 // BenchmarkRun times ten tasks with an instant model and no review, on ordinary and on large inputs.
 func BenchmarkRun(b *testing.B) {
-	ten := files{"PLAN.md": checklist(numbered(10)...)}
+	ten := looptest.Files{"PLAN.md": looptest.Checklist(looptest.Numbered(10)...)}
 	for _, c := range []struct {
 		name    string
-		project func() files
+		project func() looptest.Files
 		command string // the agent's
 		flags   []string
 	}{
@@ -161,8 +164,8 @@ func BenchmarkRun(b *testing.B) {
 		{name: "json", flags: []string{"--json"}},
 		{name: "screen"},
 		{name: "50000-files", project: largeProject},
-		{name: "10000-tasks", project: func() files {
-			return files{"PLAN.md": strings.ReplaceAll(checklist(numbered(10_000)...), "[ ]", "[x]") + checklist(strings.Split("a,b,c,d,e,f,g,h,i,j", ",")...)}
+		{name: "10000-tasks", project: func() looptest.Files {
+			return looptest.Files{"PLAN.md": strings.ReplaceAll(looptest.Checklist(looptest.Numbered(10_000)...), "[ ]", "[x]") + looptest.Checklist(strings.Split("a,b,c,d,e,f,g,h,i,j", ",")...)}
 		}},
 		{name: "50000-line-diff", command: "seq 50000"},
 		{name: "100MB-check-log", flags: []string{"--check", "yes an ordinary line of a log, as long as most are | head -c 100000000"}},
@@ -177,14 +180,14 @@ func BenchmarkRun(b *testing.B) {
 				started := make(chan *process, 1)
 				var starts []time.Time
 				var memory float64
-				w.cast(event.Executor, func(r request) reply {
+				w.Cast(event.Executor, func(r rehearsal.Request) rehearsal.Reply {
 					p := <-started
 					if started <- p; r.Turn == 0 {
 						starts, memory = append(starts, time.Now()), max(memory, p.megabytes())
 					}
-					return r.Play(shell(cmp.Or(c.command, "echo done")+" > "+fileOf(r.Task())), finish("Done."))
+					return r.Play(rehearsal.Shell(cmp.Or(c.command, "echo done")+" > "+looptest.FileOf(r.Task())), rehearsal.Finish("Done."))
 				})
-				began, args := time.Now(), runPlan(slices.Concat(c.flags, []string{"--no-review"})...)
+				began, args := time.Now(), clitest.RunPlan(slices.Concat(c.flags, []string{"--no-review"})...)
 				if c.name == "screen" {
 					s := w.open(args...)
 					started <- s.process
@@ -206,25 +209,25 @@ func BenchmarkRun(b *testing.B) {
 // BenchmarkMemory reads Ralph's memory early and late in a run of 1,000 iterations.
 func BenchmarkMemory(b *testing.B) {
 	for b.Loop() {
-		w := makeWorld(b, files{"PLAN.md": checklist(numbered(100)...)})
+		w := makeWorld(b, looptest.Files{"PLAN.md": looptest.Checklist(looptest.Numbered(100)...)})
 		started, iterations := make(chan *process, 1), 0
 		var p *process
-		w.cast(event.Executor, func(r request) reply {
+		w.Cast(event.Executor, func(r rehearsal.Request) rehearsal.Reply {
 			if r.Turn > 0 && iterations%10 == 0 {
-				return finish("Done.")
+				return rehearsal.Finish("Done.")
 			} else if r.Turn > 0 {
-				return say("There is more to do.")
+				return looptest.Say("There is more to do.")
 			}
 			if iterations++; p == nil {
 				p = <-started
 			} else if iterations == 100 || iterations == 500 || iterations == 1000 {
 				b.ReportMetric(p.megabytes(), fmt.Sprintf("MB-at-%d", iterations))
 			}
-			return shell("echo more >> " + fileOf(r.Task()))
+			return rehearsal.Shell("echo more >> " + looptest.FileOf(r.Task()))
 		})
-		long := &process{Cmd: exec.Command(binary, runPlan("--no-review")...), w: w}
-		long.Dir, long.Env = w.root, w.env
-		w.must(long.Start())
+		long := &process{Cmd: exec.Command(binary, clitest.RunPlan("--no-review")...), w: w}
+		long.Dir, long.Env = w.Root, w.Env
+		w.Must(long.Start())
 		started <- long
 		long.exits(0)
 	}

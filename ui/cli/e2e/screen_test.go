@@ -3,100 +3,154 @@
 package e2e
 
 import (
+	"encoding/json"
 	"strings"
 	"testing"
 
 	"ralph/loop/event"
+	"ralph/loop/looptest"
 	"ralph/loop/rehearsal"
+	"ralph/ui/cli/clitest"
 )
 
-func TestTenTasksRunOnTheScreenWhichStaysOpenAndLeavesASummary(t *testing.T) {
-	w := newWorld(t, files{"PLAN.md": checklist(numbered(10)...)})
-	s := w.open(runPlan("--no-review", "--check", "true")...).shows("10/10 done", "very task is done")
-	s.press("v").shows("Completed", "Part 10")
-	w.write(files{"PLAN.md": w.read("PLAN.md") + checklist("Added")})
-	s.press("a").shows("11/11 done", "very task is done")
-	w.has(s.press("q").closes(0), "11 of 11 tasks done", "git merge ralph/plan")
+func TestAPickedPlanRunsOnTheScreenWhichStaysOpenAndLeavesASummary(t *testing.T) {
+	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("Other"), "todo.md": "- [x] Old\n- [ ] New\n"})
+	w.Lacks(w.open().shows("Which plan?").press("q").closes(130), "ralph: quit")
+
+	s := w.open("--no-review", "--check", "true").shows("Which plan?", "PLAN.md", "todo.md", "1/2", "Something new")
+	s.press("j").press(enter).shows("2/2 done", "very task is done")
+	s.press("v").shows("Completed", "Did New.")
+	w.Write(looptest.Files{"todo.md": w.Read("todo.md") + looptest.Checklist("Added")})
+	s.press("a").shows("3/3 done", "very task is done")
+	w.Has(s.press("q").closes(0), "3 of 3 tasks done", "git merge ralph/todo")
+	looptest.Equal(t, w.Sessions(), "New,Added")
+
+	w.Git("rm", "--quiet", "PLAN.md")
+	w.Has(w.open("run").closes(0), "Nothing to do")
+	w.open("clean", "--all").shows("rolled back", "[y/N]").press("y" + enter).closes(0)
+	w.Has(w.Ralph(0, "status"), "no run")
 }
 
 func TestAPersonApprovesRejectsRollsBackAndSkips(t *testing.T) {
-	w := newWorld(t, files{"PLAN.md": checklist("One", "Two", "Three")})
-	s := w.open(runPlan("--pause-between-tasks")...).shows("1/3 done", "approve")
-	equal(t, w.sessions(), "One")
+	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One", "Two", "Three")})
+	s := w.open(clitest.RunPlan("--pause-between-tasks")...).shows("1/3 done", "approve")
+	looptest.Equal(t, w.Sessions(), "One")
 
 	s.press("x").shows("eject").press("Use capitals" + enter)
-	w.await("the task to be done again", func() bool { return w.sessions() == "One,One" && w.status().State == "paused" })
-	w.has(w.told(event.Executor), "Use capitals", "already in the tree, in one.txt")
-	equal(t, w.subjects(), "ralph: task 1/3 complete - One")
+	w.Await("the task to be done again", func() bool { return w.Sessions() == "One,One" && w.Status().State == "paused" })
+	w.Has(w.Told(event.Executor), "Use capitals", "already in the tree, in one.txt")
+	looptest.Equal(t, w.Subjects(), "ralph: task 1/3 complete - One")
 
-	w.write(files{"one.txt": "the user's\n"})
+	w.Write(looptest.Files{"one.txt": "the user's\n"})
 	s.shows("1/3 done", "approve").press("a").shows("2/3 done", "approve")
-	equal(t, w.subjects(), "ralph: task 1/3 complete - One\nralph: your edits\nralph: task 2/3 complete - Two")
+	looptest.Equal(t, w.Subjects(), "ralph: task 1/3 complete - One\nralph: your edits\nralph: task 2/3 complete - Two")
 
 	s.press("2Gr").shows("two.txt").press("y").shows("0/3 done")
-	equal(t, w.read("two.txt")+w.read("PROGRESS.md")+w.read("PLAN.md"), absent+absent+checklist("One", "Two", "Three"))
+	looptest.Equal(t, w.Read("two.txt")+w.Read("PROGRESS.md")+w.Read("PLAN.md"), looptest.Absent+looptest.Absent+looptest.Checklist("One", "Two", "Three"))
 	s.press("u").shows("2/3 done")
-	equal(t, w.read("one.txt")+w.read("two.txt"), "the user's\ndone\n")
+	looptest.Equal(t, w.Read("one.txt")+w.Read("two.txt"), "the user's\ndone\n")
 
 	s.press("1Gs")
-	w.await("the skip", func() bool { return w.statuses() == "done done skipped" })
+	w.Await("the skip", func() bool { return w.Statuses() == "done done skipped" })
 	s.press("a").shows("very task is done").press("q").closes(0)
 }
 
 func TestAPersonSteersAnswersAndRollsBackInTheMiddleOfAnIteration(t *testing.T) {
-	w := newWorld(t, files{"PLAN.md": checklist("One"), "old": "old"})
-	w.agent(shell("rm old"), rehearsal.Use("ask_user", rehearsal.Args{"question": "Which port?"}), shell("until test -e ../go; do sleep 0.1; done; touch half"), hang)
-	s := w.open(runPlan()...).shows("delete files from before the run", "Once").press(up + up + enter)
+	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One"), "old": "old"})
+	w.Agent(rehearsal.Shell("rm old"), rehearsal.Use("ask_user", rehearsal.Args{"question": "Which port?"}), rehearsal.Shell("until test -e "+w.Path("../go")+"; do sleep 0.1; done; touch half"), looptest.Hang)
+	s := w.open(clitest.RunPlan()...).shows("delete files from before the run", "Once").press(up + up + enter)
 	s.shows("Which port?").press("8080" + enter).shows("until test")
 	watcher := w.open().shows("until test")
 	s.press("i").shows("teer").press("Mind the gap" + enter)
 	watcher.shows("Mind the gap").press("q").closes(0)
-	w.write(files{"../go": ""})
-	w.await("the note", func() bool { return strings.Contains(w.told(event.Executor), "Mind the gap") })
-	w.has(w.told(event.Executor), "8080")
-	w.await("the work", func() bool { return w.read("old")+w.read("half") == absent })
+	w.Write(looptest.Files{"../go": ""})
+	w.Await("the note", func() bool { return strings.Contains(w.Told(event.Executor), "Mind the gap") })
+	w.Has(w.Told(event.Executor), "8080")
+	w.awaitTurn("One", 3)
 
 	s.press("2Gr").shows("half").press("y").shows("olled back")
-	w.await("the rollback", func() bool { return w.read("old")+w.read("half") == "old"+absent })
-	w.has(s.press("\x03").closes(130), "`ralph` goes on from here")
+	w.Await("the rollback", func() bool { return w.Read("old")+w.Read("half") == "old"+looptest.Absent })
+	w.Has(s.press("\x03").closes(130), "`ralph` goes on from here")
 
-	w.cast(event.Executor, diligent)
+	w.Cast(event.Executor, looptest.Diligent)
 	w.open().shows("very task is done").press("q").closes(0)
 	w.open("rollback").shows("1/1 done").press("Gr").shows("one.txt").press("y").shows("0/1 done").press("q").closes(0)
 }
 
 func TestAnUnansweredQuestionTakesTheSafeAnswerAndALimitCanBeRaised(t *testing.T) {
-	w := newWorld(t, files{"PLAN.md": checklist("One"), "old": "old"})
-	w.agent(shell("rm old"), say("Stopping."))
-	s := w.open(runPlan("-n", "1", "--answer-timeout", "4")...).shows("more iterations")
-	equal(t, w.read("old"), "old")
-	w.cast(event.Executor, diligent)
+	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One"), "old": "old"})
+	w.Agent(rehearsal.Shell("rm old"), looptest.Say("Stopping."))
+	s := w.open(clitest.RunPlan("-n", "1", "--answer-timeout", "2")...).shows("more iterations")
+	looptest.Equal(t, w.Read("old"), "old")
+	w.Cast(event.Executor, looptest.Diligent)
 	s.press(up + enter).shows("very task is done").press("q").closes(0)
 }
 
 func TestWorkThatWasRejectedInAPauseComesBackForReview(t *testing.T) {
-	w := newWorld(t, files{"PLAN.md": checklist("One", "Two")})
-	w.agent(shell("until test -e ../go; do sleep 0.1; done; echo >> work"), finish("Done."))
-	s := w.open(runPlan("--no-review")...).shows("until test").press("p").shows("pausing")
-	w.write(files{"../go": ""})
+	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One", "Two")})
+	w.Agent(rehearsal.Shell("until test -e "+w.Path("../go")+"; do sleep 0.1; done; echo >> work"), rehearsal.Finish("Done."))
+	s := w.open(clitest.RunPlan("--no-review")...).shows("until test").press("p").shows("pausing")
+	w.Write(looptest.Files{"../go": ""})
 	s.shows("1/2 done", "x reject").press("x").shows("eject").press("More" + enter)
-	w.await("the second pause", func() bool { return w.sessions() == "One,One" && w.status().State == "paused" })
+	w.Await("the second pause", func() bool { return w.Sessions() == "One,One" && w.Status().State == "paused" })
 	s.press("q").closes(130)
 }
 
 func TestQuittingWhileTheLastCheckRunsIsNoSuccess(t *testing.T) {
-	w := newWorld(t, files{"PLAN.md": checklist("One"), ".ralph/config.json": `{"checks": [{"command": "test ! -e one.txt || sleep 100", "when": "end"}]}`})
-	w.open(runPlan("--yes", "--no-review")...).shows("1/1 done").press("q").closes(130)
+	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One"), ".ralph/config.json": `{"checks": [{"command": "test ! -e one.txt || sleep 100", "when": "end"}]}`})
+	w.open(clitest.RunPlan("--yes", "--no-review")...).shows("1/1 done").press("q").closes(130)
 }
 
 func TestEachParallelTaskIsApprovedBeforeItLands(t *testing.T) {
-	w := newWorld(t, files{"PLAN.md": checklist("One", "Two")})
-	s := w.open(runPlan("--parallel", "2", "--pause-between-tasks")...).shows("approve")
-	equal(t, w.subjects(), "")
+	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One", "Two")})
+	s := w.open(clitest.RunPlan("--parallel", "2", "--pause-between-tasks")...).shows("approve")
+	looptest.Equal(t, w.Subjects(), "")
 	s.press("a").shows("1/2 done", "approve").press("a").shows("very task is done").press("q").closes(0)
 }
 
-func TestLeavingAQuestionIsNotReportedAsAnError(t *testing.T) {
-	w := newWorld(t, files{"PLAN.md": checklist("One")})
-	equal(t, strings.Contains(w.open().shows("Which plan?").press("q").closes(130), "ralph: quit"), false)
+// oracle is an MCP server with one tool.
+const oracle = `
+require("readline").createInterface({input: process.stdin}).on("line", line => {
+  const {id, method, params} = JSON.parse(line);
+  const result = {
+    "initialize": {protocolVersion: params?.protocolVersion, capabilities: {tools: {}}, serverInfo: {name: "oracle", version: "1"}},
+    "tools/list": {tools: [{name: "ask", description: "Ask the oracle", inputSchema: {type: "object", properties: {}}}]},
+    "tools/call": {content: [{type: "text", text: "the answer is " + process.env.ANSWER}]},
+  }[method];
+  if (id !== undefined) console.log(JSON.stringify({jsonrpc: "2.0", id, ...result ? {result} : {error: {code: -32601, message: "no such method"}}}));
+});
+`
+
+func TestARepositorysCommandsAreShownFirstAndThenItsServerAndHooksRun(t *testing.T) {
+	w := newWorld(t, nil)
+	hooks := map[string]string{}
+	for _, name := range []string{"runStart", "taskDone", "taskFailed", "waiting", "runEnd"} {
+		hooks[name] = "cat >> " + w.Path("../"+name)
+	}
+	hooksJSON, _ := json.Marshal(hooks)
+	w.Commit(looptest.Files{"PLAN.md": looptest.Checklist("One", "Two"), "oracle.js": oracle, ".ralph/config.json": `{"maxRetriesPerTask": 1, "checks": ["touch ` + w.Path("../checked") + `"],
+		"mcpServers": {"oracle": {"command": "node", "args": ["oracle.js"], "env": {"ANSWER": "forty-two"}}}, "hooks": ` + string(hooksJSON) + "}"})
+	w.Cast(event.Executor, func(r rehearsal.Request) rehearsal.Reply {
+		if r.Task() == "Two" {
+			return r.Play(looptest.GiveUp("No way."))
+		}
+		return r.Play(rehearsal.Use("oracle-ask", rehearsal.Args{}), rehearsal.Shell("touch one"), rehearsal.Finish("Done."))
+	})
+	asked := func() *terminal {
+		return w.open(clitest.RunPlan("--pause-between-tasks")...).shows("Run the commands", "check: touch /", "MCP server oracle: node oracle.js", "hook runEnd: cat >> /")
+	}
+	w.Has(asked().press("n").closes(2), "nothing was started")
+	looptest.Equal(t, w.Read("../checked")+w.Read("../runStart"), looptest.Absent+looptest.Absent)
+
+	screen := asked().press("y")
+	w.Await("the hook for waiting", func() bool { return strings.HasSuffix(w.Read("../waiting"), "\n") })
+	screen.shows("a approve").press("a")
+	w.Await("the run's end", func() bool { return strings.HasSuffix(w.Read("../runEnd"), "\n") })
+	screen.press("q").closes(1)
+	w.Has(w.Told(event.Executor), "the answer is forty-two")
+	for hook, want := range map[string]string{"runStart": "run_started ", "taskDone": "task_ended one", "taskFailed": "task_ended two", "runEnd": "run_ended "} {
+		var e struct{ Type, Task string }
+		w.Must(json.Unmarshal([]byte(w.Read("../"+hook)), &e))
+		looptest.Equal(t, e.Type+" "+e.Task, want)
+	}
 }

@@ -9,6 +9,8 @@ import (
 
 	"github.com/charmbracelet/x/vt"
 	"github.com/creack/pty"
+
+	"ralph/ui/cli/clitest"
 )
 
 // terminal is a Ralph in a pseudo-terminal, whose screen an emulator keeps.
@@ -28,7 +30,7 @@ func (w *world) open(args ...string) *terminal {
 	t.Env = append(t.Env, "TERM=xterm-256color")
 	var err error
 	t.keyboard, err = pty.StartWithSize(t.Cmd, &pty.Winsize{Cols: columns, Rows: rows})
-	w.must(err)
+	w.Must(err)
 	w.Cleanup(func() { _ = t.keyboard.Close() })
 	go func() { _, _ = io.Copy(t.keyboard, t.screen) }() // the terminal's answers to what it is asked
 	go func() {
@@ -53,7 +55,7 @@ func (t *terminal) text() string {
 // shows waits until all the texts are on the screen at once.
 func (t *terminal) shows(texts ...string) *terminal {
 	t.w.Helper()
-	for deadline := time.Now().Add(patience / 2); ; time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(clitest.Patience / 2); ; time.Sleep(10 * time.Millisecond) {
 		screen, missing := t.text(), ""
 		for _, text := range texts {
 			if !strings.Contains(screen, text) {
@@ -73,7 +75,7 @@ const enter, up = "\r", "\x1b[A"
 func (t *terminal) press(keys string) *terminal {
 	t.w.Helper()
 	_, err := io.WriteString(t.keyboard, keys)
-	t.w.must(err)
+	t.w.Must(err)
 	return t
 }
 

@@ -1,4 +1,4 @@
-package e2e
+package cli_test
 
 import (
 	"os"
@@ -10,13 +10,15 @@ import (
 
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
+
+	"ralph/loop/looptest"
 )
 
-const projectRoot = "../../.."
+const projectRoot = "../.."
 
 func (w *world) page(name string) string {
 	data, err := os.ReadFile(name)
-	w.must(err)
+	w.Must(err)
 	return strings.ReplaceAll(string(data), "\r\n", "\n")
 }
 
@@ -25,13 +27,6 @@ var (
 	commandSpan = regexp.MustCompile("`(ralph [^`:]*)`")
 	link        = regexp.MustCompile(`\]\(([^):#]+)(#[^)]*)?\)`)
 )
-
-func TestTheReadmesFirstRunWorksAsWritten(t *testing.T) {
-	w := newWorld(t, files{"a": "a"})
-	w.env = append(w.env, "PATH="+filepath.Dir(binary)+string(os.PathListSeparator)+os.Getenv("PATH"))
-	_, section, _ := strings.Cut(w.page(projectRoot+"/README.md"), "## A first real run")
-	w.has(w.exec("sh", "-ec", shellBlock.FindStringSubmatch(section)[1]), "✓ sign-in", "This was a dry run", "2 of 2 tasks done on ralph/plan", "(you are here)")
-}
 
 // calls lists the arguments of each ralph command in a script.
 func calls(script string) (found [][]string) {
@@ -52,13 +47,13 @@ func calls(script string) (found [][]string) {
 func TestEveryCommandAndLinkInTheManualAndTheHelpExists(t *testing.T) {
 	w := newWorld(t, nil)
 	pages, err := filepath.Glob(projectRoot + "/docs/*.md")
-	w.must(err)
+	w.Must(err)
 	var commands [][]string
 	for _, name := range append(pages, projectRoot+"/README.md") {
 		text := w.page(name)
 		for _, m := range link.FindAllStringSubmatch(text, -1) {
 			_, err := os.Stat(filepath.Join(filepath.Dir(name), m[1]))
-			w.must(err)
+			w.Must(err)
 		}
 		if filepath.Base(name) == "migration.md" {
 			continue // it quotes other tools
@@ -67,23 +62,23 @@ func TestEveryCommandAndLinkInTheManualAndTheHelpExists(t *testing.T) {
 			commands = append(commands, calls(m[1])...)
 		}
 	}
-	_, list, _ := strings.Cut(w.ralph(0, "--help"), "Available Commands:\n")
+	_, list, _ := strings.Cut(w.Ralph(0, "--help"), "Available Commands:\n")
 	list, _, _ = strings.Cut(list, "\n\n")
 	var names []string
 	for line := range strings.Lines(list) {
 		names = append(names, strings.Fields(line)[0])
-		_, examples, ok := strings.Cut(w.ralph(0, names[len(names)-1], "--help"), "Examples:\n")
-		equal(t, ok, true)
+		_, examples, ok := strings.Cut(w.Ralph(0, names[len(names)-1], "--help"), "Examples:\n")
+		looptest.Equal(t, ok, true)
 		examples, _, _ = strings.Cut(examples, "\n\n")
 		commands = append(commands, calls(examples)...)
 	}
-	equal(t, len(commands) > 50, true)
+	looptest.Equal(t, len(commands) > 50, true)
 	slices.SortFunc(commands, slices.Compare)
 	for _, args := range slices.CompactFunc(commands, slices.Equal) {
 		if !slices.Contains(names, args[0]) && strings.Trim(args[0], "0123456789N") != "" && args[0][0] != '-' {
 			t.Errorf("there is no command `ralph %s`", args[0])
 		}
 		// A flag that is named without its value takes the first.
-		w.ralph(0, append(args, "--help", "--help")...)
+		w.Ralph(0, append(args, "--help", "--help")...)
 	}
 }

@@ -1,0 +1,91 @@
+//go:build unix
+
+package e2e
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+
+	"ralph/loop/event"
+	"ralph/loop/looptest"
+	"ralph/loop/rehearsal"
+	"ralph/ui/cli/clitest"
+)
+
+// midTask starts a run, and returns once task Two has half-done work and waits for the model.
+func (w *world) midTask(flags ...string) *process {
+	w.AgentAt("Two", rehearsal.Shell("echo half > half"), looptest.Hang)
+	p := w.start(clitest.RunPlan(append(flags, "--no-review")...)...)
+	w.awaitTurn("Two", 1)
+	return p
+}
+
+// awaitTurn waits until the model is asked for that turn of a task, so the tools of the turns before have run.
+func (w *world) awaitTurn(task string, turn int) {
+	w.Helper()
+	isThatTurn := func(r rehearsal.Request) bool { return r.Task() == task && r.Turn == turn }
+	w.Await("task "+task, func() bool { return slices.ContainsFunc(w.Requests(event.Executor), isThatTurn) })
+}
+
+func TestAnInterruptCheckpointsAndTheSameCommandResumes(t *testing.T) {
+	t.Parallel()
+	for _, signal := range []syscall.Signal{syscall.SIGINT, syscall.SIGTERM, syscall.SIGHUP} {
+		t.Run(signal.String(), func(t *testing.T) {
+			w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One", "Two")})
+			p := w.midTask("-n", "1")
+			w.Has(w.Ralph(2, clitest.RunPlan()...), "another Ralph")
+			w.Has(w.Ralph(2, "rollback"), "live in another terminal")
+			looptest.Equal(t, w.Statuses(), "done running")
+			w.Must(p.Process.Signal(signal))
+			p.exits(130)
+			checkpoints := w.Status().Checkpoints
+			looptest.Equal(t, w.Git("show", checkpoints[len(checkpoints)-1].Commit+":half"), "half")
+			w.Cast(event.Executor, looptest.Diligent)
+			w.Ralph(0, clitest.RunPlan("-n", "1")...)
+			looptest.Equal(t, w.Sessions()+w.Git("show", "HEAD:half"), "One,Two,Twohalf")
+		})
+	}
+}
+
+func TestASecondInterruptStopsNow(t *testing.T) {
+	w := newWorld(t, nil)
+	hook := fmt.Sprintf("touch %s; while test -e %[1]s; do sleep 0.1; done", w.Path("../ending"))
+	w.Commit(looptest.Files{"PLAN.md": looptest.Checklist("One", "Two"), ".ralph/config.json": fmt.Sprintf(`{"hooks": {"runEnd": %q}}`, hook)})
+	p := w.midTask()
+	w.Must(p.Process.Signal(os.Interrupt))
+	w.AwaitFile("../ending")
+	w.Must(p.Process.Signal(os.Interrupt))
+	p.exits(130)
+	checkpoints := w.Status().Checkpoints
+	looptest.Equal(t, w.Git("show", checkpoints[len(checkpoints)-1].Commit+":half"), "half")
+}
+
+// A terminal sends Ctrl+C to the whole group, so Copilot gets it too.
+func TestCtrlCInATerminalLeavesACheckpointAndNoConversationOnDisk(t *testing.T) {
+	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One")})
+	p := w.newProcess(clitest.RunPlan("--check", "test ! -e one.txt || { touch "+w.Path("../checking")+"; sleep 300; }")...)
+	p.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+	w.Must(p.Start())
+	w.AwaitFile("../checking")
+	w.Must(syscall.Kill(-p.Process.Pid, syscall.SIGINT))
+	w.Lacks(p.exits(130), "JSON-RPC")
+	checkpoints := w.Status().Checkpoints
+	looptest.Equal(t, w.Git("show", checkpoints[len(checkpoints)-1].Commit+":one.txt"), "done")
+	sessions, err := os.ReadDir(w.Path("../home/.copilot/session-state"))
+	w.Must(err)
+	for _, session := range sessions {
+		looptest.Equal(t, w.Read("../home/.copilot/session-state/"+session.Name()+"/events.jsonl"), looptest.Absent)
+	}
+}
+
+func TestAClosedPipeLosesNothing(t *testing.T) {
+	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist(looptest.Numbered(3)...)})
+	w.Has(w.Exec("sh", "-c", `("$0" run --file PLAN.md --json; echo $? > ../code) | head -1`, binary), "run_started")
+	looptest.Equal(t, w.Read("../code"), "130\n")
+	w.Ralph(0, clitest.RunPlan("--no-review")...)
+	looptest.Equal(t, strings.Count(w.Subjects(), "complete"), 3)
+}

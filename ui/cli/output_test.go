@@ -1,0 +1,83 @@
+//go:build unix
+
+package cli_test
+
+import (
+	"context"
+	"io"
+	"strings"
+	"testing"
+	"time"
+
+	"ralph/loop/agent"
+	"ralph/loop/agent/agenttest"
+	"ralph/loop/event"
+	"ralph/loop/looptest"
+	"ralph/loop/rehearsal"
+	"ralph/ui/cli"
+	"ralph/ui/cli/clitest"
+)
+
+func TestLinesTellOfChecksFindingsAndTheReviewAndTheSummaryOfWhatNeedsTheUser(t *testing.T) {
+	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One")})
+	w.Agent(rehearsal.Shell("git push"), rehearsal.Shell("touch one bad id_rsa"), rehearsal.Finish("Done."), rehearsal.Shell("rm bad"), rehearsal.Finish("Mended."))
+	w.Cast(event.Reviewer, func(rehearsal.Request) rehearsal.Reply {
+		return rehearsal.Judge(true, "Tidy.", event.Judgement{Criterion: "Looks good on a phone", Result: event.NeedsPerson})
+	})
+	output := w.Ralph(0, clitest.RunPlan("--check", "if test -e bad; then echo bad is there; exit 1; fi")...)
+	lines, summary, _ := strings.Cut(output, "1 of 1 tasks done on ralph/plan")
+	w.Has(lines, "▶ task 1/1, iteration 1: One", "before the tasks", "! guard, refused", "✗ check", "      bad is there\n", "claim: Mended.", "✓ review\n      Tidy.", "✓ task 1/1 done: One")
+	w.Has(summary, "? task 1 is for you to judge: Looks good on a phone", "! task 1, ", "id_rsa", "git switch main && git merge ralph/plan")
+}
+
+func TestTheSummaryNamesFailedBlockedAndUnverifiedTasks(t *testing.T) {
+	w := newWorld(t, looptest.Files{"prd.json": `{"userStories": [{"id": "a", "title": "One"}, {"id": "b", "title": "Two", "dependsOn": ["a"]}, {"id": "c", "title": "Three"}]}`})
+	w.AgentAt("One", looptest.GiveUp("There is no database."))
+	_, summary, _ := strings.Cut(w.Ralph(1, "run", "-n", "1", "--no-review"), "1 of 3 tasks done")
+	w.Has(summary, "task 1 failed: One", "There is no database.", "task 2 blocked: Two", "depends on task 1", "task 3 done, unverified: Three", "`ralph rollback` goes back")
+}
+
+// The scripted agent numbers the calls of each session from one.
+func TestParallelSessionsWithOneToolCallIDEachShowTheirOwnCommand(t *testing.T) {
+	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One", "Two")})
+	// Neither command ends before both have begun.
+	w.Write(looptest.Files{"../meet": "#!/bin/sh\ntouch $1; cd " + w.Path("..") + "; touch $1; until test -e One -a -e Two; do sleep 0.01; done\n"})
+	meet := w.Path("../meet")
+	w.Cast(event.Executor, func(r rehearsal.Request) rehearsal.Reply {
+		return r.Play(rehearsal.Shell(meet+" "+r.Task()), rehearsal.Finish("Done."))
+	})
+	output := w.Ralph(0, clitest.RunPlan("--parallel", "2", "--no-review")...)
+	w.Has(output, "[1]   ▸ bash  "+meet+" One ✓", "[2]   ▸ bash  "+meet+" Two ✓")
+}
+
+// panickyAgent panics in a call that only the screen makes.
+type panickyAgent struct{ agent.Agent }
+
+func (panickyAgent) Models(context.Context) ([]string, error) { panic("out of order") }
+
+func TestAPanicOfTheScreenIsPrintedWithNoSummary(t *testing.T) {
+	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One")})
+	keys, keyboard := io.Pipe()
+	defer keys.Close()
+	w.Cast(event.Executor, func(rehearsal.Request) rehearsal.Reply {
+		// The screen may not show the run yet, so the key for the list of models is pressed until the test is over.
+		go func() {
+			for {
+				if _, err := io.WriteString(keyboard, "m"); err != nil {
+					return
+				}
+				time.Sleep(10 * time.Millisecond)
+			}
+		}()
+		return looptest.Hang
+	})
+	host := w.host()
+	host.Streams = cli.Streams{In: keys, InIsTerminal: true, HasScreen: true}
+	host.StartAgent = func(context.Context, string) (agent.Agent, string, error) {
+		return panickyAgent{&agenttest.Agent{Script: w.Answer}}, "", nil
+	}
+	output := w.Expect(2, w.runOn(host, clitest.RunPlan()...))
+	w.Has(output, "the screen failed", "panic: out of order")
+	w.Lacks(output, "Interrupted", "Next:")
+	looptest.Equal(t, w.Statuses(), "pending")
+}

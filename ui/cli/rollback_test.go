@@ -1,0 +1,34 @@
+//go:build unix
+
+package cli_test
+
+import (
+	"strings"
+	"testing"
+
+	"ralph/loop/looptest"
+	"ralph/ui/cli/clitest"
+)
+
+func TestARollbackTakesCodePlanAndProgressBackAndTheRunGoesOn(t *testing.T) {
+	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist(looptest.Numbered(3)...)})
+	w.Ralph(0, clitest.RunPlan("--no-review")...)
+	w.Has(w.Ralph(2, "rollback", "--undo"), "no rollback to undo")
+	w.Has(w.Ralph(2, "rollback", "-n", "0"), "1 or more")
+	w.Has(w.Ralph(0, "rollback"), "Now at", "task 2/3 complete", "`ralph rollback --undo` brings it back")
+	looptest.Equal(t, w.Statuses()+w.Read("part-3.txt")+w.Read("PLAN.md"), "done done pending"+looptest.Absent+"- [x] Part 1\n- [x] Part 2\n- [ ] Part 3\n")
+	w.Lacks(w.Read("PROGRESS.md"), "Part 3")
+	w.Has(w.Ralph(0, "rollback", "--list"), "Part 3  +1 -0 (rolled back)", "Part 2  +1 -0 (you are here)")
+	w.Has(w.Ralph(2, "rollback", "--iterations", "3"), "does not go back that far")
+	w.Has(w.Ralph(2, "rollback", "--to", "abcdef"), "not a checkpoint")
+	w.Ralph(0, "rollback", "--to", "HEAD~")
+	looptest.Equal(t, w.Statuses(), "done pending pending")
+	w.Ralph(0, clitest.RunPlan("--no-review")...)
+	looptest.Equal(t, w.Sessions(), "Part 1,Part 2,Part 3,Part 2,Part 3")
+	looptest.Equal(t, strings.Count(w.Subjects(), "\n"), 2)
+	w.Git("switch", "--quiet", "main")
+	w.Has(w.Ralph(2, "rollback"), "git switch ralph/plan")
+	w.Git("switch", "--quiet", "-")
+	w.Has(w.Ralph(0, "rollback", "--all", "--json"), `"type":"rolled_back"`)
+	looptest.Equal(t, w.Statuses(), "pending pending pending")
+}
