@@ -7,51 +7,61 @@ import (
 	"github.com/spf13/cobra"
 
 	"ralph/loop/event"
-	"ralph/plan"
 )
 
-// A completion has nowhere to report an error, so it offers nothing then.
+// completer answers the shell's requests for completions. It has nowhere to report an error, so it offers nothing then.
+type completer struct{ app *app }
 
-func (a *app) completeRun(cmd *cobra.Command) {
+func (c completer) register(cmd *cobra.Command) {
 	for flag, complete := range map[string]cobra.CompletionFunc{
-		"file": a.completePlans, "skip-check": a.completeChecks,
-		"model": a.completeModels, "model-plan": a.completeModels, "model-review": a.completeModels, "model-escalation": a.completeModels,
+		"file": c.plans, "skip-check": c.checks,
+		"model": c.models, "model-plan": c.models, "model-review": c.models, "model-escalation": c.models,
 		"format": cobra.FixedCompletions([]string{"prd", "checklist", "headings", "specs", "prose", "github"}, cobra.ShellCompDirectiveNoFileComp),
 	} {
-		_ = cmd.RegisterFlagCompletionFunc(flag, complete) // not every command has each flag
+		_ = cmd.RegisterFlagCompletionFunc(flag, complete) // Not every command has each flag.
 	}
 }
 
-func (a *app) completePlans(_ *cobra.Command, _ []string, typed string) (paths []string, _ cobra.ShellCompDirective) {
-	if a.enter() == nil {
-		found, _ := plan.Discover(a.repo.Root, a.repo.Abs(a.dir), "")
-		for _, f := range found {
-			if path := a.fromHere(f.Source); f.Err == nil && strings.HasPrefix(path, typed) {
-				paths = append(paths, path)
-			}
+func (c completer) plans(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+	p, err := c.app.openProject()
+	if err != nil {
+		return nil, cobra.ShellCompDirectiveDefault
+	}
+	plans, _ := p.discoverPlans("")
+	var paths []string
+	for _, found := range plans {
+		path := p.fromHere(found.Source)
+		if found.Err == nil && strings.HasPrefix(path, typed) {
+			paths = append(paths, path)
 		}
 	}
 	return paths, cobra.ShellCompDirectiveDefault
 }
 
-func (a *app) completeModels(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
-	models, _ := a.models(cmd.Context())
+func (c completer) models(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
+	models, _ := listModels(cmd.Context(), c.app.host)
 	return models, cobra.ShellCompDirectiveNoFileComp
 }
 
-func (a *app) completeChecks(*cobra.Command, []string, string) (names []string, _ cobra.ShellCompDirective) {
-	checks, _, _ := a.checks()
-	for _, c := range checks {
-		names = append(names, event.Printable(c.Name))
+func (c completer) checks(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+	settings, err := c.app.loadSettings(nil)
+	if err != nil {
+		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
-	return slices.Compact(slices.Sorted(slices.Values(names))), cobra.ShellCompDirectiveNoFileComp
+	var names []string
+	for _, each := range callableChecks(c.app.project, settings) {
+		names = append(names, event.Printable(each.Name))
+	}
+	slices.Sort(names)
+	return slices.Compact(names), cobra.ShellCompDirectiveNoFileComp
 }
 
-func (a *app) completeCheckpoints(*cobra.Command, []string, string) (commits []string, _ cobra.ShellCompDirective) {
-	_, s, _ := a.lastRun()
-	for _, c := range s.Checkpoints {
-		if !c.Folded {
-			commits = append(commits, cobra.CompletionWithDesc(c.Short(), c.Subject))
+func (c completer) checkpoints(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+	_, state, _ := c.app.lastRun()
+	var commits []string
+	for _, checkpoint := range state.Checkpoints {
+		if !checkpoint.Folded {
+			commits = append(commits, cobra.CompletionWithDesc(checkpoint.Short(), checkpoint.Subject))
 		}
 	}
 	return commits, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder

@@ -12,71 +12,110 @@ import (
 	"ralph/loop/event"
 )
 
-func (a *app) configCommand() *cobra.Command {
-	var global bool
-	// onFile runs with the settings file that a change goes to.
-	onFile := func(do func(path string, args []string) error) func(*cobra.Command, []string) error {
-		return func(_ *cobra.Command, args []string) error {
-			path := config.Path(a.rootOrNone(), global)
-			if path == "" {
-				return fmt.Errorf("%w; or pass --global", gitops.ErrNoRepository)
-			}
-			return do(path, args)
-		}
-	}
-	onSettings := func(do func(s config.Settings, args []string) error) func(*cobra.Command, []string) error {
-		return func(_ *cobra.Command, args []string) error {
-			root := ""
-			if !global {
-				root = a.rootOrNone()
-			}
-			s, err := config.Load(root, nil)
-			if err != nil {
-				return err
-			}
-			return do(s, args)
-		}
-	}
-	say := func(text string, err error) error {
-		if err == nil {
-			_, err = fmt.Fprintln(a.Out, event.Printable(text))
-		}
-		return err
-	}
+// configOptions are shared by the subcommands of `ralph config`, each of which is a method.
+type configOptions struct {
+	app    *app
+	global bool
+}
+
+func newConfigCommand(a *app) *cobra.Command {
+	o := &configOptions{app: a}
 	keys := cobra.FixedCompletions(config.Keys(), cobra.ShellCompDirectiveNoFileComp)
 	cmd := &cobra.Command{
-		Use: "config", Short: "Show and change settings", Args: cobra.NoArgs, RunE: onSettings(a.listSettings),
+		Use: "config", Short: "Show and change settings", Args: cobra.NoArgs, RunE: o.list,
 		Example: "  ralph config list\n  ralph config set maxIterations 5\n  ralph config set --global defaultModel gpt-5",
 	}
-	cmd.PersistentFlags().BoolVar(&global, "global", false, "your own settings, for every repository")
+	cmd.PersistentFlags().BoolVar(&o.global, "global", false, "your own settings, for every repository")
 	cmd.AddCommand(&cobra.Command{
 		Use: "list", Short: "List every setting, and where its value came from", Example: "  ralph config list", Args: cobra.NoArgs,
-		RunE: onSettings(a.listSettings),
+		RunE: o.list,
 	}, &cobra.Command{
 		Use: "get KEY", Short: "Print one setting", Example: "  ralph config get maxTokens", Args: cobra.ExactArgs(1), ValidArgsFunction: keys,
-		RunE: onSettings(func(s config.Settings, args []string) error { return say(s.Get(args[0])) }),
+		RunE: o.get,
 	}, &cobra.Command{
 		Use: "set KEY VALUE", Short: "Change one setting", Example: "  ralph config set checks '[\"make test\"]'", Args: cobra.ExactArgs(2), ValidArgsFunction: keys,
-		RunE: onFile(func(path string, args []string) error {
-			return say("Set "+args[0]+" in "+a.short(path), config.Set(path, args[0], args[1]))
-		}),
+		RunE: o.set,
 	}, &cobra.Command{
 		Use: "reset [KEY]", Short: "Remove one setting from the file, or all", Example: "  ralph config reset maxTokens", Args: cobra.MaximumNArgs(1), ValidArgsFunction: keys,
-		RunE: onFile(func(path string, args []string) error {
-			key := cmp.Or(args...)
-			return say("Reset "+cmp.Or(key, "every setting")+" in "+a.short(path), config.Reset(path, key))
-		}),
+		RunE: o.reset,
 	}, &cobra.Command{
 		Use: "path", Short: "Print the settings file's path", Example: "  ralph config path --global", Args: cobra.NoArgs,
-		RunE: onFile(func(path string, _ []string) error { return say(path, nil) }),
+		RunE: o.path,
 	})
 	return cmd
 }
 
-func (a *app) listSettings(s config.Settings, _ []string) error {
-	table := tabwriter.NewWriter(a.Out, 0, 0, 2, ' ', 0)
-	for _, entry := range s.List() {
-		fmt.Fprintln(table, event.Printable(fmt.Sprintf("%s\t%s\t%s", entry.Key, a.short(entry.Origin.String()), entry.Value)))
+func (o *configOptions) load() (config.Settings, error) {
+	if o.global {
+		return config.Load("", nil)
+	}
+	return config.Load(o.app.rootOrNone(), nil)
+}
+
+// file is the settings file that a change goes to.
+func (o *configOptions) file() (string, error) {
+	path := config.Path(o.app.rootOrNone(), o.global)
+	if path == "" {
+		return "", fmt.Errorf("%w; or pass --global", gitops.ErrNoRepository)
+	}
+	return path, nil
+}
+
+func (o *configOptions) list(*cobra.Command, []string) error {
+	settings, err := o.load()
+	if err != nil {
+		return err
+	}
+	table := tabwriter.NewWriter(o.app.host.Streams.Out, 0, 0, 2, ' ', 0)
+	for _, entry := range settings.List() {
+		row := fmt.Sprintf("%s\t%s\t%s", entry.Key, o.app.shortPath(entry.Origin.String()), entry.Value)
+		fmt.Fprintln(table, event.Printable(row))
 	}
 	return table.Flush()
+}
+
+func (o *configOptions) get(_ *cobra.Command, args []string) error {
+	settings, err := o.load()
+	if err != nil {
+		return err
+	}
+	value, err := settings.Get(args[0])
+	if err != nil {
+		return err
+	}
+	return o.app.println(value)
+}
+
+func (o *configOptions) set(_ *cobra.Command, args []string) error {
+	path, err := o.file()
+	if err != nil {
+		return err
+	}
+	if err := config.Set(path, args[0], args[1]); err != nil {
+		return err
+	}
+	return o.app.println("Set " + args[0] + " in " + o.app.shortPath(path))
+}
+
+func (o *configOptions) reset(_ *cobra.Command, args []string) error {
+	path, err := o.file()
+	if err != nil {
+		return err
+	}
+	var key string
+	if len(args) > 0 {
+		key = args[0]
+	}
+	if err := config.Reset(path, key); err != nil {
+		return err
+	}
+	return o.app.println("Reset " + cmp.Or(key, "every setting") + " in " + o.app.shortPath(path))
+}
+
+func (o *configOptions) path(*cobra.Command, []string) error {
+	path, err := o.file()
+	if err != nil {
+		return err
+	}
+	return o.app.println(path)
 }

@@ -3,7 +3,6 @@ package cli
 import (
 	"context"
 	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -19,38 +18,35 @@ import (
 // demoPace is the pause between the scripted model's words, so that a person can follow.
 const demoPace = 35 * time.Millisecond
 
-func (a *app) demoCommand() *cobra.Command {
-	var o output
+type demoOptions struct{ output outputFlags }
+
+func newDemoCommand(a *app) *cobra.Command {
+	var o demoOptions
 	cmd := &cobra.Command{
 		Use: "demo", Short: "Try Ralph with no account, on a small project with a scripted model", Args: cobra.NoArgs,
 		Long: "Try Ralph with no account. The Copilot CLI, its tools, git and the checks are real, and the model is a script.\n" +
 			"It needs git and Node.js, and works in a temporary repository.",
 		Example: "  ralph demo\n  ralph demo --plain",
-		RunE:    func(cmd *cobra.Command, _ []string) error { return a.demo(cmd.Context(), o) },
+		RunE:    func(cmd *cobra.Command, _ []string) error { return o.run(cmd.Context(), a) },
 	}
-	o.add(cmd.Flags())
+	o.output.add(cmd.Flags())
 	return cmd
 }
 
-func (a *app) demo(ctx context.Context, o output) error {
-	dir, err := os.MkdirTemp("", "ralph-demo-")
+func (o demoOptions) run(ctx context.Context, a *app) error {
+	created, err := createDemoProject()
 	if err != nil {
 		return err
 	}
-	if err := os.CopyFS(dir, assets.DemoProject()); err != nil {
-		return err
-	}
-	if a.repo, err = gitops.Create(dir, "Ralph demo"); err != nil {
-		return err
-	}
+	a.project = created
 	// The user's own settings might push, or run their hooks.
-	s := a.newSession(o, config.Defaults())
+	s := newSession(a, o.output, config.Defaults())
 	defer s.close()
 	pace := demoPace
-	if !s.usesScreen() {
-		pace, s.yes = 0, true
+	if !s.display.usesScreen() {
+		pace = 0
 	}
-	model, err := rehearsal.Start(demo.Script(a.repo.Root, pace))
+	model, err := rehearsal.Start(demo.Script(created.repo.Root, pace))
 	if err != nil {
 		return err
 	}
@@ -58,20 +54,40 @@ func (a *app) demo(ctx context.Context, o output) error {
 	if err := useOnly(model); err != nil {
 		return err
 	}
-	s.options.Scripted, s.options.Args, s.options.Settings.PauseBetweenTasks = true, nil, !s.yes
+
+	isInteractive := s.display.usesScreen() && !o.output.yes
+	s.agent.installsUnasked = true
+	s.options.Scripted = true
+	s.options.Args = nil
+	s.options.Settings.PauseBetweenTasks = isInteractive
 	return s.present(ctx, func(ctx context.Context) error {
-		s.tell("The demo's project is in " + filepath.Clean(dir) + "; its model is a script.")
+		s.display.tell("The demo's project is in " + created.repo.Root + "; its model is a script.")
 		goal := demo.Goal
-		if !s.yes {
-			goal, s.suggestedGoal = "", goal
+		if isInteractive {
+			goal = "" // The user is asked for it.
 		}
-		src, err := s.makePlan(ctx, goal, "")
+		writer := planWriter{session: s, suggestedGoal: demo.Goal}
+		written, err := writer.fromGoal(ctx, goal, "")
 		if err != nil {
 			return err
 		}
-		s.options.Source = s.sourceOf(src)
-		return s.work(ctx)
+		return s.runToEnd(ctx, s.sourceOf(written))
 	})
+}
+
+func createDemoProject() (*project, error) {
+	dir, err := os.MkdirTemp("", "ralph-demo-")
+	if err != nil {
+		return nil, err
+	}
+	if err := os.CopyFS(dir, assets.DemoProject()); err != nil {
+		return nil, err
+	}
+	repo, err := gitops.Create(dir, "Ralph demo")
+	if err != nil {
+		return nil, err
+	}
+	return &project{repo: repo}, nil
 }
 
 // useOnly points this process at the scripted model, and at no provider of the user's.

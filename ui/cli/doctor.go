@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"io"
 
 	"github.com/spf13/cobra"
 
@@ -11,63 +12,91 @@ import (
 	"ralph/loop/agent/copilot"
 	"ralph/loop/check"
 	"ralph/loop/event"
-	"ralph/plan"
 )
 
-func (a *app) doctorCommand() *cobra.Command {
+func newDoctorCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use: "doctor", Short: "Check git, Copilot, the sign-in, the settings, the plan and the checks", Example: "  ralph doctor", Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return a.doctor(cmd.Context()) },
+		RunE: func(cmd *cobra.Command, _ []string) error { return runDoctor(cmd.Context(), a) },
 	}
 }
 
-func (a *app) doctor(ctx context.Context) (failed error) {
-	report := func(what, finding string, err error) {
-		if err != nil {
-			finding, failed = err.Error(), exit(event.ExitUnfinished)
-		}
-		fmt.Fprintf(a.Out, "%s %-9s%s\n", tick(err == nil), what, event.Printable(finding))
+func runDoctor(ctx context.Context, a *app) error {
+	starter := newPlainAgentStarter(a.host)
+	defer starter.close()
+	starter.start()
+
+	d := &doctor{out: a.host.Streams.Out}
+	p, projectErr := a.openProject()
+	if projectErr != nil {
+		d.report("git", "", projectErr)
+	} else {
+		d.report("git", p.repo.Root, p.repo.Ready())
 	}
 	settings, settingsErr := config.Load(a.rootOrNone(), nil)
-	s := a.newSession(output{plain: true}, settings)
-	defer s.close()
-	s.copilot.start()
-	if err := a.enter(); err != nil {
-		report("git", "", err)
-	} else {
-		report("git", a.repo.Root, a.repo.Ready())
+	d.report("settings", "valid", settingsErr)
+	d.examineAgent(ctx, starter, &settings)
+	if projectErr == nil && settingsErr == nil {
+		d.examinePlans(a, &settings)
+		d.examineChecks(p, &settings)
 	}
-	report("settings", "valid", settingsErr)
-	if runtime, err := s.runtime(ctx); err != nil {
-		report("Copilot", "", err)
-	} else {
-		report("Copilot", "version "+s.copilot.version+"; Ralph is tested with "+copilot.Pinned, nil)
-		report("sign-in", "ready", runtime.Ready(ctx, agent.Needs{Models: []string{settings.DefaultModel, settings.ReviewModel, settings.PlanModel, settings.EscalationModel}}))
+	if d.foundFault {
+		return exitError(event.ExitUnfinished)
 	}
-	if a.repo == nil || settingsErr != nil {
-		return failed
+	return nil
+}
+
+// doctor prints a line for each thing that a run needs.
+type doctor struct {
+	out        io.Writer
+	foundFault bool
+}
+
+// report prints the finding, or the error in its place.
+func (d *doctor) report(subject, finding string, err error) {
+	if err != nil {
+		finding = err.Error()
+		d.foundFault = true
 	}
-	found, err := plan.Discover(a.repo.Root, a.repo.Abs(a.dir), settings.LocalPlanFile)
-	if len(found) == 0 {
-		report("plan", "none yet: `ralph plan GOAL` writes one", err)
+	fmt.Fprintf(d.out, "%s %-9s%s\n", tick(err == nil), subject, event.Printable(finding))
+}
+
+func (d *doctor) examineAgent(ctx context.Context, starter *agentStarter, settings *config.Settings) {
+	connected, err := starter.connect(ctx)
+	if err != nil {
+		d.report("Copilot", "", err)
+		return
 	}
-	for _, f := range found {
-		if f.Err != nil {
-			report("plan", "", f.Err)
+	d.report("Copilot", "version "+starter.version+"; Ralph is tested with "+copilot.Pinned, nil)
+	models := []string{settings.DefaultModel, settings.ReviewModel, settings.PlanModel, settings.EscalationModel}
+	d.report("sign-in", "ready", connected.Ready(ctx, agent.Needs{Models: models}))
+}
+
+func (d *doctor) examinePlans(a *app, settings *config.Settings) {
+	plans, err := a.project.discoverPlans(settings.LocalPlanFile)
+	if len(plans) == 0 {
+		d.report("plan", "none yet: `ralph plan GOAL` writes one", err)
+	}
+	for _, found := range plans {
+		if found.Err != nil {
+			d.report("plan", "", found.Err)
 			continue
 		}
-		report("plan", fmt.Sprintf("%s (%s), %d of %d tasks open", a.short(f.Plan.Path), f.Plan.Format, f.Plan.OpenTasks(), len(f.Plan.Tasks)), nil)
+		p := found.Plan
+		d.report("plan", fmt.Sprintf("%s (%s), %d of %d tasks open", a.shortPath(p.Path), p.Format, p.OpenTasks(), len(p.Tasks)), nil)
 	}
-	checks := check.Find(a.repo.Root, a.dir, &settings)
+}
+
+func (d *doctor) examineChecks(p *project, settings *config.Settings) {
+	checks := check.Find(p.repo.Root, p.dir, settings)
 	if len(checks) == 0 {
-		report("check", "none found, so only the reviewer verifies: name one with --check", nil)
+		d.report("check", "none found, so only the reviewer verifies: name one with --check", nil)
 	}
 	for _, c := range checks {
 		var err error
-		if program := c.Missing(a.repo.Root); program != "" {
+		if program := c.Missing(p.repo.Root); program != "" {
 			err = fmt.Errorf("%s needs %s, which was not found: install it, or pass --skip-check %[1]q", c.Name, program)
 		}
-		report("check", c.Command, err)
+		d.report("check", c.Command, err)
 	}
-	return failed
 }

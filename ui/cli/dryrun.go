@@ -2,9 +2,7 @@ package cli
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
-	"io"
 	"strings"
 
 	"ralph/loop"
@@ -12,34 +10,30 @@ import (
 	"ralph/loop/journal"
 )
 
-func (s *session) dryRun(ctx context.Context, source journal.Source, named, force bool) (err error) {
-	if unfinished, ok := s.unfinished(); ok && !named {
-		source = unfinished
-	} else if !named {
-		if source, err = s.discover(ctx); err != nil {
-			return finished(err, s.prose())
+// dryRun prints what a run would do with the named plan, or with the one that it would find if that is nil.
+func dryRun(ctx context.Context, finder *planFinder, named *journal.Source) error {
+	s := finder.session
+	if named == nil {
+		found, err := finder.find(ctx)
+		if err != nil {
+			return s.display.reportFinished(err)
 		}
+		named = &found
 	}
-	var splits bool
-	if p, err := s.load(source); err == nil {
-		s.options.Redo = s.options.Redo || force && isText(p)
-		known, ok := s.knownAs(source, p)
-		if splits = !ok; s.holds(known) {
-			source = known
-		}
-	}
+	source, splits := finder.previewSplit(*named)
 	s.options.Source = source
-	look, err := previewRun(ctx, s.options)
+	report, err := previewRun(ctx, s.options)
 	if err != nil {
 		return err
 	}
 	if splits {
-		look.Notices = append(look.Notices, splitNotice(source))
+		report.Notices = append(report.Notices, splitNotice(source))
 	}
-	if s.json {
-		return printJSON(s.Out, look)
+	out := s.display.streams.Out
+	if s.display.flags.json {
+		return printJSON(out, report)
 	}
-	_, err = fmt.Fprint(s.Out, event.Printable(dryRunText(look, look.Parallel > 1)))
+	_, err = fmt.Fprint(out, event.Printable(dryRunText(report)))
 	return err
 }
 
@@ -73,9 +67,7 @@ func previewRun(ctx context.Context, options loop.Options) (preview, error) {
 	return preview{DryRunReport: report, KeptFlags: kept}, nil
 }
 
-func printJSON[T any](out io.Writer, value T) error { return json.NewEncoder(out).Encode(value) }
-
-func dryRunText(look preview, waves bool) string {
+func dryRunText(report preview) string {
 	var b strings.Builder
 	field := func(name string, values ...string) {
 		for _, value := range values {
@@ -83,24 +75,24 @@ func dryRunText(look preview, waves bool) string {
 			name = ""
 		}
 	}
-	if look.Resumes {
-		look.Branch += " (resumed)"
+	if report.Resumes {
+		report.Branch += " (resumed)"
 	}
-	if len(look.Checks) == 0 {
-		look.Checks = []string{"none found; name one with --check"}
+	if len(report.Checks) == 0 {
+		report.Checks = []string{"none found; name one with --check"}
 	}
-	field("Format", look.Format)
-	field("Branch", look.Branch)
-	field("Checks", look.Checks...)
-	field("Settings", look.Commands...)
-	field("Context", look.Context...)
-	field("Limits", limitsText(look.Limits))
-	field("Kept", look.KeptFlags...)
-	field("Note", look.Notices...)
+	field("Format", report.Format)
+	field("Branch", report.Branch)
+	field("Checks", report.Checks...)
+	field("Settings", report.Commands...)
+	field("Context", report.Context...)
+	field("Limits", limitsText(report.Limits))
+	field("Kept", report.KeptFlags...)
+	field("Note", report.Notices...)
 	b.WriteString("\n")
-	for i, t := range look.Tasks {
-		fmt.Fprintf(&b, "%s %*d ", glyph(t.Status), len(fmt.Sprint(len(look.Tasks))), i+1)
-		if waves && t.Wave > 0 {
+	for i, t := range report.Tasks {
+		fmt.Fprintf(&b, "%s %*d ", glyph(t.Status), len(fmt.Sprint(len(report.Tasks))), i+1)
+		if report.Parallel > 1 && t.Wave > 0 {
 			fmt.Fprintf(&b, "[wave %d] ", t.Wave)
 		}
 		b.WriteString(t.Title)

@@ -60,7 +60,8 @@ func completeHelp(root *cobra.Command) {
 		case "help":
 			cmd.Example = "  ralph help run"
 			cmd.PreRunE = func(_ *cobra.Command, args []string) error {
-				if found, rest, _ := root.Find(args); len(rest) > 0 && found.HasSubCommands() { // the root takes any argument, so Find does not fail
+				found, rest, _ := root.Find(args) // The root takes any argument, so this does not fail.
+				if len(rest) > 0 && found.HasSubCommands() {
 					return noSuchCommand(found, rest[0])
 				}
 				return nil
@@ -69,7 +70,7 @@ func completeHelp(root *cobra.Command) {
 	}
 }
 
-func (a *app) manCommand() *cobra.Command {
+func newManCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use: "man DIR", Short: "Write the manual pages into a folder", Example: "  ralph man ~/.local/share/man/man1", Args: cobra.ExactArgs(1), Hidden: true,
 		RunE: func(cmd *cobra.Command, args []string) error {

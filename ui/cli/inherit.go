@@ -14,7 +14,7 @@ import (
 func newRunFlagSet() *pflag.FlagSet {
 	flags := pflag.NewFlagSet("run", pflag.ContinueOnError)
 	flags.ParseErrorsAllowlist.UnknownFlags = true
-	(&runFlags{}).add(flags)
+	new(runOptions).add(flags)
 	return flags
 }
 
@@ -52,7 +52,7 @@ func mainName(flags *pflag.FlagSet, flag *pflag.Flag) string {
 
 // inheritFrom returns the loop.Options.Inherit for a command line: a resumed run keeps its flags, and the typed ones
 // add to them. They come last, so each replaces an earlier value, or joins a list such as that of the checks.
-func (s *session) inheritFrom(typed []string) func(earlier []string) (loop.Inheritance, error) {
+func inheritFrom(root string, typed []string) func(earlier []string) (loop.Inheritance, error) {
 	return func(earlier []string) (loop.Inheritance, error) {
 		earlierFlags, err := settingFlags(earlier)
 		if err != nil {
@@ -68,7 +68,7 @@ func (s *session) inheritFrom(typed []string) func(earlier []string) (loop.Inher
 		if err := flags.Parse(args); err != nil {
 			return loop.Inheritance{}, err
 		}
-		settings, err := s.settings(flags)
+		settings, err := config.Load(root, flags)
 		return loop.Inheritance{Settings: settings, Args: args, Kept: kept}, err
 	}
 }

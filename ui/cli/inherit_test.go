@@ -12,10 +12,10 @@ import (
 )
 
 // stoppedRun is a run that was given a check, a model and a token cap, and stopped after the first of two tasks.
-func stoppedRun(t *testing.T, flags ...string) *world {
+func stoppedRun(t *testing.T) *world {
 	t.Helper()
 	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One", "Two")})
-	w.Ralph(3, clitest.RunPlan(append(flags, "1", "--check", "echo first", "-m", "gpt-4o", "--max-tokens", "7000", "--no-review")...)...)
+	w.Ralph(3, clitest.RunPlan("1", "--check", "echo first", "-m", "gpt-4o", "--max-tokens", "7000", "--no-review")...)
 	return w
 }
 

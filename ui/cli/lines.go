@@ -16,61 +16,91 @@ type printer interface {
 	print(*event.State, event.Event) error
 }
 
-type jsonLines struct{ out io.Writer }
+// jsonPrinter prints each event as a line of JSON.
+type jsonPrinter struct{ out io.Writer }
 
-func (j jsonLines) print(_ *event.State, e event.Event) error { return printJSON(j.out, e) }
+func (p jsonPrinter) print(_ *event.State, e event.Event) error { return printJSON(p.out, e) }
 
-// lines prints events for a person, or a log.
-type lines struct {
-	Streams
+// linePrinter prints events for a person, or a log.
+type linePrinter struct {
+	streams Streams
 	verbose bool
-
-	partial map[string]string // by task: streamed text that has no end of line yet
-	calls   map[toolCall]event.ToolStarted
+	// partial holds, by task, streamed text that has no end of line yet.
+	partial map[string]string
+	// calls holds the tool calls that are running. Each is printed when it ends.
+	calls map[toolCall]event.ToolStarted
 }
 
 // toolCall names a call. Sessions that run side by side may use the same ids, so its task is part of the name.
 type toolCall struct{ task, id string }
 
-func (l *lines) print(s *event.State, e event.Event) error {
-	if l.partial == nil {
-		l.partial, l.calls = map[string]string{}, map[toolCall]event.ToolStarted{}
-	}
-	t := cmp.Or(s.Task(e.Task), &event.Task{})
+func newLinePrinter(streams Streams, verbose bool) *linePrinter {
+	return &linePrinter{streams: streams, verbose: verbose, partial: map[string]string{}, calls: map[toolCall]event.ToolStarted{}}
+}
+
+func (l *linePrinter) print(s *event.State, e event.Event) error {
+	task := cmp.Or(s.Task(e.Task), &event.Task{})
 	var prefix string
-	if t.ID != "" && s.Run.Parallel > 1 {
-		prefix = fmt.Sprintf("[%d] ", t.Number)
+	if task.ID != "" && s.Run.Parallel > 1 {
+		prefix = fmt.Sprintf("[%d] ", task.Number)
 	}
-	write := func(out io.Writer, text string) error {
-		if text == "" {
-			return nil
-		}
-		_, err := fmt.Fprintln(out, indent(prefix, event.Printable(text)))
+	said := l.takeSaid(e)
+	if err := writeLines(l.streams.Out, prefix, indent("  ", said)); err != nil {
 		return err
 	}
+	if err := writeLines(l.streams.Err, prefix, diagnostic(e.Body)); err != nil {
+		return err
+	}
+	return writeLines(l.streams.Out, prefix, l.describe(s, task, e))
+}
+
+// takeSaid returns the model's words that can be printed now: whole lines while it speaks, and the rest at any other event.
+func (l *linePrinter) takeSaid(e event.Event) string {
 	said := l.partial[e.Task]
-	delete(l.partial, e.Task)
-	if text, ok := e.Body.(event.Text); ok {
-		said += text.Delta
-		end := strings.LastIndexByte(said, '\n') + 1
-		said, l.partial[e.Task] = said[:end], said[end:]
+	text, isText := e.Body.(event.Text)
+	if !isText {
+		delete(l.partial, e.Task)
+		return said
 	}
-	if err := write(l.Out, indent("  ", said)); err != nil {
-		return err
+	said += text.Delta
+	end := strings.LastIndexByte(said, '\n') + 1
+	l.partial[e.Task] = said[end:]
+	return said[:end]
+}
+
+// describe is an event's text, or "" if it has none.
+func (l *linePrinter) describe(s *event.State, task *event.Task, e event.Event) string {
+	if line := runLine(s, e.Body); line != "" {
+		return line
 	}
-	return cmp.Or(write(l.Err, diagnostic(e.Body)), write(l.Out, cmp.Or(runLine(s, e.Body), taskLine(s, t, e.Body), indent("  ", l.detail(e.Task, e.Body)))))
+	if line := taskLine(s, task, e.Body); line != "" {
+		return line
+	}
+	return indent("  ", l.iterationLine(e.Task, e.Body))
+}
+
+func writeLines(out io.Writer, prefix, text string) error {
+	if text == "" {
+		return nil
+	}
+	_, err := fmt.Fprintln(out, indent(prefix, event.Printable(text)))
+	return err
 }
 
 func indent(prefix, text string) string {
-	if text = strings.Trim(text, "\n"); strings.TrimSpace(text) == "" {
+	text = strings.Trim(text, "\n")
+	if strings.TrimSpace(text) == "" {
 		return ""
 	}
 	return prefix + strings.ReplaceAll(text, "\n", "\n"+prefix)
 }
 
-// with puts more lines under a line.
-func with(line, more string) string { return strings.TrimSuffix(line+"\n"+indent("    ", more), "\n") }
+// withDetail puts more lines under a line.
+func withDetail(line, detail string) string {
+	return strings.TrimSuffix(line+"\n"+indent("    ", detail), "\n")
+}
 
+// diagnostic is the text of an event that goes to standard error, or "".
 func diagnostic(body event.Body) string {
 	switch b := body.(type) {
 	case event.Notice:
@@ -82,7 +112,7 @@ func diagnostic(body event.Body) string {
 		if b.Kind == "git" {
 			return "+ " + b.Text
 		}
-		return with(b.Kind+":", b.Text)
+		return withDetail(b.Kind+":", b.Text)
 	case event.Waiting:
 		if !b.Until.IsZero() {
 			return fmt.Sprintf("Waiting %s, until %s (%s)", time.Until(b.Until).Round(time.Second), b.Until.Format(time.TimeOnly), b.Reason)
@@ -94,7 +124,8 @@ func diagnostic(body event.Body) string {
 func runLine(s *event.State, body event.Body) string {
 	switch b := body.(type) {
 	case event.RunStarted:
-		verb, model := "Running", cmp.Or(b.Model, os.Getenv("COPILOT_MODEL"), "Copilot's choice of model")
+		verb := "Running"
+		model := cmp.Or(b.Model, os.Getenv("COPILOT_MODEL"), "Copilot's choice of model")
 		if b.Resumed {
 			verb = "Resuming"
 		}
@@ -133,12 +164,12 @@ func taskLine(s *event.State, t *event.Task, body event.Body) string {
 		if c := s.Checkpoint(t.Latest); b.Status == event.Done && c != nil {
 			line += fmt.Sprintf(" (%s, +%d -%d)", c.Short(), c.Added, c.Removed)
 		}
-		return with(line, b.Reason)
+		return withDetail(line, b.Reason)
 	}
 	return ""
 }
 
-func (l *lines) detail(task string, body event.Body) string {
+func (l *linePrinter) iterationLine(task string, body event.Body) string {
 	switch b := body.(type) {
 	case event.ToolStarted:
 		l.calls[toolCall{task, b.Call}] = b
@@ -148,7 +179,7 @@ func (l *lines) detail(task string, body event.Body) string {
 		if !l.verbose {
 			b.Output = ""
 		}
-		return with(fmt.Sprintf("▸ %s  %s %s", call.Tool, call.Summary, tick(b.OK)), b.Output)
+		return withDetail(fmt.Sprintf("▸ %s  %s %s", call.Tool, call.Summary, tick(b.OK)), b.Output)
 	case event.Claimed:
 		return "claim: " + strings.ReplaceAll(b.Summary, "\n", "\n    ")
 	case event.CheckFinished:
@@ -159,14 +190,14 @@ func (l *lines) detail(task string, body event.Body) string {
 		if b.Baseline {
 			took += ", before the tasks"
 		}
-		return with(fmt.Sprintf("%s check %s %s (%s)", tick(b.OK()), b.Name, b.Outcome, took), b.Output)
+		return withDetail(fmt.Sprintf("%s check %s %s (%s)", tick(b.OK()), b.Name, b.Outcome, took), b.Output)
 	case event.Found:
 		return fmt.Sprintf("! guard, %s: %s", b.Kind, b.Text)
 	case event.Reviewed:
 		for _, j := range b.Criteria {
 			b.Notes += fmt.Sprintf("\n%s: %s (%s)", j.Result, j.Criterion, j.Evidence)
 		}
-		return with(tick(b.Pass)+" review", b.Notes)
+		return withDetail(tick(b.Pass)+" review", b.Notes)
 	case event.IterationEnded:
 		outcome, _, _ := strings.Cut(b.Outcome, "\n")
 		return "iteration over: " + outcome

@@ -35,7 +35,8 @@ func explainArguments(cmd *cobra.Command) {
 		return
 	}
 	cmd.Args = func(cmd *cobra.Command, args []string) error {
-		switch _, wanted, _ := strings.Cut(cmd.Use, " "); {
+		_, wanted, _ := strings.Cut(cmd.Use, " ")
+		switch {
 		case accepts(cmd, args) == nil:
 			return nil
 		case wanted != "":
@@ -58,7 +59,8 @@ func noSuchCommand(parent *cobra.Command, name string) error {
 
 // nearest is the command that was probably meant, or "". Cobra lists its suggestions by name, not by distance.
 func nearest(parent *cobra.Command, name string) string {
-	for _, parent.SuggestionsMinimumDistance = range []int{1, 2} {
+	for _, distance := range []int{1, 2} {
+		parent.SuggestionsMinimumDistance = distance
 		if similar := parent.SuggestionsFor(name); len(similar) > 0 {
 			return similar[0]
 		}
@@ -69,7 +71,7 @@ func nearest(parent *cobra.Command, name string) string {
 // exclusive lets a command take one flag at most of each group.
 func exclusive(cmd *cobra.Command, groups ...[]string) {
 	for _, group := range groups {
-		cmd.MarkFlagsMutuallyExclusive(group...) // for the completions
+		cmd.MarkFlagsMutuallyExclusive(group...) // This keeps the others out of the completions.
 	}
 	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
 		for _, group := range groups {
@@ -88,13 +90,13 @@ func iterationCap(cmd *cobra.Command, args []string, host Host) (int, error) {
 		return 0, nil
 	}
 	n, err := strconv.Atoi(args[0])
-	_, noFile := os.Stat(host.resolve(args[0]))
+	_, statErr := os.Stat(host.resolve(args[0]))
 	switch {
 	case err == nil && n > 0 && len(args) == 1:
 		return n, nil
 	case err == nil && len(args) == 1:
 		return 0, errors.New("the number of iterations has to be 1 or more")
-	case noFile == nil && len(args) == 1:
+	case statErr == nil && len(args) == 1:
 		return 0, fmt.Errorf("a plan is named with --file: did you mean `ralph run --file %s`?", args[0])
 	case args[0] == "version":
 		return 0, errors.New("there is no command \"version\": did you mean `ralph --version`?")

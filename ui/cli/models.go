@@ -2,38 +2,35 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"ralph/config"
 	"ralph/loop/agent"
-	"ralph/loop/event"
 )
 
-func (a *app) models(ctx context.Context) ([]string, error) {
-	s := a.newSession(output{plain: true}, config.Defaults())
-	defer s.close()
-	runtime, err := s.runtime(ctx)
-	if err == nil {
-		err = runtime.Ready(ctx, agent.Needs{Models: []string{""}})
-	}
-	if err != nil {
-		return nil, err
-	}
-	return runtime.Models(ctx)
-}
-
-func (a *app) modelsCommand() *cobra.Command {
+func newModelsCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use: "models", Short: "List the models that Copilot offers you", Example: "  ralph models", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			models, err := a.models(cmd.Context())
-			if err == nil {
-				_, err = fmt.Fprintln(a.Out, event.Printable(strings.Join(models, "\n")))
+			models, err := listModels(cmd.Context(), a.host)
+			if err != nil {
+				return err
 			}
-			return err
+			return a.println(strings.Join(models, "\n"))
 		},
 	}
+}
+
+func listModels(ctx context.Context, host Host) ([]string, error) {
+	starter := newPlainAgentStarter(host)
+	defer starter.close()
+	connected, err := starter.connect(ctx)
+	if err != nil {
+		return nil, err
+	}
+	if err := connected.Ready(ctx, agent.Needs{Models: []string{""}}); err != nil {
+		return nil, err
+	}
+	return connected.Models(ctx)
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -8,127 +9,151 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ralph/gitops"
 	"ralph/loop"
 	"ralph/loop/event"
 	"ralph/loop/journal"
 )
 
-type rollbackFlags struct {
-	output
+type rollbackOptions struct {
+	output          outputFlags
 	steps           int
 	to              string
 	all, list, undo bool
+	hasFlags        bool
 }
 
-func (a *app) rollbackCommand() *cobra.Command {
-	var f rollbackFlags
+func newRollbackCommand(a *app) *cobra.Command {
+	var o rollbackOptions
 	cmd := &cobra.Command{
 		Use: "rollback", Short: "Go back to a checkpoint; everything is saved first", Args: cobra.NoArgs, SuggestFor: []string{"undo", "revert"},
 		Long: "Go back to a checkpoint; everything is saved first.\n\n" +
 			"With no flag, a terminal shows the checkpoints to pick from. Without a terminal, it goes one back.",
 		Example: "  ralph rollback --list\n  ralph rollback --iterations 2\n  ralph rollback --to 41d07be\n  ralph rollback --undo",
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			stored, s, err := a.lastRun()
-			switch {
-			case err != nil:
-				return err
-			case f.list && f.json:
-				return printJSON(a.Out, newReport(&s).Checkpoints)
-			case f.list:
-				_, err = fmt.Fprint(a.Out, timelineText(&s))
-				return err
-			case cmd.Flags().NFlag() == 0 && a.HasScreen:
-				return a.browse(cmd.Context(), true)
-			}
-			return a.rollBack(stored, &s, f)
+			o.hasFlags = cmd.Flags().NFlag() > 0
+			return o.run(cmd.Context(), a)
 		},
 	}
 	fs := cmd.Flags()
-	f.add(fs)
-	fs.BoolVar(&f.yes, "force", false, "the same as --yes")
-	fs.IntVarP(&f.steps, "iterations", "n", 1, "go back `N` checkpoints")
-	fs.StringVar(&f.to, "to", "", "go to the checkpoint with this `COMMIT`, also one that was undone")
-	fs.BoolVar(&f.all, "all", false, "go back to the start of the run")
-	fs.BoolVar(&f.list, "list", false, "list the checkpoints")
-	fs.BoolVar(&f.undo, "undo", false, "take the last rollback back")
+	o.output.add(fs)
+	fs.BoolVar(&o.output.yes, "force", false, "the same as --yes")
+	fs.IntVarP(&o.steps, "iterations", "n", 1, "go back `N` checkpoints")
+	fs.StringVar(&o.to, "to", "", "go to the checkpoint with this `COMMIT`, also one that was undone")
+	fs.BoolVar(&o.all, "all", false, "go back to the start of the run")
+	fs.BoolVar(&o.list, "list", false, "list the checkpoints")
+	fs.BoolVar(&o.undo, "undo", false, "take the last rollback back")
 	exclusive(cmd, []string{"iterations", "to", "all", "list", "undo"})
-	_ = cmd.RegisterFlagCompletionFunc("to", a.completeCheckpoints) // the flag exists
+	_ = cmd.RegisterFlagCompletionFunc("to", completer{a}.checkpoints) // It fails only for a flag that does not exist.
 	return cmd
+}
+
+func (o rollbackOptions) run(ctx context.Context, a *app) error {
+	stored, state, err := a.lastRun()
+	switch {
+	case err != nil:
+		return err
+	case o.list && o.output.json:
+		return printJSON(a.host.Streams.Out, newStatusReport(&state).Checkpoints)
+	case o.list:
+		return a.print(timelineText(&state))
+	case !o.hasFlags && a.host.Streams.HasScreen:
+		return browse(ctx, a, true)
+	}
+	command, err := o.command(a.project.repo, &state)
+	if err != nil {
+		return err
+	}
+	return o.rollBack(a, stored, command)
+}
+
+// command is what the flags ask of the run.
+func (o rollbackOptions) command(repo *gitops.Repo, state *event.State) (event.Command, error) {
+	switch {
+	case o.undo && len(state.Undoable) == 0:
+		return nil, errors.New("there is no rollback to undo")
+	case o.undo:
+		return event.Undo{}, nil
+	case o.all:
+		return event.Rollback{To: 1}, nil
+	case o.to != "":
+		return rollbackTo(repo, state, o.to)
+	case o.steps < 1:
+		return nil, errors.New("--iterations has to be 1 or more")
+	}
+	target := state.Back(o.steps)
+	if target == nil {
+		return nil, errors.New("the run does not go back that far: `ralph rollback --list` shows its checkpoints, and --all goes to its start")
+	}
+	return event.Rollback{To: target.N}, nil
+}
+
+func rollbackTo(repo *gitops.Repo, state *event.State, revision string) (event.Command, error) {
+	oneLine := strings.Join(strings.Fields(revision), " ")
+	commit, _ := repo.ReadCommit(oneLine) // What is no commit matches no checkpoint.
+	for _, c := range slices.Backward(state.Checkpoints) {
+		if c.Commit == commit.ID || c.Kind == event.AtStart && c.Head == commit.ID {
+			return event.Rollback{To: c.N}, nil
+		}
+	}
+	return nil, fmt.Errorf("%s is not a checkpoint of the run on %s: `ralph rollback --list` shows them", revision, state.Run.Branch)
+}
+
+func (o rollbackOptions) rollBack(a *app, stored journal.Run, command event.Command) error {
+	settings, err := a.loadSettings(nil)
+	if err != nil {
+		return err
+	}
+	s := newSession(a, o.output, settings)
+	defer s.close()
+	run, err := loop.Open(s.options, stored)
+	if errors.Is(err, journal.ErrBusy) {
+		return errors.New("the run is live in another terminal: roll back there with `r`, or stop it first")
+	}
+	if err != nil {
+		return err
+	}
+	run.Send(command)
+	run.Send(event.Stop{})
+	if !printRollback(s.display.printer, run) {
+		return exitError(event.ExitSetup)
+	}
+	if !o.undo {
+		s.display.tell("What was there before is saved: `ralph rollback --undo` brings it back.")
+	}
+	return nil
+}
+
+// printRollback prints a run's events until it has stopped, and reports whether it was rolled back.
+func printRollback(out printer, run *loop.Run) bool {
+	rolledBack := false
+	state := run.Initial()
+	for batch := range run.Events() {
+		for _, e := range batch {
+			if _, ok := e.Body.(event.RolledBack); ok {
+				rolledBack = true
+			}
+			state.Apply(e)
+			_ = out.print(&state, e) // The rollback goes through even if nobody reads this.
+		}
+	}
+	return rolledBack
 }
 
 func timelineText(s *event.State) string {
 	var b strings.Builder
 	for i := range s.Checkpoints {
-		c, mark, note := &s.Checkpoints[i], "●", ""
+		c := &s.Checkpoints[i]
+		format := "● %s\n"
 		switch {
 		case c.Folded:
 			continue
 		case c.N == s.Current:
-			mark, note = "◉", " (you are here)"
+			format = "◉ %s (you are here)\n"
 		case c.Undone:
-			mark, note = "↶", " (rolled back)"
+			format = "↶ %s (rolled back)\n"
 		}
-		fmt.Fprintf(&b, "%s %s %s  +%d -%d%s\n", mark, c.Short(), c.Subject, c.Added, c.Removed, note)
+		fmt.Fprintf(&b, format, fmt.Sprintf("%s %s  +%d -%d", c.Short(), c.Subject, c.Added, c.Removed))
 	}
 	return b.String()
-}
-
-// rollbackAsked is what the flags ask of the run.
-func (a *app) rollbackAsked(s *event.State, f rollbackFlags) (event.Command, error) {
-	switch {
-	case f.undo && len(s.Undoable) == 0:
-		return nil, errors.New("there is no rollback to undo")
-	case f.undo:
-		return event.Undo{}, nil
-	case f.all:
-		return event.Rollback{To: 1}, nil
-	case f.to != "":
-		commit, _ := a.repo.ReadCommit(strings.Join(strings.Fields(f.to), " ")) // what is no commit is no checkpoint
-		for _, c := range slices.Backward(s.Checkpoints) {
-			if c.Commit == commit.ID || c.Kind == event.AtStart && c.Head == commit.ID {
-				return event.Rollback{To: c.N}, nil
-			}
-		}
-		return nil, fmt.Errorf("%s is not a checkpoint of the run on %s: `ralph rollback --list` shows them", f.to, s.Run.Branch)
-	case f.steps < 1:
-		return nil, errors.New("--iterations has to be 1 or more")
-	}
-	if c := s.Back(f.steps); c != nil {
-		return event.Rollback{To: c.N}, nil
-	}
-	return nil, errors.New("the run does not go back that far: `ralph rollback --list` shows its checkpoints, and --all goes to its start")
-}
-
-func (a *app) rollBack(stored journal.Run, state *event.State, f rollbackFlags) error {
-	command, err := a.rollbackAsked(state, f)
-	if err != nil {
-		return err
-	}
-	settings, err := a.settings(nil)
-	if err != nil {
-		return err
-	}
-	s := a.newSession(f.output, settings)
-	run, err := loop.Open(s.options, stored)
-	if errors.Is(err, journal.ErrBusy) {
-		return errors.New("the run is live in another terminal: roll back there with `r`, or stop it first")
-	} else if err != nil {
-		return err
-	}
-	run.Send(command)
-	run.Send(event.Stop{})
-	*state, err = run.Initial(), exit(event.ExitSetup)
-	for batch := range run.Events() {
-		for _, e := range batch {
-			if _, ok := e.Body.(event.RolledBack); ok {
-				err = nil
-			}
-			state.Apply(e)
-			_ = s.printer.print(state, e) // the rollback goes through whoever reads this
-		}
-	}
-	if err == nil && !f.undo {
-		s.tell("What was there before is saved: `ralph rollback --undo` brings it back.")
-	}
-	return err
 }

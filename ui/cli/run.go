@@ -2,51 +2,52 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"ralph/config"
 	"ralph/loop"
-	"ralph/loop/event"
+	"ralph/loop/journal"
+	"ralph/plan"
 )
 
-// runFlags are the flags of a run that are no settings.
-type runFlags struct {
+// runOptions are the command line of a run, apart from the flags that are settings.
+type runOptions struct {
+	// iterations caps the whole run. Zero is no cap.
+	iterations int
+
 	task, file, specs string
 	github            bool
 	issues            []int
 
 	dryRun, redo, force, forgetFlags bool
-	output
+	output                           outputFlags
+
+	// flags holds the settings, and tells an empty value from a flag that was not given.
+	flags *pflag.FlagSet
 }
 
-// output are the flags of any command that may open the screen.
-type output struct{ plain, json, yes bool }
-
-func (o *output) add(fs *pflag.FlagSet) {
-	fs.BoolVar(&o.plain, "plain", false, "print lines instead of opening the screen")
-	fs.BoolVar(&o.json, "json", false, "print JSON instead of opening the screen")
-	fs.BoolVarP(&o.yes, "yes", "y", false, "answer confirmations with yes")
-}
-
-func (f *runFlags) add(fs *pflag.FlagSet) {
-	fs.StringVarP(&f.task, "task", "t", "", "run this `TEXT` as the one task")
-	fs.StringVarP(&f.file, "file", "f", "", "run this `PLAN`")
-	fs.StringVarP(&f.specs, "specs", "s", "", "run the specs in this `DIR`")
-	fs.BoolVarP(&f.github, "github", "g", false, "run the repository's open issues")
-	fs.IntSliceVar(&f.issues, "issue", nil, "run the issue with the number `N`")
-	fs.BoolVar(&f.dryRun, "dry-run", false, "show what would run, and change nothing")
-	fs.BoolVar(&f.redo, "redo", false, "run finished tasks again, on a new branch")
-	fs.BoolVar(&f.force, "force", false, "--yes, and for prose and specs also --redo")
-	fs.BoolVar(&f.forgetFlags, "forget-flags", false, "resume a run without the flags that it was given before")
-	f.output.add(fs)
+func (o *runOptions) add(fs *pflag.FlagSet) {
+	fs.StringVarP(&o.task, "task", "t", "", "run this `TEXT` as the one task")
+	fs.StringVarP(&o.file, "file", "f", "", "run this `PLAN`")
+	fs.StringVarP(&o.specs, "specs", "s", "", "run the specs in this `DIR`")
+	fs.BoolVarP(&o.github, "github", "g", false, "run the repository's open issues")
+	fs.IntSliceVar(&o.issues, "issue", nil, "run the issue with the number `N`")
+	fs.BoolVar(&o.dryRun, "dry-run", false, "show what would run, and change nothing")
+	fs.BoolVar(&o.redo, "redo", false, "run finished tasks again, on a new branch")
+	fs.BoolVar(&o.force, "force", false, "--yes, and for prose and specs also --redo")
+	fs.BoolVar(&o.forgetFlags, "forget-flags", false, "resume a run without the flags that it was given before")
+	o.output.add(fs)
 	config.AddFlags(fs)
+	o.flags = fs
 }
 
-func (a *app) runCommand() *cobra.Command {
-	f := &runFlags{}
+func newRunCommand(a *app) *cobra.Command {
+	var o runOptions
 	cmd := &cobra.Command{
 		Use:   "run [ITERATIONS]",
 		Short: "Work through a plan; the same command again resumes",
@@ -55,76 +56,97 @@ func (a *app) runCommand() *cobra.Command {
 		Example: "  ralph run --file PLAN.md\n  ralph run --task \"Add a /health route\" --check \"go test ./...\"\n" +
 			"  ralph run --github --label ready --pr\n  ralph run --file prd.json --parallel 4 --plain --yes",
 		Args: cobra.ArbitraryArgs, SuggestFor: []string{"resume", "continue", "start"},
-		RunE: func(cmd *cobra.Command, args []string) error { return a.run(cmd, args, f) },
+		RunE: func(cmd *cobra.Command, args []string) error {
+			var err error
+			o.iterations, err = iterationCap(cmd, args, a.host)
+			if err != nil {
+				return err
+			}
+			o.output.yes = o.output.yes || o.force
+			return o.run(cmd.Context(), a)
+		},
 	}
-	f.add(cmd.Flags())
+	o.add(cmd.Flags())
 	exclusive(cmd, []string{"task", "file", "specs", "github"}, []string{"task", "file", "specs", "issue"})
-	a.completeRun(cmd)
+	completer{a}.register(cmd)
 	return cmd
 }
 
-func (a *app) run(cmd *cobra.Command, args []string, f *runFlags) error {
-	limit, err := iterationCap(cmd, args, a.host)
+func (o *runOptions) run(ctx context.Context, a *app) error {
+	settings, err := a.loadSettings(o.flags)
 	if err != nil {
 		return err
 	}
-	settings, err := a.settings(cmd.Flags())
-	if err != nil {
-		return err
+	if o.iterations > config.MaxLimitedIterations && !settings.Unlimited {
+		return fmt.Errorf("%d iterations are more than %d: pass --unlimited to allow that", o.iterations, config.MaxLimitedIterations)
 	}
-	if limit > config.MaxLimitedIterations && !settings.Unlimited {
-		return fmt.Errorf("%d iterations are more than %d: pass --unlimited to allow that", limit, config.MaxLimitedIterations)
-	}
-	f.yes = f.yes || f.force
-	s := a.newSession(f.output, settings)
+	s := newSession(a, o.output, settings)
 	defer s.close()
-	s.options.Iterations, s.options.Redo = limit, f.redo
-	s.options.Inherit = s.inheritFrom(a.args)
-	if f.forgetFlags {
+	s.options.Iterations = o.iterations
+	s.options.Redo = o.redo
+	s.options.Inherit = inheritFrom(a.project.repo.Root, a.args)
+	if o.forgetFlags {
 		s.options.Inherit = nil
 	}
-	source, named, err := s.namedSource(cmd.Context(), cmd.Flags(), f)
+
+	finder := &planFinder{session: s, force: o.force, isBare: len(a.args) == 0, typedRun: slices.Contains(a.args, "run")}
+	named, err := o.namedSource(ctx, s)
 	if err != nil {
 		return err
 	}
-	if f.dryRun {
-		return s.dryRun(cmd.Context(), source, named, f.force)
+	if named == nil {
+		named = finder.forcedText()
 	}
-	if len(a.args) == 0 && !named && s.usesScreen() && loop.Store(a.repo).Busy() {
-		return a.browse(cmd.Context(), false)
+	if o.dryRun {
+		return dryRun(ctx, finder, named)
 	}
-	return s.present(cmd.Context(), func(ctx context.Context) (err error) {
-		if !named {
-			if source, err = s.findSource(ctx); err != nil {
-				return err
-			}
-		}
-		if s.options.Source, err = s.refine(ctx, source, f.force); err != nil {
+	if finder.isBare && named == nil && s.display.usesScreen() && loop.Store(a.project.repo).Busy() {
+		return browse(ctx, a, false)
+	}
+	return s.present(ctx, func(ctx context.Context) error {
+		source, err := finder.planToRun(ctx, named)
+		if err != nil {
 			return err
 		}
-		return s.work(ctx)
+		return s.runToEnd(ctx, source)
 	})
 }
 
-// work starts the run and stays with it to its end.
-func (s *session) work(ctx context.Context) error {
-	s.busy("Starting")
-	s.copilot.start()
-	run, err := loop.Start(ctx, s.options)
-	if err != nil {
-		return err
+// namedSource is the plan that the flags, the piped input or the settings name, or nil if they name none.
+func (o *runOptions) namedSource(ctx context.Context, s *session) (*journal.Source, error) {
+	settings := &s.options.Settings
+	switch {
+	case o.flags.Changed("task"):
+		return &journal.Source{Text: o.task, Format: settings.Format}, checkTask(o.task)
+	case o.flags.Changed("file") && o.file == "", o.flags.Changed("specs") && o.specs == "":
+		return nil, errors.New("the plan's name is empty: give a path")
+	case o.file != "" && o.file != "-":
+		return &journal.Source{Paths: []string{s.project.fromRoot(o.file)}, Format: settings.Format}, nil
+	case o.specs != "":
+		return &journal.Source{Paths: []string{s.project.fromRoot(o.specs)}, Format: string(plan.Specs)}, nil
+	case o.github || len(o.issues) > 0 || settings.Format == string(plan.GitHub):
+		return issuesSource(settings, o.issues), nil
 	}
-	if err := s.attend(ctx, run, false); err != nil {
-		return err
+	text, err := readPiped(ctx, s.display.streams)
+	switch {
+	case err != nil:
+		return nil, err
+	case text != "":
+		return &journal.Source{Text: text, Format: settings.Format}, nil
+	case o.file == "-":
+		return nil, errors.New("standard input is empty: pipe a plan in, or name a file")
+	case settings.PlanSource == "github":
+		return issuesSource(settings, nil), nil
 	}
-	s.final = finalState(run)
-	if code := s.final.End.Exit; code != event.ExitDone {
-		return exit(code)
-	}
-	return nil
+	return nil, nil
 }
 
-func finalState(run *loop.Run) *event.State {
-	state := run.State()
-	return new(state.AtRest())
+func issuesSource(settings *config.Settings, numbers []int) *journal.Source {
+	return &journal.Source{GitHub: &journal.Issues{
+		Repo:      settings.GithubRepo,
+		Label:     settings.GithubLabel,
+		Milestone: settings.GithubMilestone,
+		Assignee:  settings.GithubAssignee,
+		Numbers:   numbers,
+	}}
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -9,70 +10,82 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ralph/config"
 	"ralph/loop/agent/copilot"
 	"ralph/loop/check"
 	"ralph/loop/event"
 	"ralph/loop/proc"
 )
 
-// checks are all that can be called by name, with the runner's limit.
-func (a *app) checks() ([]check.Check, *check.Runner, error) {
-	settings, err := a.settings(nil)
-	if err != nil {
-		return nil, nil, err
-	}
-	settings.SkipChecks = nil
-	return slices.Concat(check.Find(a.repo.Root, a.dir, &settings), check.Scripts(a.repo.Root)),
-		&check.Runner{Env: proc.Environ(copilot.Credentials), Timeout: settings.CheckTimeout}, nil
-}
+type scriptOptions struct{ name, workingDir string }
 
-func (a *app) scriptCommand() *cobra.Command {
-	var dir string
+func newScriptCommand(a *app) *cobra.Command {
+	var o scriptOptions
 	cmd := &cobra.Command{
-		Use: "script NAME", Short: "Run one check, or one of .ralph/scripts", Args: cobra.ExactArgs(1), ValidArgsFunction: a.completeChecks,
+		Use: "script NAME", Short: "Run one check, or one of .ralph/scripts", Args: cobra.ExactArgs(1), ValidArgsFunction: completer{a}.checks,
 		Example: "  ralph script Build\n  ralph script Test --working-dir ./my-project",
 		RunE: func(cmd *cobra.Command, args []string) error {
-			c, runner, err := a.findScript(args[0], dir)
-			if err != nil {
-				return err
-			}
-			if err := runner.Stream(cmd.Context(), c, a.repo.Root, a.Out); cmd.Context().Err() != nil {
-				return errInterrupted
-			} else if err != nil {
-				fmt.Fprintf(a.Err, "✗ %s failed: %v\n", c.Name, err)
-				return exit(event.ExitUnfinished)
-			}
-			fmt.Fprintf(a.Err, "✓ %s passed\n", c.Name)
-			return nil
+			o.name = args[0]
+			return o.run(cmd.Context(), a)
 		},
 	}
-	cmd.Flags().StringVarP(&dir, "working-dir", "w", "", "run it in this `DIR`")
+	cmd.Flags().StringVarP(&o.workingDir, "working-dir", "w", "", "run it in this `DIR`")
 	return cmd
 }
 
-// findScript looks in the repository of the folder that the check is to run in.
-func (a *app) findScript(name, dir string) (check.Check, *check.Runner, error) {
-	if dir != "" {
-		a.host.Dir = a.host.resolve(dir)
+func (o scriptOptions) run(ctx context.Context, a *app) error {
+	if o.workingDir != "" {
+		// The check is looked for in the repository of the folder that it is to run in.
+		a.host.Dir = a.host.resolve(o.workingDir)
 		if _, err := os.ReadDir(a.host.Dir); err != nil {
-			return check.Check{}, nil, fmt.Errorf("--working-dir: %w", err)
+			return fmt.Errorf("--working-dir: %w", err)
 		}
 	}
-	checks, runner, err := a.checks()
+	settings, err := a.loadSettings(nil)
 	if err != nil {
-		return check.Check{}, nil, err
+		return err
 	}
-	if c, err := check.Lookup(check.Scripts(a.repo.Abs(a.dir)), name); err == nil {
-		c.Dir = a.dir
-		return c, runner, nil
+	found, err := o.find(a.project, settings)
+	if err != nil {
+		return err
 	}
-	c, err := check.Lookup(checks, name)
-	if dir != "" {
-		if scripts := filepath.FromSlash(check.ScriptDir); c.Script {
-			up, _ := filepath.Rel(a.repo.Abs(a.dir), a.repo.Root) // both are absolute
-			c.Command = strings.Replace(c.Command, scripts, filepath.Join(up, scripts), 1)
-		}
-		c.Dir = a.dir
+	streams := a.host.Streams
+	runner := &check.Runner{Env: proc.Environ(copilot.Credentials), Timeout: settings.CheckTimeout}
+	err = runner.Stream(ctx, found, a.project.repo.Root, streams.Out)
+	if ctx.Err() != nil {
+		return errInterrupted
 	}
-	return c, runner, err
+	if err != nil {
+		fmt.Fprintf(streams.Err, "✗ %s failed: %v\n", found.Name, err)
+		return exitError(event.ExitUnfinished)
+	}
+	fmt.Fprintf(streams.Err, "✓ %s passed\n", found.Name)
+	return nil
+}
+
+// find prefers a script of the user's folder to the checks of the whole project.
+func (o scriptOptions) find(p *project, settings config.Settings) (check.Check, error) {
+	local, err := check.Lookup(check.Scripts(p.here()), o.name)
+	if err == nil {
+		local.Dir = p.dir
+		return local, nil
+	}
+	found, err := check.Lookup(callableChecks(p, settings), o.name)
+	if err != nil || o.workingDir == "" {
+		return found, err
+	}
+	found.Dir = p.dir
+	if found.Script {
+		// The command names the script from the root, and now runs in another folder.
+		toRoot, _ := filepath.Rel(p.here(), p.repo.Root) // It cannot fail for two absolute paths.
+		scripts := filepath.FromSlash(check.ScriptDir)
+		found.Command = strings.Replace(found.Command, scripts, filepath.Join(toRoot, scripts), 1)
+	}
+	return found, nil
+}
+
+// callableChecks are all that can be called by name, also those that a run skips.
+func callableChecks(p *project, settings config.Settings) []check.Check {
+	settings.SkipChecks = nil
+	return slices.Concat(check.Find(p.repo.Root, p.dir, &settings), check.Scripts(p.repo.Root))
 }

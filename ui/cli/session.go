@@ -1,134 +1,128 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
-	"time"
+	"path/filepath"
 
 	"ralph/config"
 	"ralph/loop"
 	"ralph/loop/agent/copilot"
 	"ralph/loop/event"
+	"ralph/loop/journal"
+	"ralph/plan"
 	"ralph/ui"
 )
 
-// session is one command's work with Copilot, on the screen or in lines.
+// session is one command's work in a project, on a run or a plan.
 type session struct {
-	*app
-	output
+	project *project
+	display *display
+	agent   *agentStarter
 	options loop.Options
-	copilot copilotStarter
-
-	suggestedGoal string
-
-	screen  *ui.Screen // nil while lines are printed
-	printer printer
-	final   *event.State // of the run, once it is over
-	after   []string     // what is to be said once the screen has closed
+	hurry   <-chan struct{}
+	// final is the state of the run, once it is over.
+	final *event.State
 }
 
-func (a *app) newSession(o output, settings config.Settings) *session {
-	s := &session{app: a, output: o, copilot: copilotStarter{host: a.host}}
-	s.options = loop.Options{Repo: a.repo, Dir: a.dir, Settings: settings, Args: a.args, Yes: o.yes, Agent: s.agent, Credentials: copilot.Credentials, ProcessTag: a.host.ProcessTag}
-	s.options.Inherit = s.inheritFrom(nil)
-	s.printer = &lines{Streams: a.Streams, verbose: settings.Verbose}
-	if o.json {
-		s.printer = jsonLines{a.Out}
+// newSession needs the project to be open. The caller closes the session.
+func newSession(a *app, flags outputFlags, settings config.Settings) *session {
+	shown := newDisplay(a.host.Streams, flags, settings.Verbose)
+	starter := &agentStarter{host: a.host, display: shown, installsUnasked: flags.yes}
+	return &session{
+		project: a.project,
+		display: shown,
+		agent:   starter,
+		hurry:   a.host.Hurry,
+		options: loop.Options{
+			Repo:        a.project.repo,
+			Dir:         a.project.dir,
+			Settings:    settings,
+			Args:        a.args,
+			Yes:         flags.yes,
+			Inherit:     inheritFrom(a.project.repo.Root, nil),
+			Agent:       starter.connect,
+			Credentials: copilot.Credentials,
+			ProcessTag:  a.host.ProcessTag,
+		},
 	}
-	return s
 }
 
-func (s *session) usesScreen() bool { return !s.plain && !s.json && s.HasScreen }
-
-// prose is where words for people go: never among JSON.
-func (s *session) prose() io.Writer {
-	if s.json {
-		return s.Err
-	}
-	return s.Out
-}
+func (s *session) close() { s.agent.close() }
 
 // present does the work, on the screen if there is one, and then says how it ended.
-func (s *session) present(ctx context.Context, work func(context.Context) error) (err error) {
-	if s.usesScreen() {
-		o := ui.Options{Out: s.Out, Notify: s.options.Settings.Notify, Scripted: s.options.Scripted}
-		if s.InIsTerminal {
-			o.In = s.In
+func (s *session) present(ctx context.Context, work func(context.Context) error) error {
+	options := ui.Options{Notify: s.options.Settings.Notify, Scripted: s.options.Scripted}
+	err := s.display.show(ctx, options, func(ctx context.Context) error {
+		if s.display.screen != nil {
+			s.options.Confirm = s.display.screen.Confirm
 		}
-		err = ui.Show(ctx, o, func(ctx context.Context, screen *ui.Screen) error {
-			s.screen, s.options.Confirm = screen, screen.Confirm
-			return work(ctx)
-		})
-	} else {
-		err = work(ctx)
+		return work(ctx)
+	})
+	if s.final != nil && !s.display.flags.json && !isFailure(err) {
+		fmt.Fprint(s.display.streams.Out, summary(s.final))
 	}
-	for _, line := range s.after {
-		fmt.Fprintln(s.prose(), line)
-	}
-	if s.final != nil && !s.json && !isFailure(err) {
-		fmt.Fprint(s.Out, summary(s.final))
-	}
-	return finished(err, s.prose())
+	return s.display.reportFinished(err)
 }
 
 // isFailure reports whether an error is more than the way in which a run ended. After one, such as
 // a panic of the screen, a summary would blame the user for an interruption.
 func isFailure(err error) bool {
-	_, isExit := errors.AsType[exit](err)
+	_, isExit := errors.AsType[exitError](err)
 	return err != nil && !isExit && !errors.Is(err, ui.ErrQuit)
 }
 
-// tell says something that is to stay in the terminal.
-func (s *session) tell(text string) {
-	if s.screen != nil {
-		s.after = append(s.after, event.Printable(text))
-	} else {
-		fmt.Fprintln(s.prose(), event.Printable(text))
+// runToEnd starts the run of a plan, and stays with it to its end.
+func (s *session) runToEnd(ctx context.Context, source journal.Source) error {
+	s.display.busy("Starting")
+	s.agent.start()
+	s.options.Source = source
+	run, err := loop.Start(ctx, s.options)
+	if err != nil {
+		return err
 	}
-}
-
-func (s *session) busy(text string) {
-	if s.screen != nil {
-		s.screen.Busy(text)
+	if err := s.follow(ctx, run, false); err != nil {
+		return err
 	}
-}
-
-// emit shows an event that belongs to no run.
-func (s *session) emit(body event.Body) {
-	e := event.Event{Time: time.Now(), Body: body}
-	if s.screen != nil {
-		s.screen.Emit(e)
-	} else {
-		_ = s.printer.print(&event.State{}, e) // the result is a file, whoever reads this
-	}
-}
-
-// attend shows a run until it is stopped.
-func (s *session) attend(ctx context.Context, run *loop.Run, timeline bool) error {
-	left := make(chan struct{})
-	defer close(left)
-	go func() {
-		select {
-		case <-s.host.Hurry:
-			run.Send(event.Stop{Now: true})
-		case <-left:
-		}
-	}()
-	if s.screen != nil {
-		return s.screen.Supervise(ctx, run, ui.View{State: run.Initial(), Timeline: timeline, Dir: s.repo.Abs(s.dir), PlanFile: run.PlanFile()})
-	}
-	defer context.AfterFunc(ctx, func() { run.Send(event.Stop{}) })()
-	state := run.Initial()
-	for batch := range run.Events() {
-		for _, e := range batch {
-			state.Apply(e)
-			// With nobody left to read, the run stops as it would for an interrupt.
-			if _, ended := e.Body.(event.RunEnded); s.printer.print(&state, e) != nil || ended {
-				run.Send(event.Stop{})
-			}
-		}
+	s.noteEnd(run)
+	if code := s.final.End.Exit; code != event.ExitDone {
+		return exitError(code)
 	}
 	return nil
+}
+
+// noteEnd keeps a stopped run's state for the summary.
+func (s *session) noteEnd(run *loop.Run) {
+	state := run.State()
+	s.final = new(state.AtRest())
+}
+
+// follow shows a run until it is stopped. With timeline, the screen opens on its checkpoints.
+func (s *session) follow(ctx context.Context, run *loop.Run, timeline bool) error {
+	returned := make(chan struct{})
+	defer close(returned)
+	go func() {
+		select {
+		case <-s.hurry:
+			run.Send(event.Stop{Now: true})
+		case <-returned:
+		}
+	}()
+	if s.display.screen == nil {
+		s.display.printRun(ctx, run)
+		return nil
+	}
+	view := ui.View{State: run.Initial(), Timeline: timeline, Dir: s.project.here(), PlanFile: run.PlanFile()}
+	return s.display.screen.Supervise(ctx, run, view)
+}
+
+// sourceOf names a plan on disk as a run stores it.
+func (s *session) sourceOf(src plan.Source) journal.Source {
+	path := src.Path
+	if filepath.IsAbs(path) {
+		path = s.project.fromRoot(path)
+	}
+	return journal.Source{Paths: []string{filepath.ToSlash(path)}, Format: cmp.Or(s.options.Settings.Format, string(src.Format))}
 }

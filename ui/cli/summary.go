@@ -62,23 +62,33 @@ func summary(s *event.State) string {
 	var b strings.Builder
 	fmt.Fprintf(&b, "\n%s %s\n%s\n", tick(s.End.Exit == event.ExitDone), sentence(s.End.Reason), totals(s))
 	for i := range s.Tasks {
-		t := &s.Tasks[i]
-		if t.Status == event.Failed || t.Status == event.Blocked || t.Status == event.Done && t.Ending.Unverified {
-			fmt.Fprintf(&b, "  %s\n", with(fmt.Sprintf("%s task %d %s: %s", glyph(t.Status), t.Number, statusWord(t), t.Title), t.Ending.Reason))
-		}
-		if t.Status != event.Done {
-			continue
-		}
-		for _, criterion := range t.ForPerson() {
-			fmt.Fprintf(&b, "  ? task %d is for you to judge: %s\n", t.Number, criterion)
-		}
-		for _, f := range t.Findings {
-			if f.Kind == event.Suspect || f.Kind == event.LeftOut {
-				fmt.Fprintf(&b, "  ! task %d, %s: %s\n", t.Number, f.Kind, f.Text)
-			}
+		for _, note := range notesForUser(&s.Tasks[i]) {
+			fmt.Fprintf(&b, "  %s\n", note)
 		}
 	}
 	return event.Printable(b.String() + "Next: " + nextStep(s) + "\n")
+}
+
+// notesForUser are the things about a task that the user should look at.
+func notesForUser(t *event.Task) []string {
+	var notes []string
+	isUnverified := t.Status == event.Done && t.Ending.Unverified
+	if t.Status == event.Failed || t.Status == event.Blocked || isUnverified {
+		line := fmt.Sprintf("%s task %d %s: %s", glyph(t.Status), t.Number, statusWord(t), t.Title)
+		notes = append(notes, withDetail(line, t.Ending.Reason))
+	}
+	if t.Status != event.Done {
+		return notes
+	}
+	for _, criterion := range t.ForPerson() {
+		notes = append(notes, fmt.Sprintf("? task %d is for you to judge: %s", t.Number, criterion))
+	}
+	for _, f := range t.Findings {
+		if f.Kind == event.Suspect || f.Kind == event.LeftOut {
+			notes = append(notes, fmt.Sprintf("! task %d, %s: %s", t.Number, f.Kind, f.Text))
+		}
+	}
+	return notes
 }
 
 func sentence(text string) string {

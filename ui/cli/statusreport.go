@@ -4,8 +4,8 @@ import (
 	"ralph/loop/event"
 )
 
-// report is `ralph status --json`. Scripts read it, so a field stays once it is here.
-type report struct {
+// statusReport is `ralph status --json`. Scripts read it, so a field stays once it is here.
+type statusReport struct {
 	Run         string             `json:"run"`
 	Branch      string             `json:"branch"`
 	Base        string             `json:"base"`
@@ -48,8 +48,8 @@ type checkpointReport struct {
 	Task    string               `json:"task,omitempty"`
 }
 
-func newReport(s *event.State) report {
-	r := report{
+func newStatusReport(s *event.State) statusReport {
+	r := statusReport{
 		Run: s.Run.Run, Branch: s.Run.Branch, Base: s.Run.Base, BaseBranch: s.Run.BaseBranch, Plan: s.Run.Plan, Format: s.Run.Format,
 		State: "running", End: s.End, Tokens: s.Tokens, Checks: checkReports(s.Checks), PullRequest: s.Published.PullRequest,
 		Tasks: make([]taskReport, len(s.Tasks)), Checkpoints: make([]checkpointReport, 0, len(s.Checkpoints)),
@@ -66,15 +66,18 @@ func newReport(s *event.State) report {
 		t := &s.Tasks[i]
 		r.Tasks[i] = taskReport{ID: t.ID, Title: t.Title, Status: t.Status, Iterations: t.Iteration, Tokens: t.Tokens, Checks: checkReports(t.Checks), Verdict: t.Verdict, Findings: t.Findings}
 		if t.Ending.Status == t.Status && t.Status != event.Pending {
-			r.Tasks[i].Reason, r.Tasks[i].Unverified = t.Ending.Reason, t.Ending.Unverified
+			r.Tasks[i].Reason = t.Ending.Reason
+			r.Tasks[i].Unverified = t.Ending.Unverified
 		}
 	}
 	for i := range s.Checkpoints {
-		c, list := &s.Checkpoints[i], &r.Checkpoints
+		c := &s.Checkpoints[i]
+		entry := checkpointReport{Commit: c.Commit, Subject: c.Subject, Kind: c.Kind, Task: c.Task}
 		if c.Undone {
-			list = &r.Undone
+			r.Undone = append(r.Undone, entry)
+		} else {
+			r.Checkpoints = append(r.Checkpoints, entry)
 		}
-		*list = append(*list, checkpointReport{c.Commit, c.Subject, c.Kind, c.Task})
 	}
 	return r
 }
