@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"sync"
 	"syscall"
 	"testing"
@@ -28,6 +29,8 @@ var (
 )
 
 func TestMain(m *testing.M) {
+	// The tests wait much, so more of them run at once than there are cores. A -parallel that is given is read after this.
+	_ = flag.Set("test.parallel", strconv.Itoa(2*runtime.GOMAXPROCS(0)))
 	flag.Parse()
 	if testing.Short() {
 		return

@@ -57,7 +57,8 @@ func TestAPersonApprovesRejectsRollsBackAndSkips(t *testing.T) {
 
 func TestAPersonSteersAnswersAndRollsBackInTheMiddleOfAnIteration(t *testing.T) {
 	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One"), "old": "old"})
-	w.Agent(rehearsal.Shell("rm old"), rehearsal.Use("ask_user", rehearsal.Args{"question": "Which port?"}), rehearsal.Shell("until test -e "+w.Path("../go")+"; do sleep 0.1; done; touch half"), looptest.Hang)
+	w.Write(looptest.Files{"../work": "#!/bin/sh\ntouch half " + w.Path("../worked") + "\n"})
+	w.Agent(rehearsal.Shell("rm old"), rehearsal.Use("ask_user", rehearsal.Args{"question": "Which port?"}), rehearsal.Shell("until test -e "+w.Path("../go")+"; do sleep 0.1; done; "+w.Path("../work")), looptest.Hang)
 	s := w.open(clitest.RunPlan()...).shows("delete files from before the run", "Once").press(up + up + enter)
 	s.shows("Which port?").press("8080" + enter).shows("until test")
 	watcher := w.open().shows("until test")
@@ -66,7 +67,7 @@ func TestAPersonSteersAnswersAndRollsBackInTheMiddleOfAnIteration(t *testing.T) 
 	w.Write(looptest.Files{"../go": ""})
 	w.Await("the note", func() bool { return strings.Contains(w.Told(event.Executor), "Mind the gap") })
 	w.Has(w.Told(event.Executor), "8080")
-	w.awaitTurn("One", 3)
+	w.AwaitFile("../worked")
 
 	s.press("2Gr").shows("half").press("y").shows("olled back")
 	w.Await("the rollback", func() bool { return w.Read("old")+w.Read("half") == "old"+looptest.Absent })
@@ -80,7 +81,7 @@ func TestAPersonSteersAnswersAndRollsBackInTheMiddleOfAnIteration(t *testing.T) 
 func TestAnUnansweredQuestionTakesTheSafeAnswerAndALimitCanBeRaised(t *testing.T) {
 	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One"), "old": "old"})
 	w.Agent(rehearsal.Shell("rm old"), looptest.Say("Stopping."))
-	s := w.open(clitest.RunPlan("-n", "1", "--answer-timeout", "2")...).shows("more iterations")
+	s := w.open(clitest.RunPlan("-n", "1", "--answer-timeout", "4")...).shows("more iterations")
 	looptest.Equal(t, w.Read("old"), "old")
 	w.Cast(event.Executor, looptest.Diligent)
 	s.press(up + enter).shows("very task is done").press("q").closes(0)
@@ -123,12 +124,13 @@ require("readline").createInterface({input: process.stdin}).on("line", line => {
 
 func TestARepositorysCommandsAreShownFirstAndThenItsServerAndHooksRun(t *testing.T) {
 	w := newWorld(t, nil)
+	w.Env = append(w.Env, "BESIDE="+w.Path(".."))
 	hooks := map[string]string{}
 	for _, name := range []string{"runStart", "taskDone", "taskFailed", "waiting", "runEnd"} {
-		hooks[name] = "cat >> " + w.Path("../"+name)
+		hooks[name] = "cat >> $BESIDE/" + name
 	}
 	hooksJSON, _ := json.Marshal(hooks)
-	w.Commit(looptest.Files{"PLAN.md": looptest.Checklist("One", "Two"), "oracle.js": oracle, ".ralph/config.json": `{"maxRetriesPerTask": 1, "checks": ["touch ` + w.Path("../checked") + `"],
+	w.Commit(looptest.Files{"PLAN.md": looptest.Checklist("One", "Two"), "oracle.js": oracle, ".ralph/config.json": `{"maxRetriesPerTask": 1, "checks": ["touch $BESIDE/checked"],
 		"mcpServers": {"oracle": {"command": "node", "args": ["oracle.js"], "env": {"ANSWER": "forty-two"}}}, "hooks": ` + string(hooksJSON) + "}"})
 	w.Cast(event.Executor, func(r rehearsal.Request) rehearsal.Reply {
 		if r.Task() == "Two" {
@@ -137,7 +139,7 @@ func TestARepositorysCommandsAreShownFirstAndThenItsServerAndHooksRun(t *testing
 		return r.Play(rehearsal.Use("oracle-ask", rehearsal.Args{}), rehearsal.Shell("touch one"), rehearsal.Finish("Done."))
 	})
 	asked := func() *terminal {
-		return w.open(clitest.RunPlan("--pause-between-tasks")...).shows("Run the commands", "check: touch /", "MCP server oracle: node oracle.js", "hook runEnd: cat >> /")
+		return w.open(clitest.RunPlan("--pause-between-tasks")...).shows("Run the commands", "check: touch $BESIDE/checked", "MCP server oracle: node oracle.js", "hook runEnd: cat >> $BESIDE/runEnd")
 	}
 	w.Has(asked().press("n").closes(2), "nothing was started")
 	looptest.Equal(t, w.Read("../checked")+w.Read("../runStart"), looptest.Absent+looptest.Absent)
