@@ -2,6 +2,7 @@ package copilot
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"time"
 
@@ -16,10 +17,11 @@ type session struct {
 	runtime *Runtime
 	spec    agent.Spec
 
-	made   chan struct{} // closed once the next three fields are set
-	client *sdk.Client
-	remote *sdk.Session
-	err    error
+	made     chan struct{} // closed once the next four fields are set
+	client   *sdk.Client
+	remote   *sdk.Session
+	err      error
+	orphaned bool // the runtime died while it made the session
 
 	inbox  chan inboxItem
 	closed chan struct{}
@@ -68,7 +70,33 @@ func (s *session) create(spec agent.Spec) error {
 		return err
 	}
 	s.remote, err = s.client.CreateSession(ctx, config)
+	if err == nil {
+		return nil
+	}
+	if _, pingErr := s.client.Ping(ctx, ""); pingErr != nil {
+		s.orphaned = true
+		return err
+	}
+	// The runtime that answers may have replaced one that died just now. A real refusal comes again.
+	s.remote, err = s.client.CreateSession(ctx, config)
 	return err
+}
+
+// isLost reports whether the runtime that has this session is gone. That the client answers is no proof
+// of the contrary: asked to make or delete any session, the SDK replaces a dead runtime without a word.
+func (s *session) isLost(ctx context.Context) bool {
+	if s.client == nil || s.runtime.hasDied(ctx, s.client) || s.orphaned {
+		return true
+	}
+	if s.remote == nil {
+		return false
+	}
+	// A session's own requests still go to the runtime that made it.
+	probe, cancel := context.WithTimeout(ctx, closeTimeout)
+	defer cancel()
+	_, err := s.remote.RPC.Mode.Get(probe)
+	_, wasAnswered := errors.AsType[*sdk.RPCError](err)
+	return err != nil && !wasAnswered && probe.Err() == nil
 }
 
 // Send implements agent.Session.
@@ -104,7 +132,7 @@ func (s *session) prompt(ctx context.Context, text string) error {
 		return context.Cause(ctx)
 	case err == nil:
 		return nil
-	case s.client == nil || s.runtime.hasDied(ctx, s.client):
+	case s.isLost(ctx):
 		return &agent.Fault{Kind: agent.Died, Message: fmt.Sprintf("the Copilot runtime stopped: %v", err)}
 	}
 	return &agent.Fault{Kind: agent.Rejected, Message: fmt.Sprintf("Copilot would not open a session: %v", err)}

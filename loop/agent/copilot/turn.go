@@ -103,7 +103,7 @@ func (s *session) checkSilence(ctx context.Context) {
 	switch {
 	case t.yielded && t.hasServer && silence >= serverGrace:
 		t.over = true
-	case silence >= pingAfter && s.runtime.hasDied(ctx, s.client):
+	case silence >= pingAfter && s.isLost(ctx):
 		t.fault = &agent.Fault{Kind: agent.Died, Message: "the Copilot runtime stopped"}
 	}
 }
