@@ -1,7 +1,6 @@
 package cli_test
 
 import (
-	"bytes"
 	"context"
 	"crypto/rand"
 	"strings"
@@ -78,7 +77,7 @@ func (anyModelAgent) Ready(context.Context, agent.Needs) error { return nil }
 func (w *world) runOn(host cli.Host, args ...string) clitest.Result {
 	ctx, cancel := context.WithTimeout(w.Context(), clitest.Patience)
 	defer cancel()
-	var out, errOut bytes.Buffer
+	var out, errOut clitest.Buffer
 	host.Streams.Out = &out
 	host.Streams.Err = &errOut
 	code := cli.Main(ctx, args, host)
