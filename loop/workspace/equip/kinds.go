@@ -1,0 +1,72 @@
+package equip
+
+import (
+	"io/fs"
+	"path"
+	"slices"
+	"strings"
+
+	"ralph/gitops"
+)
+
+// dependencyNames are the folders that package managers fill.
+var dependencyNames = []string{
+	"node_modules", "bower_components", "jspm_packages", ".pnpm-store", ".yarn",
+	"vendor", "Pods", "site-packages", "__pypackages__", ".terraform",
+}
+
+// isDependencyFolder knows a Python or conda environment by its contents, since it may have any name.
+func isDependencyFolder(name string, entries []fs.DirEntry) bool {
+	return slices.Contains(dependencyNames, name) || hasEntry(entries, "pyvenv.cfg", "conda-meta")
+}
+
+// installRecords are the files that a package manager rewrites or removes when it changes what is installed.
+var installRecords = []string{
+	".package-lock.json", ".modules.yaml", ".yarn-integrity", ".yarn-state.yml", "install-state.gz",
+	"RECORD", "modules.txt", "installed.json", "Manifest.lock",
+}
+
+// cacheNames hold what a tool has worked out from the user's sources. It would be stale or misleading in a workspace,
+// and the tool makes it again.
+var cacheNames = []string{
+	"__pycache__", ".pytest_cache", ".mypy_cache", ".ruff_cache", ".tox", ".nox",
+	".turbo", ".nx", ".parcel-cache", ".eslintcache", ".gradle",
+	"CMakeCache.txt", "CMakeFiles", ".DS_Store",
+}
+
+// nestedCaches are caches whose names mean that only inside a certain folder.
+var nestedCaches = []string{
+	"/node_modules/.cache", "/node_modules/.vite", "/node_modules/.vite-temp", "/node_modules/.vitest", "/node_modules/.tmp", "/.next/cache",
+}
+
+func isCache(name string) bool {
+	base := path.Base(name)
+	if slices.Contains(cacheNames, base) || strings.HasSuffix(base, ".tsbuildinfo") {
+		return true
+	}
+	return slices.ContainsFunc(nestedCaches, func(cache string) bool { return name == cache[1:] || strings.HasSuffix(name, cache) })
+}
+
+// isFixedBuildTree knows the build folders of CMake, Meson and Cargo, and any other that is tagged as a cache.
+// They name the sources by their full paths, so a copy would build the user's code.
+func isFixedBuildTree(entries []fs.DirEntry) bool {
+	if hasEntry(entries, ".git", "CMakeLists.txt") {
+		return false // These are sources, with a build among them.
+	}
+	return hasEntry(entries, "CMakeCache.txt", "meson-private", "CACHEDIR.TAG", ".rustc_info.json")
+}
+
+// isBuildOutput reports whether an untracked file is likely to be what a build or a test run writes.
+func isBuildOutput(name string) bool { return !inGitDirectory(name) && gitops.Regenerated(name, false) }
+
+func inGitDirectory(name string) bool { return strings.Contains(name, "/.git/") }
+
+// leadsToOtherWorkTree reports whether git would reach the user's files or refs through a copy of the entry.
+// A .git that is not a folder names a git directory elsewhere, and .git/worktrees names work trees elsewhere.
+func leadsToOtherWorkTree(name string, info fs.FileInfo) bool {
+	return info.Name() == ".git" && !info.IsDir() || strings.HasSuffix(name, "/.git/worktrees")
+}
+
+func hasEntry(entries []fs.DirEntry, names ...string) bool {
+	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return slices.Contains(names, entry.Name()) })
+}
