@@ -207,7 +207,11 @@ func (s *scanner) scanFolder(ctx context.Context, folder item) size {
 	s.items = append(s.items, folder)
 	var total size
 	for _, entry := range entries {
-		total.add(s.scanEntry(ctx, folder.child(entry.Name())))
+		child := folder.child(entry.Name())
+		if isRootOrAbove(folder.path) {
+			child.path = s.space.rel(s.space.abs(child.path)) // On the way back down, ../../parent becomes "..".
+		}
+		total.add(s.scanEntry(ctx, child))
 		if !total.exceeds(limit) {
 			continue
 		}

@@ -33,6 +33,7 @@ type job struct {
 }
 
 func (u *updater) apply(ctx context.Context, items []item) error {
+	items = withoutRepeats(items)
 	wanted := make(map[string]*item, len(items))
 	for i := range items {
 		wanted[items[i].path] = &items[i]
@@ -66,6 +67,19 @@ func (u *updater) apply(ctx context.Context, items []item) error {
 		}
 	}
 	return nil
+}
+
+// withoutRepeats keeps one item for each path. A sibling folder is listed twice if another one holds it.
+func withoutRepeats(items []item) []item {
+	seen := map[string]bool{}
+	return slices.DeleteFunc(items, func(it item) bool {
+		if !isOutside(it.path) {
+			return false
+		}
+		repeated := seen[it.path]
+		seen[it.path] = true
+		return repeated
+	})
 }
 
 // isCurrent reports whether the item was copied as the user has it now.
@@ -121,13 +135,18 @@ func (u *updater) makeFolders(items []item) ([]job, error) {
 	for i := range items {
 		it := &items[i]
 		keepsInstall := changedByInstall[it.dependencies] && !u.changedByUser[it.dependencies]
-		if keepsInstall || blocked != "" && strings.HasPrefix(it.path, blocked) {
+		if keepsInstall {
+			continue
+		}
+		if blocked != "" && strings.HasPrefix(it.path, blocked) {
+			u.state.forget(it.path)
 			continue
 		}
 		err := u.makeFolderFor(it)
 		switch {
 		case errors.Is(err, errTracked):
 			u.report.leaveOut(it.path, err.Error())
+			u.state.forget(it.path)
 			blocked = it.path + "/"
 		case err != nil:
 			return nil, err
@@ -167,6 +186,7 @@ func (u *updater) clearPlaces(jobs []job) ([]job, error) {
 		err := u.clearPlace(j)
 		if errors.Is(err, errTracked) {
 			u.report.leaveOut(j.path, err.Error())
+			u.state.forget(j.path)
 			continue
 		}
 		if err != nil {
