@@ -29,6 +29,9 @@ type Settings struct {
 
 	PauseBetweenTasks, FailFast, Sandbox, PR, Verbose, Notify bool
 
+	InPlace, CommitProgress bool
+	Shared                  []string
+
 	Parallel    int
 	Setup       string
 	AllowDelete []string
@@ -81,6 +84,7 @@ func Defaults() Settings {
 		AnswerTimeout:     2 * time.Minute,
 		Review:            true,
 		AutoCommit:        true,
+		CommitProgress:    true,
 		SDD:               true,
 		Notify:            true,
 		BranchPrefix:      "ralph/",

@@ -51,15 +51,24 @@ func (r *Repo) commitTree(signing, tree, message string, parents []string) (stri
 // Commit is plain `git commit`, with the user's hooks and signing, of the tree and of the
 // given paths as they are in the work tree. The error is a *Refusal when a hook said no.
 func (r *Repo) Commit(ctx context.Context, tree string, paths []string, message string) error {
+	if err := r.stageWith(tree, paths); err != nil {
+		return err
+	}
+	return r.commitStaged(ctx, message)
+}
+
+// stageWith stages a tree, and then some paths as they are in the work tree.
+func (r *Repo) stageWith(tree string, paths []string) error {
 	if err := r.Stage(tree); err != nil {
 		return err
 	}
-	if err := r.update("", paths, nil); err != nil {
-		return err
-	}
+	return r.update("", paths, nil)
+}
+
+func (r *Repo) commitStaged(ctx context.Context, message string) error {
 	_, err := r.do(ctx, call{
 		args:   []string{"commit", "--quiet", "--allow-empty", "--cleanup=whitespace", "--file=-"},
-		config: []string{"maintenance.auto=false"}, stdin: message, hooks: true,
+		config: []string{"maintenance.auto=false", "core.safecrlf=false"}, stdin: message, hooks: true,
 	})
 	return asRefusal(err)
 }

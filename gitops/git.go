@@ -1,5 +1,5 @@
 // Package gitops is everything that Ralph does with git: branches, snapshots, commits, rollback
-// and worktrees. The git binary does all that touches the work tree, the index, refs or a remote,
+// and clones. The git binary does all that touches the work tree, the index, refs or a remote,
 // so that ignore rules, hooks, filters and signing behave as the user has them; go-git reads history.
 // It imports no other part of Ralph.
 package gitops
@@ -43,16 +43,18 @@ var foreignVariables = []string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "G
 // command prepares a git process that cannot prompt.
 func (r *Repo) command(ctx context.Context, c call) *exec.Cmd {
 	var args []string
-	for _, setting := range c.config {
+	for _, setting := range slices.Concat(r.config, c.config) {
 		args = append(args, "-c", setting)
 	}
 	if !c.hooks {
 		// Hooks would inherit this option, and their own globs would then match nothing.
 		args = append(args, "--literal-pathspecs")
+		// Saving a file must not fail over its line endings.
+		args = append(args, "-c", "core.safecrlf=false")
 	}
 	cmd := exec.CommandContext(ctx, "git", append(args, c.args...)...)
 	cmd.Dir = r.Root
-	cmd.Env = c.environment(r.Hidden)
+	cmd.Env = append(c.environment(r.Hidden), r.env...)
 	cmd.WaitDelay = time.Second
 	detach(cmd)
 	return cmd

@@ -2,6 +2,7 @@ package gitops
 
 import (
 	"os"
+	"slices"
 )
 
 // Stage makes the index hold the tree, or a commit's, and touches no file.
@@ -10,6 +11,14 @@ func (r *Repo) Stage(treeish string) error { return r.all([]string{"read-tree", 
 // update stages the paths in take as they are in the work tree, and unstages those in drop.
 // It works on the named index file, or with "" on the work tree's own.
 func (r *Repo) update(index string, take, drop []string) error {
+	// Git refuses to look at a path whose folder has become a link, though it has no file there any more.
+	take = slices.DeleteFunc(slices.Clone(take), func(path string) bool {
+		gone := r.isBeyondLink(path)
+		if gone {
+			drop = append(slices.Clip(drop), path)
+		}
+		return gone
+	})
 	if len(drop) > 0 {
 		args := []string{"update-index", "--force-remove", "-z", "--stdin"}
 		if _, err := r.run(call{args: args, stdin: joinNUL(drop), index: index}); err != nil {

@@ -20,7 +20,9 @@ type Repo struct {
 	Intercept func(args []string) error
 	Hidden    []string // variables that hooks do not get
 
-	objects objects
+	// env and config are added to each git command.
+	env, config []string
+	objects     objects
 }
 
 // ErrNoRepository is returned outside a work tree.

@@ -79,7 +79,7 @@ func (w *WorkTree) hasCurrentCopy(path string) bool {
 }
 
 // refresh notes in the index which files match it. That some do not is no fault.
-func (w *WorkTree) refresh() { _, _ = w.git("update-index", "-q", "--refresh") }
+func (r *Repo) refresh() { _, _ = r.git("update-index", "-q", "--refresh") }
 
 // ResetHead puts HEAD at a commit, with that commit's tree staged or else the given one, and touches no file.
 func (w *WorkTree) ResetHead(head, staged string) error {

@@ -41,6 +41,10 @@ func (w *WorkTree) Snapshot() (Snapshot, error) {
 func (w *WorkTree) selectEntries(status Status) Snapshot {
 	snapshot := Snapshot{Status: status, taken: map[string]UntrackedFile{}}
 	for _, entry := range status.Entries {
+		if entry.New && w.StaysOut(entry.Path) {
+			snapshot.drop(entry)
+			continue
+		}
 		if entry.Nested {
 			snapshot.noteLeftOut(Exclusion{Path: entry.Path, Why: "its changes belong to another repository"})
 			continue

@@ -131,7 +131,7 @@ func TestNothingIsDestroyedWithoutASaveThatSucceeded(t *testing.T) {
 	}
 	_, restoreErr := w.Restore(unsaved, base)
 	_, replayErr := w.Replay(unsaved, base, base, false)
-	for _, err := range []error{restoreErr, replayErr, w.Checkout(unsaved, base, []string{"a"}), w.RemoveWorktree(unsaved, w.Root)} {
+	for _, err := range []error{restoreErr, replayErr, w.Checkout(unsaved, base, []string{"a"}), w.RemoveLinkedWorktree(unsaved, w.Root)} {
 		if !errors.Is(err, errNotSaved) {
 			t.Errorf("got %v", err)
 		}

@@ -10,12 +10,34 @@ import (
 	"github.com/go-git/go-git/v5/plumbing/object"
 )
 
-func (r *Repo) tree(treeish string) (*object.Tree, error) {
-	encoded, err := r.objects.read(treeish + "^{tree}")
+func (r *Repo) tree(treeish string) (*object.Tree, error) { return r.objects.tree(treeish) }
+
+// cachedTrees bounds the memory of a long run; only recent trees are asked for again.
+const cachedTrees = 1024
+
+// tree reads a tree, or a commit's. Looking up many paths reads the same folders again and again, so those named by an id are cached.
+func (o *objects) tree(treeish string) (*object.Tree, error) {
+	o.mu.Lock()
+	cached := o.trees[treeish]
+	o.mu.Unlock()
+	if cached != nil {
+		return cached, nil
+	}
+	encoded, err := o.read(treeish + "^{tree}")
 	if err != nil {
 		return nil, err
 	}
-	return object.DecodeTree(&r.objects, encoded)
+	tree, err := object.DecodeTree(o, encoded)
+	if err != nil || !plumbing.IsHash(treeish) {
+		return tree, err
+	}
+	o.mu.Lock()
+	defer o.mu.Unlock()
+	if o.trees == nil || len(o.trees) >= cachedTrees {
+		o.trees = map[string]*object.Tree{}
+	}
+	o.trees[treeish] = tree
+	return tree, nil
 }
 
 // entry finds a path in a tree, or a commit's, or else returns nil.
@@ -32,7 +54,7 @@ func (r *Repo) entry(treeish, path string) (*object.TreeEntry, error) {
 		if folder == nil || folder.Mode != filemode.Dir {
 			return nil, nil
 		}
-		tree, err = object.GetTree(&r.objects, folder.Hash)
+		tree, err = r.tree(folder.Hash.String())
 		if err != nil {
 			return nil, err
 		}
@@ -134,5 +156,17 @@ func (o *objects) subtree(entry object.TreeEntry) (*object.Tree, error) {
 	if entry.Mode != filemode.Dir {
 		return &object.Tree{}, nil
 	}
-	return object.GetTree(o, entry.Hash)
+	return o.tree(entry.Hash.String())
+}
+
+// HasFile is Has for anything but a folder.
+func (r *Repo) HasFile(treeish, path string) bool {
+	entry, _ := r.entry(treeish, path) // A tree that cannot be read has nothing.
+	return entry != nil && isFileEntry(*entry)
+}
+
+// IsEmpty reports whether a tree, or a commit's, has no file.
+func (r *Repo) IsEmpty(treeish string) bool {
+	tree, err := r.tree(treeish)
+	return err == nil && len(tree.Entries) == 0
 }

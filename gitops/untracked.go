@@ -52,7 +52,7 @@ func (w *WorkTree) LoadUntracked() error {
 // storeUntracked writes the list as gob, since a file's name need not be the UTF-8 that JSON demands.
 func (w *WorkTree) storeUntracked() error {
 	if w.Branch == "" {
-		return nil // A linked worktree gets its list anew with each task.
+		return nil // A clone gets its list anew with each task.
 	}
 	var data bytes.Buffer
 	if err := gob.NewEncoder(&data).Encode(w.untracked); err != nil {

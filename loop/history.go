@@ -5,12 +5,14 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"path/filepath"
 
 	"ralph/config/textfile"
 	"ralph/gitops"
 	"ralph/loop/event"
 	"ralph/loop/journal"
 	"ralph/loop/verify"
+	"ralph/loop/workspace"
 	"ralph/plan"
 )
 
@@ -54,6 +56,9 @@ func (h *History) Preview(_ context.Context, n int) ([]event.FileChange, error) 
 	if target == nil {
 		return nil, errors.New("there is no such checkpoint")
 	}
+	if !state.WorksInPlace() {
+		return h.changes(span{from: state.Checkpoint(state.Current).Commit, to: state.BaseOf(n).Commit})
+	}
 	now, err := h.liveTree("")
 	if err != nil {
 		return nil, err
@@ -66,7 +71,14 @@ func (h *History) Transcript(task string) ([]event.Event, error) { return h.stor
 
 // Progress is the text of PROGRESS.md.
 func (h *History) Progress() (string, error) {
-	text, err := textfile.Read(plan.ProgressPath(h.repo.Root))
+	name := plan.ProgressPath(h.repo.Root)
+	// The checkout may be behind the run, or on another branch.
+	if state := h.state(); !state.WorksInPlace() && state.Current > 0 {
+		if current := state.Checkpoint(state.Current).Commit; h.repo.Has(current, filepath.Base(name)) && state.Checkpoint(state.Current).Outside[name] == "" {
+			return h.repo.File(current, filepath.Base(name))
+		}
+	}
+	text, err := textfile.Read(name)
 	if errors.Is(err, fs.ErrNotExist) {
 		return "", nil
 	}
@@ -78,18 +90,12 @@ func (h *History) changes(ends span) ([]event.FileChange, error) {
 	return verify.FileChanges(changes), err
 }
 
-// liveTree is a worktree as it is now, or with "" the user's checkout.
-func (h *History) liveTree(worktree string) (string, error) {
-	repo := h.repo
-	if worktree != "" {
-		opened, err := gitops.Open(worktree)
-		if err != nil {
-			return "", err
-		}
-		defer opened.Close()
-		repo = opened
+// liveTree is a workspace as it is now, or with "" the user's checkout.
+func (h *History) liveTree(root string) (string, error) {
+	if root != "" {
+		return workspace.LiveTree(h.repo, root, vaultOf(h.stored))
 	}
-	files := gitops.NewWorkTree(repo, "", vaultOf(h.stored))
+	files := gitops.NewWorkTree(h.repo, "", vaultOf(h.stored))
 	if err := files.LoadUntracked(); err != nil {
 		return "", err
 	}

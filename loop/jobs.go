@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"ralph/gitops"
 	"ralph/loop/checkpoint"
 	"ralph/loop/event"
 	"ralph/loop/notify"
@@ -32,9 +33,9 @@ type jobs struct {
 func (j *jobs) runTask(ctx context.Context, start schedule.StartTask, control *task.Control) error {
 	open := func(request workspace.Request) (task.Workspace, error) {
 		if start.InPlace {
-			return j.spaces.OpenInPlace(request), nil
+			return j.spaces.OpenInPlace(request)
 		}
-		return j.spaces.OpenWorktree(request)
+		return j.spaces.OpenPrivate(request)
 	}
 	return j.startup.runner.Run(ctx, task.Assignment{Task: start.Task, Open: open, NeedsApproval: start.NeedsApproval, Control: control})
 }
@@ -45,21 +46,18 @@ func (j *jobs) run(ctx context.Context, job schedule.Job) (checks []string, err 
 	case schedule.Baseline:
 		err = j.baseline(ctx)
 	case schedule.FinalChecks:
-		checks = j.checks.Names()
 		err = j.finalChecks(ctx)
+		checks = j.checks.Names()
 	case schedule.SetAside:
-		err = j.spaces.Rewinder.SetAside(job.Task, func() error { return nil })
+		err = j.spaces.Rewinder.SetAside(job.Task, nil)
 	case schedule.ImportEdits:
 		err = j.importEdits()
 	case schedule.ReloadPlan:
-		// A stored run that has only been opened has not read its plan, and does so when it starts.
-		if j.plans.Current() != nil {
-			err = j.plans.Reload()
-		}
+		err = j.reloadPlan()
 	case schedule.RollBack:
 		err = j.rollBack(job)
 	case schedule.Restart:
-		err = j.startup.again(ctx, j.confirmOnScreen)
+		err = j.startup.again(ctx, j.confirmOnScreen, job.Renews)
 	case schedule.End:
 		j.end(job.Ending)
 	}
@@ -70,27 +68,38 @@ func (j *jobs) confirmOnScreen(ctx context.Context, title, detail string) (bool,
 	return j.user.Confirm(ctx, "", title, detail), nil
 }
 
+func (j *jobs) worksInPlace() bool { return recorder.Read(j.recorder, (*event.State).WorksInPlace) }
+
 func (j *jobs) baseline(ctx context.Context) error {
-	checkout := j.spaces.Checkout
-	// The first task's session is made while the checks run.
-	if run := j.recorder.Run(); run.Parallel == 1 {
+	err := j.spaces.WithRunsTree(ctx, func(files *gitops.WorkTree) error {
+		j.checks.Learn(files.Root)
+		// The first task's session is made while the checks run.
 		runner := j.startup.runner
-		runner.Agent.Prepare(runner.Prompts.ExecutorSpec(checkout.Files().Root, run.Model, nil))
-	}
-	if err := j.checks.Baseline(ctx, checkout.Files()); err != nil {
-		return err
+		runner.Agent.Prepare(runner.Prompts.ExecutorSpec(files.Root, j.recorder.Run().Model, nil))
+		return j.checks.Baseline(ctx, files)
+	})
+	if !j.worksInPlace() {
+		return j.fallBackIfNeeded(ctx, err)
 	}
 	// A commit that was made meanwhile is no task's. It is imported only once, since
 	// that starts the checks again, and it may be one of them that commits.
-	if checkout.HeadMoved() && j.recorder.FirstTime("a commit during the checks") {
+	if err == nil && j.spaces.Checkout.HeadMoved() && j.recorder.FirstTime("a commit during the checks") {
 		return j.spaces.Importer.Import(checkpoint.NewFilesStayUntracked)
 	}
-	return nil
+	return err
 }
 
 func (j *jobs) finalChecks(ctx context.Context) error {
-	if err := j.checks.Final(ctx, j.spaces.Checkout.Files()); err != nil {
+	err := j.spaces.WithRunsTree(ctx, func(files *gitops.WorkTree) error {
+		j.checks.Learn(files.Root)
+		return j.checks.Final(ctx, files)
+	})
+	if err != nil {
 		return err
+	}
+	if !j.worksInPlace() {
+		// If the user has done anything since the last task, the scheduler runs the checks and any new task before it ends the run.
+		return j.spaces.Follower.Sync()
 	}
 	// A task that was added since the last claim keeps the run from ending.
 	added, err := j.plans.HasNewTasks()
@@ -106,14 +115,34 @@ func (j *jobs) importEdits() error {
 		return err
 	}
 	defer j.dropPreparedSessions()
-	return j.spaces.Importer.Import(checkpoint.NewFilesAreEdits)
+	if j.worksInPlace() {
+		return j.spaces.Importer.Import(checkpoint.NewFilesAreEdits)
+	}
+	j.spaces.Pool.Refresh()
+	return j.spaces.Follower.Sync()
+}
+
+// reloadPlan reads the plan of a run that has ended. A stored one that has only been opened does so when it starts.
+func (j *jobs) reloadPlan() error {
+	switch {
+	case j.plans.Current() == nil:
+		return nil
+	case j.worksInPlace():
+		return j.plans.Reload()
+	}
+	return j.spaces.Follower.Sync()
 }
 
 func (j *jobs) rollBack(job schedule.Job) error {
 	defer j.dropPreparedSessions()
+	defer j.checks.Forget()
 	err := j.startup.beforeRollback()
-	if err == nil {
+	switch {
+	case err != nil:
+	case j.worksInPlace():
 		err = j.spaces.Rewinder.RollBack(job.Checkpoint, job.Undo)
+	default:
+		err = j.spaces.Mainline.RollBack(job.Checkpoint, job.Undo)
 	}
 	if err != nil {
 		return fmt.Errorf("the rollback did not go through, and nothing is lost: %w", err)

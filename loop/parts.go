@@ -3,6 +3,7 @@ package loop
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"ralph/gitops"
@@ -54,7 +55,7 @@ func assemble(typed Options, stored journal.Run, state event.State, onFault func
 	settings := &o.Settings
 	secrets := Secrets(o.Repo, o.Credentials)
 	rec := recorder.New(state, secrets)
-	plans := planstore.New(o.Repo, stored, rec, secrets)
+	plans := planstore.New(o.Repo, stored, rec, secrets, settings.CommitProgress)
 	env := proc.Environ(o.Credentials)
 	checks := verify.NewChecks(o.Repo.Root, o.Dir, settings, append(proc.Environ(o.Credentials), o.ProcessTag), rec)
 	spaces, err := assembleWorkspaces(o, stored, rec, plans, checks, secrets)
@@ -77,7 +78,7 @@ func assemble(typed Options, stored journal.Run, state event.State, onFault func
 		checkout:  spaces.Checkout,
 		importer:  spaces.Importer,
 		recovery:  checkpoint.NewRecovery(spaces.Lander, spaces),
-		trunks:    spaces.Trunks,
+		follower:  spaces.Follower,
 		newRunner: func(connected agent.Agent, briefing task.Briefing) *task.Runner {
 			return assembleRunner(o, connected, briefing, spaces, user, secrets)
 		},
@@ -114,27 +115,33 @@ func assembleWorkspaces(o Options, stored journal.Run, rec *recorder.Recorder, p
 	files := gitops.NewWorkTree(o.Repo, stored.Branch, vaultOf(stored))
 	files.IsSecret = secrets.In
 	files.IsPlanFile = func(path string) bool { return plans.Files().Has(path) }
+	// In place, PROGRESS.md lies among the agent's files even when it is to stay off the branch.
+	files.StaysOut = func(path string) bool { return slices.Contains(plans.Files().Outside, o.Repo.Abs(path)) }
 	if err := files.LoadUntracked(); err != nil {
 		return nil, fmt.Errorf("read the run's list of untracked files: %w", err)
 	}
 	secrets.AddFiles(o.Repo.Root, files.Untracked())
 	timeline := &checkpoint.Timeline{
-		Repo:     o.Repo,
-		Refs:     o.Repo.Refs(stored.ID),
-		Vault:    files.Vault,
-		Messages: checkpoint.Messages{Run: stored.ID, BranchPrefix: settings.BranchPrefix, Template: settings.CommitMessage},
-		Recorder: rec,
-		Plans:    plans,
+		Repo:      o.Repo,
+		Refs:      o.Repo.Refs(stored.ID),
+		Vault:     files.Vault,
+		Messages:  checkpoint.Messages{Run: stored.ID, BranchPrefix: settings.BranchPrefix, Template: settings.CommitMessage},
+		Recorder:  rec,
+		Plans:     plans,
+		Verbosity: settings.ProgressVerbosity,
 	}
 	checkout := checkpoint.NewCheckout(files, stored, timeline, settings.AutoCommit)
 	importer := checkpoint.NewImporter(checkout, secrets)
+	follower := checkpoint.NewFollower(timeline, stored.Branch, settings.AutoCommit)
 	return &workspace.Provider{
 		Checkout: checkout,
 		Timeline: timeline,
 		Importer: importer,
-		Lander:   checkpoint.NewLander(checkout, settings.ProgressVerbosity),
+		Lander:   checkpoint.NewLander(checkout),
 		Rewinder: checkpoint.NewRewinder(importer, checks.Forget),
-		Pool:     workspace.NewPool(stored.ID, files, timeline),
+		Follower: follower,
+		Mainline: checkpoint.NewMainline(follower),
+		Pool:     workspace.NewPool(files, timeline, settings.Shared),
 		Trunks:   &guard.Trunks{},
 		Grants:   permit.NewGrants(settings.AllowDelete),
 		Checks:   checks,

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"ralph/gitops"
@@ -37,6 +38,8 @@ type situation struct {
 	plan    *plan.Plan
 	midMove bool
 	model   string
+	// isolated says that the agent will work apart from the checkout.
+	isolated bool
 }
 
 // findings are what the preflight had to get anyway, and the run then needs.
@@ -44,6 +47,8 @@ type findings struct {
 	status   gitops.Status
 	briefing task.Briefing
 	agent    agent.Agent
+	// unseen are the files whose uncommitted changes an agent in a workspace does not get.
+	unseen []string
 }
 
 // run makes the cheap tests first, while the agent is still starting. confirm is nil if nobody can be asked.
@@ -60,7 +65,8 @@ func (p preflight) run(ctx context.Context, now situation, confirm Confirm) (fin
 	if err := p.checks.CanRun(); err != nil {
 		return findings{}, err
 	}
-	if err := p.confirmEdits(ctx, status, now, confirm); err != nil {
+	unseen, err := p.confirmEdits(ctx, status, now, confirm)
+	if err != nil {
 		return findings{}, err
 	}
 	if err := confirmRepositoryCommands(ctx, o, confirm); err != nil {
@@ -75,41 +81,47 @@ func (p preflight) run(ctx context.Context, now situation, confirm Confirm) (fin
 	}
 	models := []string{now.model, o.Settings.ReviewModel, o.Settings.PlanModel, o.Settings.EscalationModel}
 	err = connected.Ready(ctx, agent.Needs{Models: models, Sandbox: o.Settings.Sandbox})
-	return findings{status: status, briefing: briefing, agent: connected}, err
+	return findings{status: status, briefing: briefing, agent: connected, unseen: unseen}, err
 }
 
-// confirmEdits asks before the user's uncommitted edits become a commit.
-func (p preflight) confirmEdits(ctx context.Context, status gitops.Status, now situation, confirm Confirm) error {
-	if status.Branch == p.branch && p.editsAreTheRuns(now) {
-		return nil
+// confirmEdits asks before work in place makes a commit of the user's uncommitted edits. Otherwise they stay as they are, and it returns their files.
+func (p preflight) confirmEdits(ctx context.Context, status gitops.Status, now situation, confirm Confirm) (unseen []string, err error) {
+	commits := p.options.Settings.AutoCommit
+	if status.Branch == p.branch && p.editsAreTheRuns(now) || now.isolated && !commits {
+		return nil, nil
 	}
-	edited, err := p.editedFiles(status, cmp.Or(now.plan, &plan.Plan{}))
-	if err != nil || len(edited) == 0 || p.options.Yes {
-		return err
+	planFiles, err := planstore.FindFiles(p.options.Repo, cmp.Or(now.plan, &plan.Plan{}), true)
+	if err != nil {
+		return nil, err
+	}
+	edited, err := editedFiles(status, planFiles)
+	if err != nil || now.isolated {
+		return edited, err
+	}
+	if len(edited) == 0 || p.options.Yes {
+		return nil, nil
 	}
 	fate := "a commit of their own on " + p.branch
-	if !p.options.Settings.AutoCommit {
+	if !commits {
 		fate = "the run's first checkpoint"
 	}
 	if confirm == nil {
-		return fmt.Errorf("there are uncommitted changes in %s: commit them, or pass --yes to make them %s", phrase.List(edited), fate)
+		return nil, fmt.Errorf("there are uncommitted changes in %s: commit them, or pass --yes to make them %s", phrase.List(edited), fate)
 	}
-	return require(ctx, confirm, "Go on with uncommitted changes?", fmt.Sprintf("Your changes in %s become %s. Nothing is stashed or lost.", phrase.List(edited), fate))
+	detail := fmt.Sprintf("Your changes in %s become %s. Nothing is stashed or lost.", phrase.List(edited), fate)
+	return nil, require(ctx, confirm, "Go on with uncommitted changes?", detail)
 }
 
 // editsAreTheRuns reports whether the run has left uncommitted changes of its own in the checkout.
 func (p preflight) editsAreTheRuns(now situation) bool {
 	unfinished, _ := now.state.Unfinished()
 	neverCommits := now.state.Run.NoCommit && !p.options.Settings.AutoCommit
-	return unfinished != "" || now.state.Count(event.Running) > 0 || now.midMove || neverCommits
+	crashedInPlace := slices.ContainsFunc(now.state.Tasks, func(t event.Task) bool { return t.Status == event.Running && t.Worktree == "" })
+	return unfinished != "" || crashedInPlace || now.midMove || neverCommits
 }
 
 // editedFiles lists the project's tracked files that have uncommitted changes.
-func (p preflight) editedFiles(status gitops.Status, current *plan.Plan) ([]string, error) {
-	planFiles, err := planstore.FindFiles(p.options.Repo, current)
-	if err != nil {
-		return nil, err
-	}
+func editedFiles(status gitops.Status, planFiles planstore.Files) ([]string, error) {
 	var edited []string
 	for _, entry := range status.Entries {
 		path := event.Printable(entry.Path)

@@ -30,6 +30,8 @@ type Options struct {
 	Redo bool
 	// Yes answers confirmations with yes.
 	Yes bool
+	// Approves are the ids of tasks that wait for a yes, and get it.
+	Approves []string
 	// Scripted says that the model is a script, which the user is told.
 	Scripted bool
 

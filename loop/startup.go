@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 	"strings"
 
 	"ralph/config"
@@ -11,7 +12,6 @@ import (
 	"ralph/loop/agent"
 	"ralph/loop/checkpoint"
 	"ralph/loop/event"
-	"ralph/loop/guard"
 	"ralph/loop/journal"
 	"ralph/loop/notify"
 	"ralph/loop/phrase"
@@ -41,7 +41,7 @@ type startup struct {
 	checkout *checkpoint.Checkout
 	importer *checkpoint.Importer
 	recovery *checkpoint.Recovery
-	trunks   *guard.Trunks
+	follower *checkpoint.Follower
 
 	journalIsOpen bool
 	connected     bool
@@ -63,8 +63,13 @@ func (s *startup) first(ctx context.Context, chosen choice) error {
 		}
 		return chosen.finished
 	}
-	if err := s.begin(ctx, chosen.plan, s.options.Confirm); err != nil {
+	if err := s.begin(ctx, chosen.plan, s.options.Confirm, len(s.options.Approves) == 0); err != nil {
 		return err
+	}
+	for _, id := range s.options.Approves {
+		if t := s.recorder.Task(id); t.Status == event.WaitsForYes {
+			s.recorder.Emit(id, event.DeletionsAllowed{Paths: t.Ending.Deletes})
+		}
 	}
 	if chosen.notice != "" {
 		s.recorder.Warn("", chosen.notice)
@@ -76,7 +81,7 @@ func (s *startup) first(ctx context.Context, chosen choice) error {
 }
 
 // again starts a run that has ended, from the screen that is still open.
-func (s *startup) again(ctx context.Context, confirm Confirm) error {
+func (s *startup) again(ctx context.Context, confirm Confirm, renews bool) error {
 	if err := s.options.Repo.Ready(); err != nil {
 		return err
 	}
@@ -88,7 +93,7 @@ func (s *startup) again(ctx context.Context, confirm Confirm) error {
 	if err != nil && s.stored.Source.GitHub != nil {
 		return err
 	}
-	return s.begin(ctx, current, confirm)
+	return s.begin(ctx, current, confirm, renews)
 }
 
 // connect finds the remote and GitHub, if the run needs them, and reports whether it publishes anything.
@@ -106,11 +111,13 @@ func (s *startup) connect() (publishes bool, err error) {
 }
 
 // begin finds all that is wrong before it changes anything. current is nil if the plan is only on the run's branch.
-func (s *startup) begin(ctx context.Context, current *plan.Plan, confirm Confirm) error {
+// Unless it renews, failed tasks stay failed.
+func (s *startup) begin(ctx context.Context, current *plan.Plan, confirm Confirm, renews bool) error {
 	s.recovery.RemoveStaleLocks()
 	before := s.recorder.State()
 	model, limits := s.modelAndLimits(before.Chosen)
-	found, err := s.preflight.run(ctx, situation{state: &before, plan: current, midMove: s.checkout.IsMidMove(), model: model}, confirm)
+	isolated := !s.options.Settings.InPlace && !before.NeedsCheckout
+	found, err := s.preflight.run(ctx, situation{state: &before, plan: current, midMove: s.checkout.IsMidMove(), model: model, isolated: isolated}, confirm)
 	if err != nil {
 		return err
 	}
@@ -127,19 +134,35 @@ func (s *startup) begin(ctx context.Context, current *plan.Plan, confirm Confirm
 	if err := s.recovery.Recover(); err != nil {
 		return err
 	}
+	if err := s.catchUpForWorkInPlace(&before, isolated); err != nil {
+		return err
+	}
 	started, err := s.opening(&before, found.status, current)
 	if err != nil {
 		return err
 	}
 	started.Model = model
 	started.Limits = limits
+	started.Isolated = isolated
+	started.Renewed = started.Renewed && renews
 	s.recorder.Emit("", started)
 	if err := s.catchUpTimeline(started); err != nil {
 		s.recorder.Emit("", event.RunEnded{Exit: event.ExitSetup, Reason: err.Error()})
 		return err
 	}
-	s.introduce(started)
+	s.introduce(started, found.unseen)
 	return nil
+}
+
+// catchUpForWorkInPlace has the checkout follow one last time, if the run had workspaces and now works in place.
+func (s *startup) catchUpForWorkInPlace(before *event.State, isolated bool) error {
+	if isolated || !before.Run.Isolated || len(before.Checkpoints) == 0 || before.WorksInPlace() {
+		return nil
+	}
+	if err := s.follower.Sync(); err != nil {
+		return err
+	}
+	return s.checkout.RequireCaughtUp()
 }
 
 // modelAndLimits are what the run goes on with. What the user has chosen with a key
@@ -235,16 +258,21 @@ func planName(repo *gitops.Repo, p *plan.Plan) string {
 
 // catchUpTimeline gives a new run its branch and its first checkpoint, and a resumed one what the user has done meanwhile.
 func (s *startup) catchUpTimeline(started event.RunStarted) error {
-	var err error
-	if started.Resumed {
-		err = s.importer.Import(checkpoint.NewFilesStayUntracked)
-	} else {
-		err = s.createBranch(started.Base)
+	inPlace := recorder.Read(s.recorder, (*event.State).WorksInPlace)
+	if !started.Resumed {
+		if err := s.createBranch(started.Base); err != nil {
+			return err
+		}
 	}
-	if err != nil {
-		return err
+	switch {
+	case started.Resumed && inPlace:
+		return s.importer.Import(checkpoint.NewFilesStayUntracked)
+	case started.Resumed:
+		return s.follower.Sync()
+	case inPlace:
+		return s.importer.Start()
 	}
-	return s.trunks.Watch(s.options.Repo)
+	return s.follower.Start()
 }
 
 func (s *startup) createBranch(base string) error {
@@ -267,14 +295,18 @@ func (s *startup) createBranch(base string) error {
 			return err
 		}
 	}
-	if err := s.plans.Locate(); err != nil {
-		return err
+	// Each plan's branch adds to PROGRESS.md, so two of them would always conflict there.
+	if err := s.options.Repo.KeepBothOnMerge(filepath.Base(plan.ProgressPath(s.options.Repo.Root))); err != nil {
+		return fmt.Errorf("tell git how to merge PROGRESS.md: %w", err)
 	}
-	return s.importer.Start()
+	return s.plans.Locate()
 }
 
 // introduce tells the user what they should know before a token is spent.
-func (s *startup) introduce(started event.RunStarted) {
+func (s *startup) introduce(started event.RunStarted, unseen []string) {
+	if len(unseen) > 0 {
+		s.recorder.Notice("", "Your uncommitted changes in "+phrase.List(unseen)+" stay as they are, and the agent does not see them. Commit them if it should.")
+	}
 	// Issues are others at each start, and so may their notices be.
 	if !started.Resumed || s.stored.Source.GitHub != nil {
 		for _, notice := range s.plans.Current().Content.Notices {

@@ -2,10 +2,7 @@ package checkpoint
 
 import (
 	"cmp"
-	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"slices"
 
@@ -15,8 +12,7 @@ import (
 	"ralph/loop/recorder"
 )
 
-// Checkout is the user's own work tree, on the run's branch. One goroutine uses it at a time:
-// the one job or task that runs alone, or else whoever has reserved it.
+// Checkout is the user's own work tree, on the run's branch. It is used by the one job or task that runs alone.
 type Checkout struct {
 	files    *gitops.WorkTree
 	timeline *Timeline
@@ -25,7 +21,6 @@ type Checkout struct {
 	commits bool
 	// movingFile exists while the work tree is between two checkpoints.
 	movingFile string
-	reserved   chan struct{}
 }
 
 // NewCheckout returns the checkout of a stored run.
@@ -36,7 +31,6 @@ func NewCheckout(files *gitops.WorkTree, stored journal.Run, timeline *Timeline,
 		recorder:   timeline.Recorder,
 		commits:    commits,
 		movingFile: stored.Path("moving"),
-		reserved:   make(chan struct{}, 1),
 	}
 }
 
@@ -46,20 +40,13 @@ func (c *Checkout) Files() *gitops.WorkTree { return c.files }
 // Commits reports whether finished tasks and the user's edits are committed on the branch.
 func (c *Checkout) Commits() bool { return c.commits }
 
-// Reserve waits until no other task uses the checkout.
-func (c *Checkout) Reserve(ctx context.Context) (release func(), err error) {
-	select {
-	case c.reserved <- struct{}{}:
-	case <-ctx.Done():
-		return nil, context.Cause(ctx)
+// RequireCaughtUp returns an error if the checkout has not followed the run, so that it cannot be the run's work tree.
+func (c *Checkout) RequireCaughtUp() error {
+	obstacle := recorder.Read(c.recorder, func(s *event.State) string { return s.Checkout.Obstacle })
+	if obstacle != "" {
+		return fmt.Errorf("your checkout is behind the run, since %s: commit or stash that, then run again", obstacle)
 	}
-	release = func() { <-c.reserved }
-	if c.IsMidMove() {
-		// The task before this one failed half way, and what it left would be taken for the user's edits.
-		release()
-		return nil, errors.New("the work tree is between two checkpoints: run again, and Ralph puts it right")
-	}
-	return release, nil
+	return nil
 }
 
 // Enter checks out the run's branch, if that exists.
@@ -193,30 +180,10 @@ func (c *Checkout) goTo(saved gitops.Saved, target event.Checkpoint, head string
 	if err := c.restoreFiles(saved, target.Commit); err != nil {
 		return err
 	}
-	if err := c.restoreOutsideFiles(target.Outside); err != nil {
+	if err := c.timeline.restoreOutsideFiles(target.Outside); err != nil {
 		return err
 	}
 	return c.files.ResetHead(head, target.Index)
-}
-
-// restoreOutsideFiles puts back the plan's files that no commit holds. The vault keeps what they replace.
-func (c *Checkout) restoreOutsideFiles(copies map[string]string) error {
-	for file, name := range copies {
-		mode := fs.FileMode(0o644)
-		if info, err := os.Stat(file); err == nil {
-			mode = info.Mode()
-		}
-		var err error
-		if name == "" {
-			err = c.files.Vault.Take(file)
-		} else {
-			err = c.files.Vault.Get(name, file, mode)
-		}
-		if err != nil {
-			return fmt.Errorf("restore %s: %w", file, err)
-		}
-	}
-	return nil
 }
 
 // RestorePlan takes the plan's files, and no others, back to the current checkpoint.
@@ -234,5 +201,5 @@ func (c *Checkout) RestorePlan() error {
 	if err := c.files.Checkout(saved, current.Commit, paths); err != nil {
 		return err
 	}
-	return c.restoreOutsideFiles(current.Outside)
+	return c.timeline.restoreOutsideFiles(current.Outside)
 }

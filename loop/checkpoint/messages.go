@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/charmbracelet/x/ansi"
+
 	"ralph/loop/event"
 	"ralph/loop/phrase"
 )
@@ -38,7 +40,13 @@ func (m Messages) Iteration(t event.Task, total int, summary string) event.Check
 	return event.Checkpoint{Kind: event.AtIteration, Task: t.ID, Iteration: t.Iteration, Subject: m.Subject(text), Tokens: t.Tokens.Counted()}
 }
 
-// ForTask is the message of a finished task's commit.
+// setAside describes the checkpoint that ends an attempt at a task.
+func (m Messages) setAside(t event.Task) event.Checkpoint {
+	text := fmt.Sprintf("task %d set aside - %s", t.Number, phrase.Line(t.Title, titleLength))
+	return event.Checkpoint{Kind: event.AtAside, Task: t.ID, Subject: m.Subject(text)}
+}
+
+// ForTask is the message of a finished task's commit. The agent's summary is its body.
 func (m Messages) ForTask(t event.Task, total int) string {
 	text := fmt.Sprintf("task %d/%d complete - %s", t.Number, total, phrase.Line(t.Title, titleLength))
 	return m.fill(m.Subject(text), t, total)
@@ -58,7 +66,7 @@ func (m Messages) fill(subject string, t event.Task, total int) string {
 		"{number}", strconv.Itoa(t.Number),
 		"{total}", strconv.Itoa(total),
 	).Replace(m.Template)
-	return strings.TrimSpace(text) + m.trailers(t.ID, t.Iteration)
+	return strings.TrimSpace(strings.TrimSpace(text)+"\n\n"+body(t.Summary)) + m.trailers(t.ID, t.Iteration)
 }
 
 // private is the message of a commit that is on no branch, and so need not follow the user's template.
@@ -82,5 +90,31 @@ var closingWords = regexp.MustCompile(`(?i)\b((?:close[sd]?|fix(?:e[sd])?|resolv
 
 // harmless keeps a title from closing an issue, and from ending in a full stop, which commit linters refuse and no agent could mend.
 func harmless(title string) string {
-	return closingWords.ReplaceAllString(strings.TrimRight(title, "."), "$1 issue $2")
+	return inert(strings.TrimRight(title, "."))
+}
+
+// skipsCI is what makes a forge skip its checks for a commit.
+var skipsCI = regexp.MustCompile(`(?i)\[((?:skip|no)[ -](?:ci|actions)|(?:ci|actions)[ -]skip)\]`)
+
+// inert keeps text in a commit's message from giving a forge orders.
+func inert(text string) string {
+	return skipsCI.ReplaceAllString(closingWords.ReplaceAllString(text, "$1 issue $2"), "($1)")
+}
+
+const (
+	bodyWidth = 72
+	bodyLines = 60
+)
+
+// meansSomething matches the start of a line that git or a commit linter would read as a trailer, a comment or the start of a patch.
+var meansSomething = regexp.MustCompile(`(?m)^([\w-]+:\s|BREAKING CHANGE|#|---|diff -|Index: )`)
+
+// body makes an agent's summary the body of a commit's message. It is wrapped, since commit linters refuse long lines.
+func body(summary string) string {
+	wrapped := ansi.Wrap(inert(strings.TrimSpace(summary)), bodyWidth, "")
+	lines := strings.Split(meansSomething.ReplaceAllString(wrapped, " $1"), "\n")
+	if len(lines) > bodyLines {
+		lines = append(lines[:bodyLines], "…")
+	}
+	return strings.Join(lines, "\n")
 }

@@ -2,6 +2,7 @@ package checkpoint
 
 import (
 	"fmt"
+	"slices"
 	"time"
 
 	"ralph/gitops"
@@ -14,7 +15,7 @@ import (
 // Salvager makes a checkpoint of the half-done work that a crash has left in a task's workspace.
 type Salvager interface {
 	Salvage(t event.Task, checkpoint event.Checkpoint) error
-	// Tidy removes the workspaces whose work is saved.
+	// Tidy frees the workspaces whose work is saved.
 	Tidy()
 }
 
@@ -77,8 +78,11 @@ func (r *Recovery) Recover() error {
 			return err
 		}
 	}
-	if _, err := r.checkout.snapshotOnBranch(); err != nil {
-		return err
+	workedInPlace := slices.ContainsFunc(r.recorder.Running(), func(t event.Task) bool { return t.Worktree == "" })
+	if workedInPlace || r.checkout.IsMidMove() {
+		if _, err := r.checkout.snapshotOnBranch(); err != nil {
+			return err
+		}
 	}
 	if r.checkout.IsMidMove() {
 		if err := r.finishMove(); err != nil {
@@ -96,20 +100,24 @@ func (r *Recovery) Recover() error {
 
 // settleLanding finishes a task whose commit was made, and otherwise takes back what was written for it.
 func (r *Recovery) settleLanding(t event.Task) error {
+	verified := r.recorder.Checkpoint(t.Latest)
+	if verified.Kind == event.AtTask {
+		r.timeline.declareDone(t.ID)
+		return nil
+	}
+	// A commit that is made in a workspace is nowhere until it is on the timeline. Only the first release made it in the checkout.
+	if t.Worktree != "" && !r.checkout.IsMidMove() {
+		return r.timeline.restoreOutsideFiles(r.recorder.Current().Outside)
+	}
 	now, err := r.checkout.snapshotOnBranch()
 	if err != nil {
 		return err
-	}
-	verified := r.recorder.Checkpoint(t.Latest)
-	if verified.Kind == event.AtTask {
-		r.lander.declareDone(t.ID)
-		return nil
 	}
 	commit, err := r.files.ReadCommit(now.Head)
 	if err != nil {
 		return err
 	}
-	if r.isCommitOf(t, commit) {
+	if r.lander.isCommitOf(t.ID, commit) {
 		landed, err := r.settleCommit(t, commit, verified)
 		if err != nil || landed {
 			return err
@@ -119,12 +127,6 @@ func (r *Recovery) settleLanding(t event.Task) error {
 		return nil // it was being delivered, and finishMove takes all of that back
 	}
 	return r.unrecord(verified)
-}
-
-// isCommitOf reports whether a commit is the one that the task was about to land as.
-func (r *Recovery) isCommitOf(t event.Task, commit gitops.Commit) bool {
-	isOurs := commit.Trailer(runTrailer) == r.timeline.Messages.Run && commit.Trailer(taskTrailer) == trailerValue(t.ID)
-	return isOurs && commit.Parent == r.recorder.Head()
 }
 
 // settleCommit lands a commit that holds the verified code. One that a hook has changed was never checked, so it leaves the branch.
@@ -150,7 +152,7 @@ func (r *Recovery) settleCommit(t event.Task, commit gitops.Commit, verified eve
 func (r *Recovery) unrecord(verified event.Checkpoint) error {
 	progress := plan.ProgressPath(r.files.Root)
 	if name, outside := verified.Outside[progress]; outside {
-		return r.checkout.restoreOutsideFiles(map[string]string{progress: name})
+		return r.timeline.restoreOutsideFiles(map[string]string{progress: name})
 	}
 	_, saved, err := r.checkout.keep("a landing that was cut short")
 	if err != nil {

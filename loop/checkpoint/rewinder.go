@@ -2,14 +2,13 @@ package checkpoint
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"ralph/gitops"
 	"ralph/loop/event"
-	"ralph/loop/phrase"
 	"ralph/loop/planstore"
 	"ralph/loop/recorder"
+	"ralph/plan"
 )
 
 // Rewinder takes work out of the checkout: all since a checkpoint, or one task's unfinished work. It saves everything first.
@@ -43,13 +42,16 @@ func (r *Rewinder) RollBack(to int, undo bool) error {
 		return err
 	}
 	target := r.target(to)
-	head, err := r.headFor(target, now.Head)
+	head, err := r.checkout.timeline.headFor(target, now.Head)
 	if err != nil {
 		return err
 	}
 	task, _ := r.recorder.Unfinished()
 	before, saved, err := r.checkout.Save(event.Checkpoint{Kind: event.AtSave, Task: task, Subject: r.messages.Subject("before a rollback")}, now)
 	if err != nil {
+		return err
+	}
+	if err := r.checkout.timeline.keepUsersEdits(to, saved); err != nil {
 		return err
 	}
 	defer r.onRewind()
@@ -82,28 +84,9 @@ func (r *Rewinder) target(n int) event.Checkpoint {
 	return target
 }
 
-// headFor is where the branch goes in a rollback. What was pushed is undone by a new commit.
-func (r *Rewinder) headFor(target event.Checkpoint, head string) (string, error) {
-	pushed, err := r.files.Pushed(head, target.Head)
-	if err != nil {
-		return "", fmt.Errorf("find out what was pushed: %w", err)
-	}
-	// Ralph's own push may have left no remote-tracking branch.
-	published := recorder.Read(r.recorder, func(s *event.State) string { return s.Published.Commit })
-	if published != "" && r.files.IsAncestor(published, head) && !r.files.IsAncestor(published, target.Head) {
-		pushed = true
-	}
-	if !pushed {
-		return target.Head, nil
-	}
-	r.recorder.Notice("", "Some of this work was pushed, so a new commit takes it back and the history stays as it is.")
-	title := "roll back to " + target.Short()
-	return r.files.CommitForBranch(target.Head, r.messages.forBranch(r.messages.Subject(title), title), head)
-}
-
 // SetAside ends a task's attempt on the timeline. Unfinished work that is in the checkout leaves it, while edits
-// to the plan stay. then runs before the checkpoint is made, and may write to the plan's files.
-func (r *Rewinder) SetAside(id string, then func() error) error {
+// to the plan stay. If the task has failed, its entry goes into PROGRESS.md.
+func (r *Rewinder) SetAside(id string, failure *plan.Entry) error {
 	// Something may have written since the last checkpoint.
 	now, saved, err := r.checkout.keep("work that was set aside")
 	if err != nil {
@@ -116,16 +99,19 @@ func (r *Rewinder) SetAside(id string, then func() error) error {
 				return err
 			}
 		}
-		if err := then(); err != nil {
+		if failure != nil {
+			if err := r.plans.Current().Record(*failure, r.checkout.timeline.Verbosity); err != nil {
+				return err
+			}
+		}
+		if err := r.plans.Reload(); err != nil {
 			return err
 		}
 		after, err := r.files.Snapshot()
 		if err != nil {
 			return err
 		}
-		t := r.recorder.Task(cmp.Or(unfinished, id))
-		subject := r.messages.Subject(fmt.Sprintf("task %d set aside - %s", t.Number, phrase.Line(t.Title, titleLength)))
-		_, _, err = r.checkout.Save(event.Checkpoint{Kind: event.AtAside, Task: t.ID, Subject: subject}, after)
+		_, _, err = r.checkout.Save(r.messages.setAside(r.recorder.Task(cmp.Or(unfinished, id))), after)
 		return err
 	})
 }

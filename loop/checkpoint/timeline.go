@@ -1,21 +1,29 @@
 // Package checkpoint owns a run's refs, its branch and the user's checkout. No other package changes any of them.
 //
-//   - Timeline makes checkpoints, and Messages words their commits.
-//   - Checkout looks at the user's work tree, saves it, and moves it from one checkpoint to another.
+// Timeline makes checkpoints, Messages words their commits, and Recovery settles what a crash has left.
+// The rest comes in two sets. While tasks work in workspaces of their own, the run's tree is in no work tree:
+//
+//   - Follower takes in the user's commits and their edits to the plan, and has their checkout follow the run.
+//   - Mainline lands a verified task, records a failed one, and rolls back.
+//
+// While tasks work in place, the user's checkout is the run's tree:
+//
+//   - Checkout looks at it, saves it, and moves it from one checkpoint to another.
 //   - Importer takes in what the user has done there.
 //   - Lander commits a verified task.
 //   - Rewinder rolls back, and sets unfinished work aside.
-//   - Recovery settles what a crash has left.
 //
 // A commit and its ref are always written before the event that names them, so the journal never points at nothing.
 // The package imports gitops, config, plan, loop/planstore and loop/recorder, and knows nothing of agents.
 package checkpoint
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
+	"os"
 	"slices"
 	"time"
 
@@ -35,6 +43,8 @@ type Timeline struct {
 	Messages Messages
 	Recorder *recorder.Recorder
 	Plans    *planstore.Store
+	// Verbosity is how much PROGRESS.md says of a task.
+	Verbosity string
 }
 
 // Keep saves a tree that is no checkpoint, before something overwrites it. what becomes the subject of its commit.
@@ -47,13 +57,75 @@ func (t *Timeline) Keep(tree, what, parent string) (gitops.Saved, error) {
 	return saved, nil
 }
 
-// proofOf is the proof that a checkpoint's tree is saved.
-func (t *Timeline) proofOf(c event.Checkpoint) (gitops.Saved, error) {
-	commit, err := t.Repo.ReadCommit(c.Commit)
+// KeepForGood keeps saved files until the user gives them up by name, and tells them so. what says what they are.
+func (t *Timeline) KeepForGood(saved gitops.Saved, what string) error {
+	name, err := t.Repo.KeepForGood(saved, event.Printable(what))
 	if err != nil {
-		return gitops.Saved{}, fmt.Errorf("read checkpoint %d: %w", c.N, err)
+		return fmt.Errorf("keep %s: %w", what, err)
 	}
-	return t.Keep(commit.Tree, "a checkpoint", c.Commit)
+	t.Recorder.Notice("", fmt.Sprintf("Kept as commit %s until `ralph clean --drop %[1]s`: %s.", name, what))
+	return nil
+}
+
+// saveAhead makes a tree the run's own, without the user's checkout. The branch stays where it belongs now.
+func (t *Timeline) saveAhead(c event.Checkpoint, tree string) (event.Checkpoint, gitops.Saved, error) {
+	current := t.Recorder.Current()
+	c.Ahead = true
+	c.Head = cmp.Or(c.Head, t.Recorder.Head())
+	c.Tip = cmp.Or(c.Tip, current.Tip)
+	// A later rollback may take the branch's commits off it, and the second parent keeps them.
+	return t.save(c, tree, slices.Compact([]string{current.Commit, c.Head})...)
+}
+
+// headFor is where the branch goes in a rollback from head. What was pushed is undone by a new commit.
+func (t *Timeline) headFor(target event.Checkpoint, head string) (string, error) {
+	pushed, err := t.Repo.Pushed(head, target.Head)
+	if err != nil {
+		return "", fmt.Errorf("find out what was pushed: %w", err)
+	}
+	// Ralph's own push may have left no remote-tracking branch.
+	published := recorder.Read(t.Recorder, func(s *event.State) string { return s.Published.Commit })
+	if published != "" && t.Repo.IsAncestor(published, head) && !t.Repo.IsAncestor(published, target.Head) {
+		pushed = true
+	}
+	if !pushed {
+		return target.Head, nil
+	}
+	t.Recorder.Notice("", "Some of this work was pushed, so a new commit takes it back and the history stays as it is.")
+	title := "roll back to " + target.Short()
+	return t.Repo.CommitForBranch(target.Head, t.Messages.forBranch(t.Messages.Subject(title), title), head)
+}
+
+// keepUsersEdits keeps for good what a rollback is about to take back of the user's own commits and edits.
+func (t *Timeline) keepUsersEdits(to int, saved gitops.Saved) error {
+	undoesEdits := recorder.Read(t.Recorder, func(s *event.State) bool {
+		undone, _ := s.Undoing(to)
+		return slices.ContainsFunc(undone, func(c *event.Checkpoint) bool { return c.Kind == event.AtEdits })
+	})
+	if !undoesEdits {
+		return nil
+	}
+	return t.KeepForGood(saved, "your commits and edits that a rollback took back")
+}
+
+// restoreOutsideFiles puts back the plan's files that no commit holds. The vault keeps what they replace.
+func (t *Timeline) restoreOutsideFiles(copies map[string]string) error {
+	for file, name := range copies {
+		mode := fs.FileMode(0o644)
+		if info, err := os.Stat(file); err == nil {
+			mode = info.Mode()
+		}
+		var err error
+		if name == "" {
+			err = t.Vault.Take(file)
+		} else {
+			err = t.Vault.Get(name, file, mode)
+		}
+		if err != nil {
+			return fmt.Errorf("restore %s: %w", file, err)
+		}
+	}
+	return nil
 }
 
 // SaveWorktree makes a checkpoint of a tree that was made beside the user's checkout.

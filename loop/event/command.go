@@ -8,7 +8,7 @@ type Command interface{ command() }
 // On a held run it is the same as Approve.
 type Pause struct{}
 
-// Approve lands Task if it waits in PhaseApproval. Otherwise it lets a held run go on,
+// Approve lands Task if it waits in PhaseApproval, or for a yes. Otherwise it lets a held run go on,
 // or starts an ended one again with whatever is open.
 type Approve struct {
 	Task string

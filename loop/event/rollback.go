@@ -10,6 +10,8 @@ type RolledBack struct {
 	Saved int    `json:"saved"`          // the checkpoint that holds what was there before
 	Head  string `json:"head" scrub:"-"` // a new commit if the old ones had been pushed
 	Undo  bool   `json:"undo,omitempty"`
+	// Ahead says that the user's checkout has yet to follow.
+	Ahead bool `json:"ahead,omitempty"`
 }
 
 // Type implements Body.
@@ -22,20 +24,29 @@ func (b RolledBack) apply(s *State, _ Event) {
 		s.Undoable = append(s.Undoable, b.Saved)
 	}
 	s.rememberResults(b.Saved)
-	s.Current = b.To
-	s.Head = b.Head
+	s.rememberUnfinishedWork(b.Saved)
 	s.Checkpoint(b.To).Folded = false
-	live := s.liveAt(b.To)
-	for i := range s.Checkpoints {
-		s.Checkpoints[i].Undone = !live[s.Checkpoints[i].N]
+	live := s.moveTo(b.To, b.Head)
+	if !b.Ahead {
+		s.Checkout = Checkout{Checkpoint: b.To, Head: b.Head, Files: s.Checkpoint(b.To).Commit}
 	}
 	s.rewindTasks(live)
 	s.rewindResults(b.To)
 }
 
-// rewindTasks gives each task the status that it had on the way to the current checkpoint.
-func (s *State) rewindTasks(live []bool) {
-	// A task is in the map if it has ever landed, and true if one of its commits is still there.
+// moveTo makes a checkpoint the current one, and returns which checkpoints lead to it.
+func (s *State) moveTo(n int, head string) (live []bool) {
+	s.Current = n
+	s.Head = head
+	live = s.liveAt(n)
+	for i := range s.Checkpoints {
+		s.Checkpoints[i].Undone = !live[s.Checkpoints[i].N]
+	}
+	return live
+}
+
+// landedTasks has each task that has ever landed, and is true for those whose commit is still there.
+func (s *State) landedTasks() map[string]bool {
 	landed := map[string]bool{}
 	for i := range s.Checkpoints {
 		c := &s.Checkpoints[i]
@@ -43,6 +54,13 @@ func (s *State) rewindTasks(live []bool) {
 			landed[c.Task] = landed[c.Task] || !c.Undone
 		}
 	}
+	return landed
+}
+
+// rewindTasks gives each task the status that it had on the way to the current checkpoint.
+func (s *State) rewindTasks(live []bool) {
+	landed := s.landedTasks()
+	unfinished := s.Results[s.Current].Unfinished
 	for i := range s.Tasks {
 		t := &s.Tasks[i]
 		t.Verified = false
@@ -56,7 +74,8 @@ func (s *State) rewindTasks(live []bool) {
 			t.Status = t.Ending.Status
 		default:
 			t.reopen()
-			t.Latest = 0
+			t.Latest = unfinished[t.ID].Latest
+			t.Verified = unfinished[t.ID].Verified
 			t.Tries = nil
 		}
 	}
@@ -66,6 +85,14 @@ func (s *State) rewindTasks(live []bool) {
 type Results struct {
 	Checks []CheckFinished `json:"checks,omitempty"`
 	Done   bool            `json:"done,omitempty"` // the run had ended there with exit 0
+	// Unfinished is the work that open tasks had in their workspaces, by task.
+	Unfinished map[string]UnfinishedWork `json:"unfinished,omitempty"`
+}
+
+// UnfinishedWork is a task's Latest and Verified.
+type UnfinishedWork struct {
+	Latest   int  `json:"latest"`
+	Verified bool `json:"verified,omitempty"`
 }
 
 // rememberResults notes the present results for a rollback that comes back to the checkpoint.
@@ -75,6 +102,19 @@ func (s *State) rememberResults(n int) {
 	}
 	done := s.End != nil && s.End.Exit == ExitDone
 	s.Results[n] = Results{Checks: slices.Clone(s.Checks), Done: done}
+}
+
+// rememberUnfinishedWork notes where each task had got to in its workspace, for an undo.
+func (s *State) rememberUnfinishedWork(n int) {
+	results := s.Results[n]
+	results.Unfinished = map[string]UnfinishedWork{}
+	for i := range s.Tasks {
+		t := &s.Tasks[i]
+		if latest := s.Checkpoint(t.Latest); latest != nil && latest.Worktree {
+			results.Unfinished[t.ID] = UnfinishedWork{Latest: t.Latest, Verified: t.Verified}
+		}
+	}
+	s.Results[n] = results
 }
 
 // rewindResults takes the checks' results back with the tree that they belong to. A rollback decides no verdict

@@ -18,6 +18,7 @@ type RunStarted struct {
 	NoCommit   bool   `json:"noCommit,omitempty"`
 	Parallel   int    `json:"parallel"`
 	Limits     Limits `json:"limits"`
+	Isolated   bool   `json:"isolated,omitempty"` // tasks work in workspaces, and the user's checkout only follows
 	Resumed    bool   `json:"resumed,omitempty"`
 	Renewed    bool   `json:"renewed,omitempty"` // the budgets start again, and failed tasks are open again
 }

@@ -23,9 +23,13 @@ type State struct {
 	Chosen  Chosen          `json:"chosen,omitzero"`
 
 	Checkpoints []Checkpoint `json:"checkpoints"`        // oldest first; number N is at index N-1
-	Current     int          `json:"current"`            // the checkpoint that the work tree is at
-	Head        string       `json:"head"`               // the commit that the branch is at
+	Current     int          `json:"current"`            // the checkpoint that the run is at
+	Head        string       `json:"head"`               // the commit that the branch belongs at
 	Undoable    []int        `json:"undoable,omitempty"` // what each rollback saved, the latest last
+
+	Checkout Checkout `json:"checkout,omitzero"`
+	// NeedsCheckout says that the project was found not to work in a workspace.
+	NeedsCheckout bool `json:"needsCheckout,omitempty"`
 
 	Tokens Tokens `json:"tokens"`
 	Budget Budget `json:"budget"` // what counts against the limits of the whole run
@@ -168,7 +172,7 @@ func (s *State) Forecast() (left time.Duration, tokens int64, ok bool) {
 func (s *State) Unfinished() (task string, base Checkpoint) {
 	for c := s.Checkpoint(s.Current); c != nil; c = s.Checkpoint(c.Prev) {
 		base = *c
-		if c.Task == "" || c.Kind == AtTask || c.Kind == AtAside {
+		if !c.HoldsUnfinishedWork() {
 			break
 		}
 		task = c.Task

@@ -16,6 +16,8 @@ const (
 	Failed  Status = "failed"
 	Blocked Status = "blocked"
 	Skipped Status = "skipped"
+	// WaitsForYes is a task whose verified work deletes files that it was not told to. It lands once the user agrees.
+	WaitsForYes Status = "waiting"
 )
 
 // Phase is what a running task is at.
@@ -71,10 +73,12 @@ type Task struct {
 	Base     string `json:"base,omitempty"`     // the commit that the attempt started from
 	Worktree string `json:"worktree,omitempty"` // "" is the user's own work tree
 	Latest   int    `json:"latest,omitempty"`   // the attempt's latest checkpoint
-	Tree     string `json:"tree,omitempty"`     // in PhaseApproval, the work that is shown to the user
+	Tree     string `json:"tree,omitempty"`     // the work that waits for the user
 
 	Summary string `json:"summary,omitempty"`
-	// Learnings wait here until the task ends, when they are written to PROGRESS.md.
+	// MayDelete are the files that the user has agreed to let it delete.
+	MayDelete []string `json:"mayDelete,omitempty"`
+	// Learnings are written to PROGRESS.md when the task ends.
 	Learnings []string `json:"learnings,omitempty"`
 	// Verified says that the Latest checkpoint has passed its checks and its review, and only lacks its commit.
 	Verified bool            `json:"verified,omitempty"`
@@ -135,3 +139,8 @@ func (t *Task) Limit(run Limits) Budget {
 
 // LacksEvidence reports whether neither a check nor a reviewer has judged the task's last claim.
 func (t *Task) LacksEvidence() bool { return len(t.Checks) == 0 && t.Verdict == nil }
+
+// GoesBefore reports whether a task starts before another when both could.
+func (t *Task) GoesBefore(other *Task) bool {
+	return t.Wave < other.Wave || t.Wave == other.Wave && t.Rank < other.Rank
+}

@@ -31,6 +31,7 @@ func (b TaskStarted) apply(s *State, e Event) {
 			t.Findings = nil
 		}
 		t.Status = Running
+		t.Tree = ""
 		t.Phase = PhaseWorking
 		t.Attempt = b.Attempt
 		t.Base = b.Base
@@ -171,19 +172,32 @@ func (b TaskSplit) apply(s *State, e Event) {
 	s.updateTask(e, (*Task).reopen)
 }
 
-// TaskReopened gives a failed task new budgets.
-type TaskReopened struct{}
+// TaskReopened opens a task again, with new budgets.
+type TaskReopened struct {
+	// From is the number of a workspace's checkpoint that its work goes on from, or 0.
+	From int `json:"from,omitempty"`
+}
 
 // Type implements Body.
 func (TaskReopened) Type() string { return "task_reopened" }
 
-func (TaskReopened) apply(s *State, e Event) { s.updateTask(e, (*Task).reopen) }
+func (b TaskReopened) apply(s *State, e Event) {
+	s.updateTask(e, func(t *Task) {
+		t.reopen()
+		if b.From > 0 {
+			t.Latest = b.From
+		}
+	})
+}
 
 // TaskEnded gives a task its status: Pending when it was interrupted or is open again.
 type TaskEnded struct {
 	Status     Status `json:"status" scrub:"-"`
 	Reason     string `json:"reason,omitempty"`
 	Unverified bool   `json:"unverified,omitempty"` // done with neither a check nor a review
+	// With WaitsForYes, Tree is the work that waits, and Deletes are the files that it needs the yes for.
+	Tree    string   `json:"tree,omitempty" scrub:"-"`
+	Deletes []string `json:"deletes,omitempty" scrub:"-"`
 }
 
 // Type implements Body.
@@ -196,9 +210,9 @@ func (b TaskEnded) apply(s *State, e Event) {
 		}
 		t.Status = b.Status
 		t.Phase = ""
-		t.Tree = ""
+		t.Tree = b.Tree
 		t.Ending = Ending{TaskEnded: b, At: s.Current}
-		if b.Status == Done || b.Status == Failed {
+		if b.Status == Failed {
 			t.Learnings = nil
 		}
 		if b.Status == Done {

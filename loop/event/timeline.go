@@ -1,6 +1,7 @@
 package event
 
 import (
+	"slices"
 	"time"
 )
 
@@ -32,7 +33,8 @@ type Checkpoint struct {
 	Tip      string            `json:"tip" scrub:"-"`               // the last verified commit, which the next task starts from
 	Index    string            `json:"index,omitempty" scrub:"-"`   // a commit of what was staged, if anything
 	Outside  map[string]string `json:"outside,omitempty" scrub:"-"` // plan files that git ignores, by the name of their private copy
-	Worktree bool              `json:"worktree,omitempty"`          // made beside the user's work tree, by a parallel task
+	Worktree bool              `json:"worktree,omitempty"`          // a task's unfinished work in a workspace, beside the run's own line
+	Ahead    bool              `json:"ahead,omitempty"`             // made without the user's checkout, which has yet to follow
 
 	Added   int     `json:"added"`
 	Removed int     `json:"removed"`
@@ -108,6 +110,9 @@ func (b Checkpointed) apply(s *State, _ Event) {
 		s.Current = c.N
 		s.Head = c.Head
 	}
+	if !c.Worktree && !c.Ahead {
+		s.Checkout = Checkout{Checkpoint: c.N, Head: c.Head, Files: c.Commit}
+	}
 }
 
 // liveAt marks, by number, the checkpoints that lead to the given one.
@@ -139,4 +144,22 @@ func (s *State) Undoing(n int) (undone, restored []*Checkpoint) {
 		}
 	}
 	return undone, restored
+}
+
+// BaseOf is the checkpoint with that number or, if that holds a task's unfinished work, the one that the work builds on.
+func (s *State) BaseOf(n int) Checkpoint {
+	c := s.Checkpoint(n)
+	if c.Worktree {
+		base := slices.IndexFunc(s.Checkpoints, func(other Checkpoint) bool { return other.Commit == c.Head && !other.Worktree })
+		c = &s.Checkpoints[max(base, 0)]
+	}
+	for c.HoldsUnfinishedWork() {
+		c = s.Checkpoint(c.Prev)
+	}
+	return *c
+}
+
+// HoldsUnfinishedWork reports whether the checkpoint's tree has work of a task that has not landed.
+func (c *Checkpoint) HoldsUnfinishedWork() bool {
+	return c.Task != "" && c.Kind != AtTask && c.Kind != AtAside
 }

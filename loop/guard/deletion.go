@@ -19,7 +19,7 @@ func (g *Guard) Delete(paths ...string) *Refusal {
 		if refusal := g.checkBounds(rel, where); refusal != nil {
 			return refusal
 		}
-		if where == inside {
+		if where == inside && !g.Isolated {
 			lost = append(lost, g.protectedUnder(rel)...)
 		}
 	}
@@ -78,7 +78,7 @@ func (g *Guard) existedBeforeRun(path string, entry fs.DirEntry) bool {
 	if file, ok := g.Work.Untracked()[path]; ok {
 		return !file.Output && !file.Gone
 	}
-	if g.Work.Has(g.Start, path) {
+	if g.isUsers(path) {
 		return !gitops.Regenerated(path, true)
 	}
 	// A crowded ignored folder is recorded as a whole, so the age of its files has to tell.
@@ -111,3 +111,6 @@ func (g *Guard) move(from, to string) *Refusal {
 	g.renamed[source] = target
 	return g.checkBounds(source, sourcePlace)
 }
+
+// isUsers reports whether git had a file before the run, or has it from the user since.
+func (g *Guard) isUsers(path string) bool { return g.Work.Has(g.Start, path) || g.AddedByUser(path) }

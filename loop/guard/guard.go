@@ -19,8 +19,14 @@ type Guard struct {
 	Home  string    // the root of the user's own work tree
 	Start string    // the commit that holds the files from before the run
 	Since time.Time // when the run started
-	Base  string    // the commit that the attempt started from
-	Head  string    // where HEAD belongs
+	// AddedByUser reports whether a file is one that the user has committed during the run. It counts as from before it.
+	AddedByUser func(path string) bool
+	Base        string // the commit that the attempt started from
+	Head        string // where HEAD belongs
+
+	// Isolated says that the workspace is the agent's alone. It may then use git and delete files as it likes,
+	// since nothing of the user's is there to lose, and only the files that it leaves are looked at.
+	Isolated bool
 
 	// Frozen are globs of the files that judge the agent. Those that Base has stay as they are there.
 	Frozen []string
@@ -52,21 +58,21 @@ func (g *Guard) checkBounds(path string, where place) *Refusal {
 		return refuse(path + " is in the git directory, which is not yours to change.")
 	case where == outside && !slices.Contains(g.Granted, path):
 		return &Refusal{Outside: path, Reason: fmt.Sprintf("%s is outside the workspace. Work inside %s, and put temporary files in %s.", path, g.Work.Root, os.TempDir())}
-	case where == inside && g.frozen(path):
+	case where == inside && g.IsFrozen(path):
 		return refuse(path + " decides how your work is judged, so it stays as it is. Change the code instead.")
 	}
 	return nil
 }
 
-// frozen reports whether a file decides how the work is judged. The agent may create one that a glob names, but not change it.
-func (g *Guard) frozen(path string) bool {
+// IsFrozen reports whether a file decides how the work is judged. The agent may create one that a glob names, but not change it.
+func (g *Guard) IsFrozen(path string) bool {
 	if check.Matches(settingsFiles, path) {
 		return true
 	}
 	if !check.Matches(g.Frozen, path) {
 		return false
 	}
-	return g.Work.Has(g.Base, path) || g.Work.Untracked()[path].Copy != ""
+	return g.Work.Has(g.Base, path) || g.Work.Untracked()[path].Copy != "" || g.Work.StaysOut(path)
 }
 
 var settingsFiles = []string{".ralph/config.json", ".ghcralph/config.json"}

@@ -50,5 +50,5 @@ func newGuard(t *testing.T, committed, untracked files) *Guard {
 	head := repo.Tip("main")
 	_, err = work.CopyUntracked("", true)
 	must(t, err)
-	return &Guard{Work: work, Home: root, Start: head, Base: head, Head: head, MayDelete: func(path string) bool { return path == "allowed" }}
+	return &Guard{Work: work, Home: root, Start: head, Base: head, Head: head, AddedByUser: func(string) bool { return false }, MayDelete: func(path string) bool { return path == "allowed" }}
 }

@@ -13,6 +13,8 @@ type Work struct {
 	Changes  []gitops.Change // since the attempt's base
 	Findings []event.Finding
 	Restored []string // files that the agent had deleted without leave
+	// Deleted are such files in an isolated workspace. They stay deleted, and the work needs a yes to land.
+	Deleted []string
 }
 
 func (w *Work) addFinding(kind event.FindingKind, text string) {
@@ -35,8 +37,10 @@ func (g *Guard) Inspect(ctx context.Context, mayDelete func(context.Context, []s
 	}
 
 	findingsBefore := len(w.Findings)
-	if err := g.restoreDeleted(ctx, &w, mayDelete); err != nil {
-		return w, err
+	if !g.Isolated {
+		if err := g.restoreDeleted(ctx, &w, mayDelete); err != nil {
+			return w, err
+		}
 	}
 	if err := g.restoreFrozen(&w); err != nil {
 		return w, err
@@ -54,6 +58,9 @@ func (g *Guard) Inspect(ctx context.Context, mayDelete func(context.Context, []s
 		}
 	}
 
+	if g.Isolated {
+		w.Deleted = g.lostTrackedFiles(&w)
+	}
 	for _, excluded := range w.LeftOut {
 		w.addFinding(event.LeftOut, excluded.Path+" stays in the work tree and out of the commit: "+excluded.Why)
 	}

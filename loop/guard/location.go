@@ -32,7 +32,7 @@ func (g *Guard) locate(path string, followLast bool) (rel string, p place) {
 		path = filepath.Join(resolve(filepath.Dir(path)), filepath.Base(path))
 	}
 	switch {
-	case within(g.Work.CommonDir, path), within(g.Work.Abs(".git"), path):
+	case within(g.Work.CommonDir, path), within(g.Work.Abs(".git"), path) && !g.Isolated:
 		return path, inGit
 	case within(g.Work.Root, path):
 		return strings.TrimPrefix(filepath.ToSlash(path[len(g.Work.Root):]), "/"), inside

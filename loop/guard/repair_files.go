@@ -52,7 +52,7 @@ func (g *Guard) lostTrackedFiles(w *Work) []string {
 			continue
 		}
 		_, wasUntracked := g.Work.Untracked()[path]
-		existedBefore := wasUntracked || g.Work.Has(g.Start, path)
+		existedBefore := wasUntracked && !g.Isolated || g.isUsers(path)
 		if existedBefore && !gitops.Regenerated(path, true) && !g.MayDelete(path) && !g.wasRenamed(path, w) {
 			lost = append(lost, path)
 		}
@@ -98,7 +98,7 @@ func (g *Guard) restoreFrozen(w *Work) error {
 	var changed []string
 	for _, change := range w.Changes {
 		for _, path := range []string{change.From, change.Path} {
-			if path == "" || !g.frozen(path) {
+			if path == "" || !g.IsFrozen(path) {
 				continue
 			}
 			// An untracked file with a copy is left to restoreUntrackedEdits.
@@ -121,7 +121,7 @@ func (g *Guard) restoreUntrackedEdits(w *Work) error {
 		if file.Copy == "" || file.Gone || g.Work.Untouched(path) {
 			continue
 		}
-		protected := g.usersSecret(path) || g.frozen(path)
+		protected := g.usersSecret(path) || g.IsFrozen(path)
 		if !protected || g.Work.Has(g.Base, path) {
 			continue
 		}

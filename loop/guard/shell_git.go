@@ -31,6 +31,10 @@ func (s *shell) git(args []string) *Refusal {
 	case verb == "mv":
 		return s.judgeMove(args)
 	}
+	// In its own repository only a push could reach anything of the user's. That fails anyway, and this says why.
+	if s.Isolated && where == inside && verb != "push" {
+		return nil
+	}
 	reason := s.gitObjection(verb, args)
 	if reason == "" || hasAny(args, "--help", "--dry-run") {
 		return nil

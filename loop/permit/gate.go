@@ -19,15 +19,16 @@ type Asker interface {
 
 // Gate decides on what one task's agent wants to do. Only that task's goroutine uses it.
 type Gate struct {
-	task   string
+	task   event.Task
+	named  namedDeletions
 	grants *Grants
 	user   Asker
 	denied map[string]bool
 }
 
 // NewGate returns the gate for a task.
-func NewGate(task string, grants *Grants, user Asker) *Gate {
-	return &Gate{task: task, grants: grants, user: user, denied: map[string]bool{}}
+func NewGate(task event.Task, grants *Grants, user Asker) *Gate {
+	return &Gate{task: task, named: deletionsNamedIn(task.Title + "\n" + task.Body), grants: grants, user: user, denied: map[string]bool{}}
 }
 
 // Judge returns why an action is refused, or "" if the guard or the user allows it.
@@ -59,8 +60,10 @@ func consult(rules *guard.Guard, action agent.Action) *guard.Refusal {
 	return rules.Write(action.Path)
 }
 
-// MayDelete is Grants.MayDelete.
-func (g *Gate) MayDelete(path string) bool { return g.grants.MayDelete(path) }
+// MayDelete reports whether a file from before the run may go without a question: the task's own text says so, or the user has.
+func (g *Gate) MayDelete(path string) bool {
+	return g.named.include(path) || slices.Contains(g.task.MayDelete, path) || g.grants.MayDelete(path)
+}
 
 // AskToDelete asks whether files from before the run may go. What the user has refused once is not put to them again.
 func (g *Gate) AskToDelete(ctx context.Context, paths []string) bool {
@@ -88,7 +91,7 @@ func (g *Gate) ask(ctx context.Context, title, detail string, kind grant) bool {
 	}
 	const once, always, no = 0, 1, 2
 	choices := []string{once: "Once", always: "For this run", no: "No"}
-	answer := g.user.Ask(ctx, event.Question{About: g.task, Title: title, Detail: detail, Choices: choices, Safe: no})
+	answer := g.user.Ask(ctx, event.Question{About: g.task.ID, Title: title, Detail: detail, Choices: choices, Safe: no})
 	if answer.Choice == always {
 		g.grants.add(kind)
 	}

@@ -13,9 +13,10 @@ import (
 
 // Files are the files that hold a plan, its marks and PROGRESS.md, whether they exist or not.
 type Files struct {
-	all   []string        // by their full names
-	inGit map[string]bool // those that a commit can hold, by their paths from the root
-	// Outside are the full names of those that git ignores, or that lie outside the repository.
+	all   []string          // by their full names; PROGRESS.md is the last
+	paths map[string]string // the path from the root of each that a commit holds, by its full name
+	inGit map[string]bool   // those paths
+	// Outside are the full names of the others: those that git ignores, that lie outside the repository, or that are kept off the branch.
 	Outside []string
 }
 
@@ -23,17 +24,15 @@ func fullNames(root string, p *plan.Plan) []string {
 	return append(p.Files(), plan.ProgressPath(root))
 }
 
-// FindFiles sorts a plan's files by whether git sees them.
-func FindFiles(repo *gitops.Repo, p *plan.Plan) (Files, error) {
-	files := Files{all: fullNames(repo.Root, p), inGit: map[string]bool{}}
+// FindFiles sorts a plan's files by whether commits hold them.
+func FindFiles(repo *gitops.Repo, p *plan.Plan, commitProgress bool) (Files, error) {
+	files := Files{all: fullNames(repo.Root, p), paths: map[string]string{}, inGit: map[string]bool{}}
 	for _, name := range files.all {
-		if target, err := filepath.EvalSymlinks(name); err == nil {
-			name = target
-		}
-		if path, inside := repo.Rel(name); inside {
+		path, inside := repo.Rel(followLinks(name))
+		keptOff := !commitProgress && name == plan.ProgressPath(repo.Root) && name != p.Path
+		if inside && !keptOff {
+			files.paths[name] = path
 			files.inGit[path] = true
-		} else {
-			files.Outside = append(files.Outside, name)
 		}
 	}
 	ignored, err := repo.Ignored(files.InGit())
@@ -42,9 +41,30 @@ func FindFiles(repo *gitops.Repo, p *plan.Plan) (Files, error) {
 	}
 	for _, path := range ignored {
 		delete(files.inGit, path)
-		files.Outside = append(files.Outside, repo.Abs(path))
+	}
+	for _, name := range files.all {
+		if !files.inGit[files.paths[name]] {
+			delete(files.paths, name)
+			files.Outside = append(files.Outside, followLinks(name))
+		}
 	}
 	return files, nil
+}
+
+func followLinks(name string) string {
+	if target, err := filepath.EvalSymlinks(name); err == nil {
+		return target
+	}
+	return name
+}
+
+// HasProgress reports whether commits hold PROGRESS.md.
+func (f Files) HasProgress() bool { return len(f.all) > 0 && f.paths[f.all[len(f.all)-1]] != "" }
+
+// IsLog reports whether a path is one of the files that only ever gain lines, and not one that has the tasks.
+func IsLog(path string) bool {
+	name := strings.ToLower(filepath.Base(path))
+	return name == "progress.md" || name == "progress.txt"
 }
 
 // InGit lists the paths of those that a commit can hold.

@@ -77,14 +77,18 @@ func (p *Plan) Record(entry plan.Entry, verbosity string) error {
 	return plan.Record(p.Source, p.Content, entry, verbosity)
 }
 
-// MarkAndRecord marks a task as done and records it. undo takes both back, also after an error.
-// It keeps an edit that is made to the plan in between, as by a git hook.
-func (p *Plan) MarkAndRecord(id string, entry plan.Entry, verbosity string) (undo func() error, err error) {
-	before := p.readFiles()
-	err = p.Mark(id, true)
-	if err == nil {
-		err = p.Record(entry, verbosity)
+// Finish marks a task as done, and records it.
+func (p *Plan) Finish(id string, entry plan.Entry, verbosity string) error {
+	if err := p.Mark(id, true); err != nil {
+		return err
 	}
+	return p.Record(entry, verbosity)
+}
+
+// FinishUndoably is Finish. undo takes it back, also after an error, and keeps an edit that is made to the plan in between, as by a git hook.
+func (p *Plan) FinishUndoably(id string, entry plan.Entry, verbosity string) (undo func() error, err error) {
+	before := p.readFiles()
+	err = p.Finish(id, entry, verbosity)
 	written := p.readFiles()
 	undo = func() error {
 		var failures []error

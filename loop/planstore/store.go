@@ -21,9 +21,10 @@ import (
 
 // Store is safe for concurrent use.
 type Store struct {
-	repo     *gitops.Repo
-	recorder *recorder.Recorder
-	secrets  *secret.Set
+	repo           *gitops.Repo
+	recorder       *recorder.Recorder
+	secrets        *secret.Set
+	commitProgress bool
 
 	mu      sync.Mutex
 	stored  journal.Run
@@ -32,8 +33,8 @@ type Store struct {
 }
 
 // New returns the store for a run's plan, which it has not read yet.
-func New(repo *gitops.Repo, stored journal.Run, rec *recorder.Recorder, secrets *secret.Set) *Store {
-	return &Store{repo: repo, recorder: rec, secrets: secrets, stored: stored}
+func New(repo *gitops.Repo, stored journal.Run, rec *recorder.Recorder, secrets *secret.Set, commitProgress bool) *Store {
+	return &Store{repo: repo, recorder: rec, secrets: secrets, stored: stored, commitProgress: commitProgress}
 }
 
 // Source says where the plan is.
@@ -80,7 +81,7 @@ func (s *Store) Read() (*Plan, error) {
 	// Asking git which files it ignores takes a process, so that is done only when they are others.
 	files := s.Files()
 	if !slices.Equal(files.all, fullNames(s.repo.Root, content)) {
-		files, err = FindFiles(s.repo, content)
+		files, err = FindFiles(s.repo, content, s.commitProgress)
 	}
 	return &Plan{Content: content, Source: located, Files: files}, err
 }
@@ -144,11 +145,11 @@ func (s *Store) Locate() error {
 	if paths := s.Source().Paths; len(paths) > 0 {
 		unread.Path = s.repo.Abs(paths[len(paths)-1])
 	}
-	files, err := FindFiles(s.repo, unread)
+	files, err := FindFiles(s.repo, unread, s.commitProgress)
 	if err != nil {
 		return err
 	}
-	s.setCurrent(&Plan{Content: unread, Files: files})
+	s.setCurrent(&Plan{Content: unread, Source: plan.Source{Root: s.repo.Root, Path: unread.Path, Text: s.Source().Text, Format: plan.Format(s.Source().Format), Mask: s.secrets}, Files: files})
 	return nil
 }
 

@@ -44,13 +44,13 @@ func (s *step) dispatch() {
 		s.waitForUser(next)
 		return
 	}
-	unfinished, base := s.run.Unfinished()
+	unfinished, _ := s.run.Unfinished()
 	idle := s.isIdle()
 	switch {
 	case idle && unfinished != "" && unfinished != next:
 		s.startJob(Job{Kind: SetAside, Task: unfinished})
-	case idle && unfinished == "" && s.state.baselineAt != base.Commit:
-		s.state.baselineAt = base.Commit
+	case idle && unfinished == "" && s.state.baselineAt != lastChange(s.run):
+		s.state.baselineAt = lastChange(s.run)
 		s.startJob(Job{Kind: Baseline})
 	case idle && next == "" && !s.state.concluded:
 		s.state.concluded = true
@@ -95,19 +95,20 @@ func (s *step) hasRoom() bool {
 			return false
 		}
 	}
-	return len(s.state.tasks) < s.state.policy.Parallel
+	return len(s.state.tasks) == 0 || s.run.Run.Isolated && len(s.state.tasks) < s.state.policy.Parallel
 }
 
 // startTask starts a task where its unfinished work is, if it has any, and otherwise where the policy says.
 func (s *step) startTask(id string, workIsInCheckout bool) {
 	policy := s.state.policy
 	latest := s.run.Checkpoint(s.run.Task(id).Latest)
-	workIsInWorktree := latest != nil && latest.Worktree
-	inPlace := workIsInCheckout || policy.Parallel == 1 && !workIsInWorktree
-	s.state.tasks[id] = startedTask{inPlace: inPlace}
+	workIsInWorkspace := latest != nil && latest.Worktree
+	inPlace := workIsInCheckout || !s.run.Run.Isolated && !workIsInWorkspace
+	// A task that runs alone is approved after it has landed: the user can then try it in their checkout, and a rollback takes back only it.
+	needsApproval := policy.PauseBetweenTasks && policy.Attended && policy.Parallel > 1 && !inPlace
+	s.state.tasks[id] = startedTask{inPlace: inPlace, approvedFirst: needsApproval}
 	s.state.concluded = false
-	// In place a task is approved after it has landed, since a rollback can then take it back alone.
-	s.do(StartTask{Task: id, InPlace: inPlace, NeedsApproval: policy.PauseBetweenTasks && policy.Attended && !inPlace})
+	s.do(StartTask{Task: id, InPlace: inPlace, NeedsApproval: needsApproval})
 }
 
 func (s *step) tasksAtWork() []string { return slices.Sorted(maps.Keys(s.state.tasks)) }
@@ -120,4 +121,13 @@ func (s *step) updateBlocked() {
 	for _, change := range blockages(s.run, s.isAtWork) {
 		s.do(change)
 	}
+}
+
+// lastChange is the commit of the last checkpoint that changed the run's code. An attempt that was set aside changes none.
+func lastChange(run *event.State) string {
+	c := run.Checkpoint(run.Current)
+	for c.Kind == event.AtAside || c.HoldsUnfinishedWork() {
+		c = run.Checkpoint(c.Prev)
+	}
+	return c.Commit
 }

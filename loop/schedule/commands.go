@@ -78,21 +78,26 @@ func (s *step) awaitingApproval(id string) *event.Task {
 
 func (s *step) approve(c event.Approve) {
 	waiting := s.awaitingApproval(c.Task)
+	t := s.run.Task(c.Task)
 	switch {
+	case t != nil && t.Status == event.WaitsForYes && t.Tree == c.Tree:
+		s.record(c.Task, event.DeletionsAllowed{Paths: t.Ending.Deletes})
+		s.goOn(false)
 	case waiting != nil && waiting.Tree == c.Tree:
 		s.do(Decide{Task: c.Task, Tree: c.Tree, Approved: true})
 	case waiting != nil:
 		s.warn(fmt.Sprintf("Task %d has changed since you saw it. Look at it again, then approve.", waiting.Number))
-	case c.Tree != "" || !s.goOn():
+	case c.Tree != "" || !s.goOn(true):
 		s.warn("Nothing waits for that approval.")
 	}
 }
 
 // goOn starts an ended run again, or lets one go on that waits for the user. It is false if the run is neither.
-func (s *step) goOn() bool {
+// renews is for a user who means the whole run, and not one task.
+func (s *step) goOn(renews bool) bool {
 	switch {
 	case s.state.ended && !s.hasJob(Restart):
-		s.enqueue(Job{Kind: Restart})
+		s.enqueue(Job{Kind: Restart, Renews: renews})
 	case !s.state.ended && s.state.hold != nil && len(s.state.tasks) == 0:
 		s.enqueue(Job{Kind: ImportEdits, releases: true})
 	default:
@@ -119,26 +124,26 @@ func (s *step) reject(c event.Reject) {
 		return
 	}
 	t := s.run.Task(c.Task)
-	before := checkpointBefore(s.run, c.Task)
+	landed := commitOf(s.run, c.Task)
 	switch {
-	case t != nil && t.Status == event.Failed:
+	case t != nil && (t.Status == event.Failed || t.Status == event.WaitsForYes):
 		s.record(c.Task, event.TaskReopened{})
 		s.rework(c)
-	case t != nil && t.Status == event.Done && before > 0:
-		s.rollBack(Job{Kind: RollBack, Checkpoint: before, rejection: &c})
+	case t != nil && t.Status == event.Done && landed != nil:
+		s.rollBack(Job{Kind: RollBack, Checkpoint: landed.Prev, rejection: &c, work: s.run.WorkBefore(landed.N)})
 	default:
 		s.warn("Only a task that this run has finished can be rejected.")
 	}
 }
 
-// checkpointBefore is the number of the checkpoint that a task's commit follows, or 0 if it has none.
-func checkpointBefore(run *event.State, task string) int {
+// commitOf is the checkpoint of a task's commit, or nil if it has none.
+func commitOf(run *event.State, task string) *event.Checkpoint {
 	for _, c := range slices.Backward(run.Checkpoints) {
 		if c.Kind == event.AtTask && c.Task == task && !c.Undone {
-			return c.Prev
+			return &c
 		}
 	}
-	return 0
+	return nil
 }
 
 // rework has a task that is open again worked with the user's note.
@@ -146,7 +151,7 @@ func (s *step) rework(c event.Reject) {
 	s.record(c.Task, event.Noted{Note: c.Note})
 	s.state.rejected = c.Task
 	if !s.state.stopping {
-		s.goOn()
+		s.goOn(false)
 	}
 }
 

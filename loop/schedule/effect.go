@@ -77,6 +77,8 @@ type Job struct {
 	// Checkpoint is where a rollback goes, and Undo says that it takes an earlier one back.
 	Checkpoint int
 	Undo       bool
+	// Renews says that a restart gives the run new budgets, and opens its failed tasks again.
+	Renews bool
 	// Ending is how the run ends.
 	Ending event.RunEnded
 
@@ -84,6 +86,8 @@ type Job struct {
 	releases bool
 	// rejection is what the user has against the task that a rollback takes back.
 	rejection *event.Reject
+	// work is the checkpoint that the rejected task goes on from, or 0 if the rollback leaves its work in the checkout.
+	work int
 }
 
 // JobKind is what a job does.

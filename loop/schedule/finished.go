@@ -12,10 +12,11 @@ const failuresInARow = 3
 func (s *step) taskFinished(result TaskFinished) {
 	started := s.state.tasks[result.Task]
 	delete(s.state.tasks, result.Task)
-	s.state.finished = &finishedTask{id: result.Task, inPlace: started.inPlace}
-	// What a task leaves in the checkout has been checked, or is what was there before it.
-	_, base := s.run.Unfinished()
-	s.state.baselineAt = base.Commit
+	s.state.finished = &finishedTask{id: result.Task, approvedFirst: started.approvedFirst}
+	// A task's commit has been checked. Whatever the user has added beside a task that did not land has not.
+	if s.run.Checkpoint(s.run.Current).Kind == event.AtTask {
+		s.state.baselineAt = lastChange(s.run)
+	}
 	s.haltFor(result.Err)
 	// The task may have ended in another way just as the user skipped it.
 	if t := s.run.Task(result.Task); started.skipped && (t == nil || t.Status != event.Skipped) {
@@ -47,14 +48,14 @@ func (s *step) reviewFinishedTask() {
 		s.state.rejected = ""
 	}
 	if s.run.Count(event.Pending, event.Running) > 0 {
-		s.betweenTasks(t, finished.inPlace, s.run.Pausing || wasRejected)
+		s.betweenTasks(t, finished.approvedFirst, s.run.Pausing || wasRejected)
 	} else if s.run.Pausing && !s.state.policy.PauseBetweenTasks {
 		s.state.hold = &event.Held{Reason: "paused", Finished: t.ID}
 	}
 }
 
 // betweenTasks holds or halts a run that has more to do, if the task that has just ended calls for that.
-func (s *step) betweenTasks(t *event.Task, inPlace, userWantsToSee bool) {
+func (s *step) betweenTasks(t *event.Task, approvedFirst, userWantsToSee bool) {
 	policy := s.state.policy
 	tooManyFailures := fmt.Sprintf("%d tasks failed in a row", s.state.failures)
 	switch {
@@ -65,7 +66,7 @@ func (s *step) betweenTasks(t *event.Task, inPlace, userWantsToSee bool) {
 		s.state.failures = 0
 	case s.state.failures >= failuresInARow:
 		s.haltRun(&event.Halt{Exit: event.ExitUnfinished, Reason: tooManyFailures + ": mend the cause, then run again", Gentle: true})
-	case userWantsToSee, policy.PauseBetweenTasks && policy.Attended && inPlace:
+	case userWantsToSee, policy.PauseBetweenTasks && policy.Attended && !approvedFirst:
 		s.state.hold = &event.Held{Reason: "waiting for your approval", Finished: t.ID}
 	case policy.PauseBetweenTasks && !policy.Attended && !policy.Yes:
 		const reason = "paused between tasks, with no screen to approve on: run again to go on"

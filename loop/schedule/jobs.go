@@ -55,6 +55,9 @@ func (s *step) jobFinished(result JobFinished) {
 		s.state.failures = 0
 		s.holdAfterRollback()
 		if job.rejection != nil {
+			if job.work > 0 {
+				s.record(job.rejection.Task, event.TaskReopened{From: job.work})
+			}
 			s.rework(*job.rejection)
 		}
 	case Restart:

@@ -28,7 +28,7 @@ func nextTask(run *event.State, isAtWork func(id string) bool, othersAtWork bool
 			continue
 		}
 		firstWave = min(firstWave, t.Wave)
-		if (next == nil || goesBefore(t, next)) && !isAtWork(t.ID) && !slices.ContainsFunc(t.DependsOn, isOpen) {
+		if (next == nil || t.GoesBefore(next)) && !isAtWork(t.ID) && !slices.ContainsFunc(t.DependsOn, isOpen) {
 			next = t
 		}
 	}
@@ -36,10 +36,6 @@ func nextTask(run *event.State, isAtWork func(id string) bool, othersAtWork bool
 		return ""
 	}
 	return next.ID
-}
-
-func goesBefore(a, b *event.Task) bool {
-	return a.Wave < b.Wave || a.Wave == b.Wave && a.Rank < b.Rank
 }
 
 // blockages are the events that make the blocked tasks exactly those that cannot run.
@@ -59,7 +55,7 @@ func blockages(run *event.State, isAtWork func(id string) bool) []Record {
 			changes = append(changes, Record{Task: t.ID, Body: event.TaskEnded{Status: event.Blocked, Reason: reason}})
 		case t.Status == event.Blocked && reason == "":
 			changes = append(changes, Record{Task: t.ID, Body: event.TaskEnded{Status: event.Pending}})
-		case t.Status == event.Blocked, t.Status == event.Failed:
+		case t.Status == event.Blocked, t.Status == event.Failed, t.Status == event.WaitsForYes:
 			stuck[t.ID] = t
 		}
 	}

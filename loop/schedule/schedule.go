@@ -49,13 +49,14 @@ type State struct {
 }
 
 type startedTask struct {
-	inPlace bool
-	skipped bool // the user has asked to skip it
+	inPlace       bool
+	approvedFirst bool // its work waits for the user before it lands
+	skipped       bool // the user has asked to skip it
 }
 
 type finishedTask struct {
-	id      string
-	inPlace bool
+	id            string
+	approvedFirst bool
 }
 
 // Started is the state of a run that has just begun or resumed.

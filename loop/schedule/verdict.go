@@ -10,13 +10,21 @@ import (
 )
 
 // Verdict is how a run ends that has nothing left to start. It is the one place where a run is declared done:
-// every task is done or skipped, and each of the named checks is green on the run's branch.
+// every task is done or skipped, the branch has their commits, and each of the named checks is green there.
 func Verdict(run *event.State, checks []string) event.RunEnded {
 	var faults []string
 	for _, status := range []event.Status{event.Failed, event.Blocked, event.Pending, event.Running} {
 		if n := run.Count(status); n > 0 {
 			faults = append(faults, phrase.Count(n, "task")+" "+string(status))
 		}
+	}
+	for i := range run.Tasks {
+		if t := &run.Tasks[i]; t.Status == event.WaitsForYes {
+			faults = append(faults, fmt.Sprintf("task %d waits for your yes: `ralph approve %[1]d` lands it", t.Number))
+		}
+	}
+	if obstacle := run.Checkout.Obstacle; obstacle != "" {
+		faults = append(faults, fmt.Sprintf("the branch lacks the finished work, since %s: commit or stash that, then run again", obstacle))
 	}
 	for _, name := range checks {
 		result := slices.IndexFunc(run.Checks, func(c event.CheckFinished) bool { return c.Name == name })

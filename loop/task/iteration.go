@@ -13,6 +13,7 @@ import (
 	"ralph/loop/planstore"
 	"ralph/loop/recorder"
 	"ralph/loop/secret"
+	"ralph/loop/workspace"
 )
 
 const (
@@ -81,6 +82,11 @@ func (it iteration) run(ctx context.Context, model string) (outcome, error) {
 	it.control.detach()
 	talk.executor.Close()
 	if result.kind == landed || errors.Is(err, checkpoint.ErrUnsettled) {
+		return result, err
+	}
+	// Work that has to wait is in its checkpoint, and the iteration has done its job.
+	if _, waits := errors.AsType[*unagreedDeletions](err); waits || errors.Is(err, workspace.ErrNotDue) {
+		it.saver.upToDate = true
 		return result, err
 	}
 	return it.wrapUp(from, result, err)

@@ -3,8 +3,6 @@ package task
 import (
 	"cmp"
 	"context"
-	"path"
-	"regexp"
 
 	"ralph/loop/agent"
 	"ralph/loop/event"
@@ -39,9 +37,6 @@ type judge struct {
 func (j *judge) settle(ctx context.Context, claim agent.Claim, work guard.Work, emit func(event.Body)) (ruling, error) {
 	j.recorder.Emit(j.task, event.Claimed{Summary: cmp.Or(claim.Text, "Done."), Learnings: claim.Learnings})
 	j.log.noteChanges(work)
-	if j.lacksNeededDeletion(work) {
-		return ruling{}, &failure{reason: "the task asks for a deletion", hopeless: true}
-	}
 	unresolved, err := j.space.Inspector().Unresolved(work.Tree)
 	if err != nil {
 		return ruling{}, err
@@ -62,14 +57,14 @@ func (j *judge) settle(ctx context.Context, claim agent.Claim, work guard.Work, 
 	return j.landing.land(ctx, verdict)
 }
 
-// landAgain lands work that was verified before the run stopped, and reports whether that worked. The review
+// landAgain lands work that was verified earlier, and reports whether that worked. The review
 // still stands, and the checks run again since they cost no token. If anything objects, the agent takes over.
 func (j *judge) landAgain(ctx context.Context) (bool, error) {
 	work, err := j.space.Inspector().Inspect(ctx)
 	if err != nil || !j.landing.saver.isLatest(work.Tree) {
 		return false, err
 	}
-	j.recorder.Notice(j.task, "This work was verified before the run stopped, so it goes to its commit without the agent.")
+	j.recorder.Notice(j.task, "This work was verified before, so it goes to its commit without the agent.")
 	verdict, err := j.verifier.Check(ctx, verify.Claim{Task: j.task, Site: j.space.Inspector(), Work: work})
 	if err != nil || !verdict.Holds() {
 		return false, err
@@ -86,21 +81,4 @@ func (j *judge) acceptGivingUp(claim agent.Claim) (outcome, error) {
 		return result, &failure{reason: result.text, hopeless: true}
 	}
 	return result, nil
-}
-
-// asksToDelete matches a request to delete a file, up to the file's own name. No part of it matches a line break.
-const asksToDelete = `(?i)\b(delete|remove|drop|rm|get rid of)\b( +(the|a|an|old|unused|obsolete|stale|legacy|dead|file|script|module))* +` +
-	"[`\"']?" + `([\w./-]*/)?`
-
-// lacksNeededDeletion reports whether the task's text says to delete a file that the agent was not allowed to delete.
-// No check or review could make that good.
-func (j *judge) lacksNeededDeletion(work guard.Work) bool {
-	t := j.recorder.Task(j.task)
-	for _, file := range j.gate.Denied() {
-		request := regexp.MustCompile(asksToDelete + regexp.QuoteMeta(path.Base(file)))
-		if request.MatchString(t.Title+"\n"+t.Body) && j.space.Inspector().Guard().Work.Has(work.Tree, file) {
-			return true
-		}
-	}
-	return false
 }

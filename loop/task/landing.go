@@ -6,6 +6,7 @@ import (
 	"ralph/gitops"
 	"ralph/loop/checkpoint"
 	"ralph/loop/event"
+	"ralph/loop/phrase"
 	"ralph/loop/recorder"
 	"ralph/loop/verify"
 )
@@ -22,11 +23,24 @@ type landing struct {
 	approver *Control
 }
 
+// unagreedDeletions is the error of verified work that deletes files of the user's which nobody has said may go.
+type unagreedDeletions struct {
+	tree  string
+	paths []string
+}
+
+func (u *unagreedDeletions) Error() string {
+	return "it is verified, and deletes " + phrase.List(u.paths) + ", which its text does not ask for"
+}
+
 // land saves the work, has it approved, brings it up to date and commits it.
 func (l *landing) land(ctx context.Context, verdict verify.Verdict) (ruling, error) {
 	refusal := ruling{kind: refuted, checks: verdict.Checks}
 	if err := l.saver.saveVerified(verdict.Work, verdict.Checks); err != nil {
 		return refusal, err
+	}
+	if deleted := verdict.Work.Deleted; len(deleted) > 0 {
+		return refusal, &unagreedDeletions{tree: verdict.Work.Tree, paths: deleted}
 	}
 	rejection, err := l.awaitApproval(ctx, verdict.Work.Tree)
 	if err != nil || rejection != "" {
@@ -40,6 +54,7 @@ func (l *landing) land(ctx context.Context, verdict verify.Verdict) (ruling, err
 	verdict, err = l.catchUp(ctx, verdict)
 	refusal.checks = verdict.Checks
 	refusal.objection = verdict.Objection
+	refusal.final = verdict.Final
 	if err != nil || !verdict.Holds() {
 		return refusal, err
 	}
@@ -76,6 +91,7 @@ func (l *landing) catchUp(ctx context.Context, verdict verify.Verdict) (verify.V
 	for {
 		update, err := l.space.CatchUp(ctx, verdict.Work)
 		verdict.Objection = update.Objection
+		verdict.Final = update.Final
 		if err != nil || update.News == "" {
 			return verdict, err
 		}
@@ -97,7 +113,7 @@ func (l *landing) catchUp(ctx context.Context, verdict verify.Verdict) (verify.V
 func (l *landing) commit(ctx context.Context, verdict verify.Verdict) (objection string, err error) {
 	l.log.noteChanges(verdict.Work)
 	claim := verify.Claim{Task: l.task, Site: l.space.Inspector(), Work: verdict.Work}
-	return l.space.Commit(ctx, checkpoint.Landing{
+	return l.space.Commit(ctx, verdict.Work, checkpoint.Landing{
 		Task:  l.task,
 		Tree:  verdict.Work.Tree,
 		Entry: l.log.doneEntry(),

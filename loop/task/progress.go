@@ -15,11 +15,10 @@ import (
 
 // progressLog gathers what PROGRESS.md is to say of a task, beyond what the run's state knows.
 type progressLog struct {
-	task      string
-	recorder  *recorder.Recorder
-	plans     *planstore.Store
-	secrets   *secret.Set
-	verbosity string
+	task     string
+	recorder *recorder.Recorder
+	plans    *planstore.Store
+	secrets  *secret.Set
 
 	files         []string // that the task had changed at its last claim
 	failedReviews []string // the reviewer's notes
@@ -43,11 +42,11 @@ func (p *progressLog) doneEntry() plan.Entry {
 	return entry
 }
 
-// recordFailure writes the entry of a task that has failed.
-func (p *progressLog) recordFailure(reason string) error {
+// failureEntry is the entry of a task that has failed.
+func (p *progressLog) failureEntry(reason string) *plan.Entry {
 	entry := p.entry(p.recorder.Task(p.task))
 	entry.Reason = p.secrets.Clean(reason)
-	return p.plans.Current().Record(entry, p.verbosity)
+	return &entry
 }
 
 func (p *progressLog) entry(t event.Task) plan.Entry {

@@ -37,6 +37,7 @@ type (
 	executorData struct {
 		Role, Dir, Context, Instructions string
 		Checks, Documents, ContextFiles  []string
+		Isolated                         bool
 	}
 	// taskData fills the template of one iteration's prompt.
 	taskData struct {
@@ -59,7 +60,7 @@ func (p *Prompts) ExecutorSpec(dir, model string, help agent.Help) agent.Spec {
 		Role:         event.Executor,
 		Dir:          dir,
 		Model:        model,
-		Instructions: p.instructions(),
+		Instructions: p.instructions(dir != p.repo.Root),
 		Tools:        agent.ExecutorTools(help, p.plans.Current().Content.Format == plan.PRD),
 		Settings:     p.settings,
 		Timeout:      limits.IterationTimeout,
@@ -67,7 +68,7 @@ func (p *Prompts) ExecutorSpec(dir, model string, help agent.Help) agent.Spec {
 	}
 }
 
-func (p *Prompts) instructions() string {
+func (p *Prompts) instructions(isolated bool) string {
 	current := p.plans.Current()
 	data := executorData{
 		Role:         p.briefing.Executor,
@@ -76,6 +77,7 @@ func (p *Prompts) instructions() string {
 		Context:      current.Content.Context,
 		Documents:    current.Content.Siblings,
 		Checks:       p.checks.Names(),
+		Isolated:     isolated,
 	}
 	// A plan of one task holds nothing that the prompt does not.
 	if path, inside := p.repo.Rel(current.Content.Path); inside && len(current.Content.Tasks) > 1 {
@@ -95,7 +97,11 @@ func (p *Prompts) forTask(t event.Task, root, base, latest string) (string, erro
 	if err != nil {
 		return "", err
 	}
-	learnings, err := plan.Learnings(p.repo.Root)
+	progressRoot := p.repo.Root
+	if p.plans.Files().HasProgress() {
+		progressRoot = root
+	}
+	learnings, err := plan.Learnings(progressRoot)
 	if err != nil {
 		return "", err
 	}

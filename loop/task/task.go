@@ -21,6 +21,7 @@ import (
 	"ralph/loop/secret"
 	"ralph/loop/verify"
 	"ralph/loop/workspace"
+	"ralph/plan"
 )
 
 // Workspace is where one attempt at a task works.
@@ -39,10 +40,10 @@ type Workspace interface {
 	// CatchUp brings verified work up to date with what has happened on the branch meanwhile.
 	CatchUp(ctx context.Context, verified guard.Work) (workspace.Update, error)
 	// Commit makes the task's commit, and the task is done. Otherwise it returns what the agent has to mend.
-	Commit(ctx context.Context, landing checkpoint.Landing) (objection string, err error)
+	Commit(ctx context.Context, verified guard.Work, landing checkpoint.Landing) (objection string, err error)
 
-	// SetAside ends the attempt, with its work on the timeline and out of the way. then may write to the plan's files.
-	SetAside(then func() error) error
+	// SetAside ends the attempt, with its work on the timeline and out of the way. A task that has failed gets its entry in PROGRESS.md.
+	SetAside(failure *plan.Entry) error
 	// Release gives the workspace up. saved says that all its work is in a checkpoint.
 	Release(saved bool)
 }
@@ -77,8 +78,8 @@ type Runner struct {
 // If a task's work could not be saved, it stays running, as after a crash, for recovery to save it.
 func (r *Runner) Run(ctx context.Context, assignment Assignment) error {
 	id := assignment.Task
-	gate := permit.NewGate(id, r.Grants, r.User)
-	log := &progressLog{task: id, recorder: r.Recorder, plans: r.Plans, secrets: r.Secrets, verbosity: r.Settings.ProgressVerbosity}
+	gate := permit.NewGate(r.Recorder.Task(id), r.Grants, r.User)
+	log := &progressLog{task: id, recorder: r.Recorder, plans: r.Plans, secrets: r.Secrets}
 	limits := &budget{task: id, settings: r.Settings, recorder: r.Recorder, user: r.User}
 	w := &worker{
 		task:     id,
@@ -87,7 +88,6 @@ func (r *Runner) Run(ctx context.Context, assignment Assignment) error {
 		budget:   limits,
 		log:      log,
 		recorder: r.Recorder,
-		plans:    r.Plans,
 		begin: func(number int) (*attempt, error) {
 			return r.beginAttempt(assignment, number, gate, limits, log)
 		},

@@ -10,8 +10,8 @@ import (
 	"ralph/loop/event"
 	"ralph/loop/permit"
 	"ralph/loop/phrase"
-	"ralph/loop/planstore"
 	"ralph/loop/recorder"
+	"ralph/loop/workspace"
 )
 
 // failure is the error that ends an attempt without its task being done, through no fault of the run's.
@@ -34,7 +34,6 @@ type worker struct {
 	budget   *budget
 	log      *progressLog
 	recorder *recorder.Recorder
-	plans    *planstore.Store
 }
 
 func (w *worker) run(ctx context.Context) error {
@@ -57,7 +56,7 @@ func (w *worker) makeAttempt(ctx context.Context, number int) (again bool, err e
 	failed, isFailure := errors.AsType[*failure](ending)
 	if isFailure && !failed.hopeless && number < w.attempts && w.budget.hasIterationsLeft() {
 		w.recorder.Notice(w.task, fmt.Sprintf("Attempt %d is over: %s. The next starts afresh.", number, strings.TrimSuffix(failed.reason, ".")))
-		err := a.space.SetAside(func() error { return nil })
+		err := a.space.SetAside(nil)
 		return err == nil, err
 	}
 	return false, w.conclude(a, ending)
@@ -66,20 +65,27 @@ func (w *worker) makeAttempt(ctx context.Context, number int) (again bool, err e
 // conclude gives the task the status that follows from the end of its last attempt, and returns what concerns the run.
 func (w *worker) conclude(a *attempt, ending error) error {
 	failed, isFailure := errors.AsType[*failure](ending)
+	needsYes, isWaiting := errors.AsType[*unagreedDeletions](ending)
 	switch {
 	case ending == nil:
+		return nil
+	case errors.Is(ending, workspace.ErrNotDue):
+		w.end(event.Pending, ending.Error())
 		return nil
 	case w.recorder.Task(w.task).Status == event.Done:
 		return ending // it landed, and something failed after that
 	case !a.saver.upToDate, errors.Is(ending, checkpoint.ErrUnsettled):
 		return ending // it stays running, so that recovery saves its work
+	case isWaiting:
+		w.recorder.Emit(w.task, event.TaskEnded{Status: event.WaitsForYes, Reason: needsYes.Error(), Tree: needsYes.tree, Deletes: needsYes.paths})
+		return nil
 	case isFailure:
 		reason := w.explain(failed)
-		err := a.space.SetAside(func() error { return w.log.recordFailure(reason) })
+		err := a.space.SetAside(w.log.failureEntry(reason))
 		w.end(event.Failed, reason)
 		return err
 	case errors.Is(ending, errSplit):
-		err := a.space.SetAside(w.plans.Reload)
+		err := a.space.SetAside(nil)
 		w.end(event.Pending, ending.Error())
 		return err
 	case errors.Is(ending, event.ErrSkipped):
@@ -90,8 +96,11 @@ func (w *worker) conclude(a *attempt, ending error) error {
 	return ending
 }
 
+// end gives the task its status, unless the user has given it one meanwhile by ticking or dropping it in the plan.
 func (w *worker) end(status event.Status, reason string) {
-	w.recorder.Emit(w.task, event.TaskEnded{Status: status, Reason: reason})
+	if now := w.recorder.Task(w.task).Status; now == event.Running || now == event.Pending {
+		w.recorder.Emit(w.task, event.TaskEnded{Status: status, Reason: reason})
+	}
 }
 
 // explain adds to a failure what the user needs to mend it.

@@ -26,7 +26,7 @@ type Checks struct {
 	runner   *check.Runner
 
 	mu   sync.Mutex
-	seen []check.Check // all that were ever found in the user's checkout
+	seen []check.Check // all that were ever found in the run's own tree
 }
 
 // NewChecks returns the checks of a run that was started in dir, below root. They run with that environment.
@@ -39,8 +39,20 @@ func named(name string) func(check.Check) bool {
 	return func(c check.Check) bool { return c.Named(name) }
 }
 
-// All are the checks of the user's checkout.
-func (c *Checks) All() []check.Check { return c.in(c.root) }
+// All are the checks that the run's own tree has had.
+func (c *Checks) All() []check.Check {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return slices.Clone(c.seen)
+}
+
+// Learn looks for checks in a work tree that holds the run's own tree. One that was found once stays, so that a task cannot do away with it.
+func (c *Checks) Learn(root string) {
+	checks := c.in(root)
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	c.seen = checks
+}
 
 // Names are the names of All.
 func (c *Checks) Names() []string {
@@ -51,25 +63,18 @@ func (c *Checks) Names() []string {
 	return names
 }
 
-// in looks for checks in a workspace. One that was found once stays, so that a task cannot do away with it.
+// in are All and those that a workspace has beside them. A task's new check holds for the others only once it has landed.
 func (c *Checks) in(root string) []check.Check {
-	found := check.Find(root, c.dir, c.settings)
-	c.mu.Lock()
-	defer c.mu.Unlock()
-	checks := slices.Clone(c.seen)
-	for _, each := range found {
+	checks := c.All()
+	for _, each := range check.Find(root, c.dir, c.settings) {
 		if !slices.ContainsFunc(checks, named(each.Name)) {
 			checks = append(checks, each)
 		}
 	}
-	// A check that a task has made in a worktree holds for the others only once that task has landed.
-	if root == c.root {
-		c.seen = slices.Clone(checks)
-	}
 	return checks
 }
 
-// Forget is for when the work that brought a check in may have left the checkout.
+// Forget is for when the work that brought a check in may have been taken back.
 func (c *Checks) Forget() {
 	c.mu.Lock()
 	defer c.mu.Unlock()
@@ -137,6 +142,13 @@ func (c *Checks) Run(ctx context.Context, task string, each check.Check, files *
 	return result.CheckFinished, err
 }
 
+// RunAside is Run for a command whose result says nothing about the run's work. It records nothing.
+func (c *Checks) RunAside(ctx context.Context, task string, each check.Check, files *gitops.WorkTree, tree string) (event.CheckFinished, error) {
+	c.recorder.Notice(task, "Running `"+each.Command+"` in "+files.Root+".")
+	result, err := c.runner.Run(ctx, each, files.Root, tree, func(event.Body) {})
+	return result.CheckFinished, err
+}
+
 func (c *Checks) run(ctx context.Context, task string, each check.Check, files *gitops.WorkTree, tree string) (check.Result, error) {
 	result, err := c.runner.Run(ctx, each, files.Root, tree, func(body event.Body) { c.recorder.Emit(task, body) })
 	// The agent works in that folder, so its name says nothing, and another worktree's would mislead.
@@ -159,7 +171,7 @@ func (c *Checks) CanRun() error {
 			}
 		}
 	}
-	for _, each := range c.All() {
+	for _, each := range c.in(c.root) {
 		if program := each.Missing(c.root); program != "" {
 			return cannotRun(each, program+" was not found")
 		}

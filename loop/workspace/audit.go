@@ -85,7 +85,7 @@ func (s sharedPlan) restore(cause error) (*planstore.Plan, error) {
 	return s.plans.Read()
 }
 
-// copiedPlan audits a worktree's copy of the plan. Any edit there is the agent's, and would only conflict, so it is taken back.
+// copiedPlan audits a private workspace's copy of the plan. Any edit there is the agent's, and would only conflict, so it is taken back.
 type copiedPlan struct {
 	task     string
 	files    *gitops.WorkTree
@@ -114,7 +114,7 @@ func (c copiedPlan) audit(work guard.Work) (auditResult, error) {
 	if err := c.files.Checkout(saved, c.base(), slices.Compact(paths)); err != nil {
 		return result, err
 	}
-	finding := fmt.Sprintf("in a parallel run only Ralph writes %s; the change is taken back, and kept as commit %.12s", paths[0], saved.Commit())
+	finding := fmt.Sprintf("only the user and Ralph write %s; the change is taken back, and kept as commit %.12s", paths[0], saved.Commit())
 	c.recorder.Found(c.task, event.Repaired, finding)
 	return result, nil
 }

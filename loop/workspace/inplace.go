@@ -9,6 +9,7 @@ import (
 	"ralph/loop/guard"
 	"ralph/loop/phrase"
 	"ralph/loop/planstore"
+	"ralph/plan"
 )
 
 // InPlace is the user's own checkout as a workspace. A task that has it runs alone.
@@ -23,7 +24,15 @@ type InPlace struct {
 }
 
 // OpenInPlace starts an attempt in the user's checkout. It goes on from the task's unfinished work, if that is there.
-func (p *Provider) OpenInPlace(request Request) *InPlace {
+func (p *Provider) OpenInPlace(request Request) (*InPlace, error) {
+	if err := p.Checkout.RequireCaughtUp(); err != nil {
+		return nil, err
+	}
+	// Until now it was the user who could move them.
+	if err := p.Trunks.Watch(p.Checkout.Files().Repo); err != nil {
+		return nil, err
+	}
+	p.Checks.Learn(p.Checkout.Files().Root)
 	_, base := p.Recorder.Unfinished()
 	inspector := p.newInspector(request, p.Checkout.Files(), base.Commit, p.Recorder.Head(), p.sharedPlan(request.Task))
 	inspector.announceStart(request.Attempt, "")
@@ -35,7 +44,7 @@ func (p *Provider) OpenInPlace(request Request) *InPlace {
 		rewinder:  p.Rewinder,
 		plans:     p.Plans,
 		latest:    p.Recorder.Current().Commit,
-	}
+	}, nil
 }
 
 func (p *Provider) sharedPlan(task string) sharedPlan {
@@ -82,12 +91,12 @@ func (w *InPlace) CatchUp(ctx context.Context, verified guard.Work) (Update, err
 }
 
 // Commit implements task.Workspace.
-func (w *InPlace) Commit(ctx context.Context, landing checkpoint.Landing) (objection string, err error) {
+func (w *InPlace) Commit(ctx context.Context, _ guard.Work, landing checkpoint.Landing) (objection string, err error) {
 	return w.lander.Commit(ctx, landing)
 }
 
 // SetAside implements task.Workspace.
-func (w *InPlace) SetAside(then func() error) error { return w.rewinder.SetAside(w.task, then) }
+func (w *InPlace) SetAside(failure *plan.Entry) error { return w.rewinder.SetAside(w.task, failure) }
 
 // Release implements task.Workspace.
 func (*InPlace) Release(bool) {}

@@ -25,11 +25,12 @@ type auditResult struct {
 
 // Inspector looks at what an agent has done in its workspace, and puts right what it must not have.
 type Inspector struct {
-	task      string
-	guard     *guard.Guard
-	gate      *permit.Gate
-	plan      planAuditor
-	trunks    *guard.Trunks
+	task  string
+	guard *guard.Guard
+	gate  *permit.Gate
+	plan  planAuditor
+	// check is what this kind of workspace has to look after beyond the tree and the plan.
+	check     func() error
 	recorder  *recorder.Recorder
 	doneFiles *doneFiles
 
@@ -67,7 +68,7 @@ func (in *Inspector) Inspect(ctx context.Context) (guard.Work, error) {
 		case err != nil:
 			return work, err
 		case !audit.wroteFiles:
-			return work, in.trunks.Audit(in.guard.Work.Repo)
+			return work, in.check()
 		case round == repairRounds:
 			return work, fmt.Errorf("the plan's marks keep changing during task %d: stop whatever writes to the plan, then run again", in.recorder.Task(in.task).Number)
 		}

@@ -1,218 +1,280 @@
 package workspace
 
 import (
+	"context"
 	"fmt"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
+	"time"
+
+	"github.com/dustin/go-humanize"
 
 	"ralph/gitops"
 	"ralph/loop/checkpoint"
 	"ralph/loop/event"
 	"ralph/loop/phrase"
 	"ralph/loop/recorder"
+	"ralph/loop/workspace/equip"
 )
 
-// Pool makes a run's worktrees, hands them from one task to the next, and removes them. They lie in
-// the user's cache folder, where no tool that walks the project finds them. It is safe for concurrent use.
+// Pool hands out a checkout's workspaces, and makes more as they are needed. It is safe for concurrent use.
 type Pool struct {
-	run      string
 	checkout *gitops.WorkTree
 	timeline *checkpoint.Timeline
 	recorder *recorder.Recorder
+	shared   []string
 
-	adding sync.Mutex // git trips over a worktree that another git is adding
-
-	mu   sync.Mutex
-	free []folder
+	mu       sync.Mutex
+	leased   map[string]bool     // by the slot's folder
+	history  map[string]*history // by the slot's folder
+	template *gitops.CloneTemplate
 }
 
-// folder is a worktree's place, and what it has been used for.
-type folder struct {
-	dir      string
+// history is what this process knows of a slot's last use.
+type history struct {
 	filledAt string // the commit that its last task started from
-	setUpAt  string // the commit that its dependencies were installed for
+	heldTree string // the files that its last task left
+	setUpAt  string // the commit that the user's set-up command last ran for
 }
 
-// NewPool returns the pool of the run with that id.
-func NewPool(run string, checkout *gitops.WorkTree, timeline *checkpoint.Timeline) *Pool {
-	return &Pool{run: run, checkout: checkout, timeline: timeline, recorder: timeline.Recorder}
+// NewPool returns the pool for a run in a checkout. shared are the paths that its workspaces link to, and do not copy.
+func NewPool(checkout *gitops.WorkTree, timeline *checkpoint.Timeline, shared []string) *Pool {
+	return &Pool{checkout: checkout, timeline: timeline, recorder: timeline.Recorder, shared: shared, leased: map[string]bool{}, history: map[string]*history{}}
 }
 
-func (p *Pool) parentDir() (string, error) {
-	cache, err := os.UserCacheDir()
-	return filepath.Join(cache, "ralph", "worktrees", p.run), err
+// lease is a workspace while one task or job has it.
+type lease struct {
+	pool     *Pool
+	slot     slot
+	history  *history
+	clone    *gitops.Clone
+	template *gitops.CloneTemplate
+	// hasNewInstructions says that a session which was prepared for this folder may have read other instruction files.
+	hasNewInstructions bool
 }
 
-func isWorktree(dir string) bool {
-	_, err := os.Stat(filepath.Join(dir, ".git"))
-	return err == nil
-}
-
-func (p *Pool) takeFolder() (folder, error) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if last := len(p.free) - 1; last >= 0 {
-		taken := p.free[last]
-		p.free = p.free[:last]
-		return taken, nil
-	}
-	parent, err := p.parentDir()
+// lease returns a workspace with the files of a commit that builds on base. It is not equipped yet.
+func (p *Pool) lease(base, commit string) (*lease, error) {
+	leased, err := p.take()
 	if err != nil {
-		return folder{}, err
-	}
-	if err := os.MkdirAll(parent, 0o700); err != nil {
-		return folder{}, err
-	}
-	dir, err := os.MkdirTemp(parent, "")
-	return folder{dir: dir}, err
-}
-
-// open opens the worktree in a folder, and makes it at the commit if it is not there. It goes by the
-// stored list of the user's untracked files, and so need not wait for a task that is using the checkout.
-func (p *Pool) open(dir, commit string) (*gitops.WorkTree, error) {
-	model := gitops.NewWorkTree(p.checkout.Repo, "", p.checkout.Vault)
-	model.IsSecret = p.checkout.IsSecret
-	model.IsPlanFile = p.checkout.IsPlanFile
-	if err := model.LoadUntracked(); err != nil {
 		return nil, err
 	}
-	p.adding.Lock()
-	defer p.adding.Unlock()
-	return model.Worktree(dir, commit)
+	if err := leased.fill(base, commit); err != nil {
+		leased.giveBack()
+		return nil, fmt.Errorf("prepare the workspace %s: %w; `ralph clean` removes it", leased.slot.root(), err)
+	}
+	return leased, nil
+}
+
+// take reserves the first slot that is free. It is the same one for task after task, so that one's caches are the warmest.
+func (p *Pool) take() (*lease, error) {
+	parent, err := slotsDir(p.checkout.Root)
+	if err != nil {
+		return nil, err
+	}
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	if p.template == nil {
+		p.template, err = p.checkout.CloneTemplate()
+		if err != nil {
+			return nil, err
+		}
+	}
+	for n := 1; ; n++ {
+		free := numberedSlot(parent, p.checkout.Root, n)
+		if p.leased[free.dir] || free.has(busyFile) {
+			continue
+		}
+		p.leased[free.dir] = true
+		if p.history[free.dir] == nil {
+			p.history[free.dir] = &history{}
+		}
+		return &lease{pool: p, slot: free, history: p.history[free.dir], clone: p.open(free), template: p.template}, nil
+	}
+}
+
+func (p *Pool) open(s slot) *gitops.Clone {
+	clone := s.open(p.checkout.Repo, p.checkout.Vault)
+	clone.Files.IsSecret = p.checkout.IsSecret
+	clone.Files.IsPlanFile = p.checkout.IsPlanFile
+	return clone
+}
+
+// Refresh has the next workspace read the user's git settings and refs again, which they may have changed.
+func (p *Pool) Refresh() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.template = nil
 }
 
 // instructionFiles are those that an agent reads when it makes a session.
 var instructionFiles = []string{"AGENTS.md", "CLAUDE.md", "GEMINI.md", ".github", ".claude", ".agents"}
 
-// lease is a worktree while one task has it.
-type lease struct {
-	pool   *Pool
-	folder folder
-	files  *gitops.WorkTree
-	// hasNewInstructions says that a session which was prepared for this folder may have read other instruction files.
-	hasNewInstructions bool
-}
-
-// lease returns a worktree with HEAD at base, and the files of a commit that builds on it.
-func (p *Pool) lease(base, commit string) (*lease, error) {
-	taken, err := p.takeFolder()
-	if err != nil {
-		return nil, err
-	}
-	files, err := p.open(taken.dir, base)
-	if err != nil {
-		return nil, err
-	}
-	leased := &lease{pool: p, folder: taken, files: files}
-	if err := leased.fill(base, commit); err != nil {
-		files.Close()
-		return nil, err
-	}
-	return leased, nil
-}
-
 func (l *lease) fill(base, commit string) error {
-	was, err := l.files.Snapshot()
-	if err != nil {
+	files := l.clone.Files
+	_, rootErr := os.Stat(files.Root)
+	if !l.slot.has(readyFile) || rootErr != nil {
+		if err := l.create(commit); err != nil {
+			return err
+		}
+	} else if err := l.refill(base, commit); err != nil {
 		return err
 	}
-	if before := l.folder.filledAt; before != "" {
-		repo := l.files.Repo
-		l.hasNewInstructions = differIn(repo, before, commit, instructionFiles) || differIn(repo, was.Tree, commit, instructionFiles)
-	}
-	l.folder.filledAt = base
-	wanted, err := l.files.ReadCommit(commit)
-	if err != nil || was.Head == base && was.Tree == wanted.Tree {
+	l.history.filledAt = base
+	if err := l.clone.MeasureFrom(base); err != nil {
 		return err
 	}
-	saved, err := l.pool.timeline.Keep(was.Tree, "a worktree before its next task", base)
-	if err != nil {
+	if commit != base {
+		if err := files.Stage(base); err != nil {
+			return err
+		}
+	} else if err := l.clone.DropStash(); err != nil {
 		return err
 	}
-	if _, err := l.files.Restore(saved, commit); err != nil {
-		return err
-	}
-	return l.files.ResetHead(base, "")
+	return l.clone.ResetAgentsGit(l.template, l.pool.checkout.Branch, l.pool.recorder.Head())
 }
 
-// release gives the worktree to the next task, unless it holds work that no checkpoint has.
-func (l *lease) release(saved bool) {
-	defer l.files.Close()
-	if !saved {
-		return
+// create makes the workspace anew. A slot that never became ready has had no task in it.
+func (l *lease) create(commit string) error {
+	if err := (Stored{Dir: l.slot.dir}).Remove(); err != nil {
+		return err
 	}
-	now, err := l.files.Snapshot()
-	if err != nil || l.pool.keepIfNeeded(l.files.Root, now) {
-		return
+	// The copies of the user's secrets lie in it.
+	if err := os.MkdirAll(l.slot.dir, 0o700); err != nil {
+		return err
 	}
+	slow := time.AfterFunc(time.Second, func() {
+		l.pool.recorder.Notice("", "Making a workspace in "+l.slot.root()+". It is kept for later runs.")
+	})
+	defer slow.Stop()
+	if err := l.clone.Create(commit); err != nil {
+		return err
+	}
+	return l.slot.write(readyFile, commit)
+}
+
+// refill changes only the files that differ from what the last task left.
+func (l *lease) refill(base, commit string) error {
+	files := l.clone.Files
+	// The commit that an earlier run left HEAD at may be gone by now.
+	if err := l.clone.MeasureFrom(base); err != nil {
+		return err
+	}
+	was, err := files.Snapshot()
+	if err != nil {
+		return err
+	}
+	if before := l.history.filledAt; before != "" {
+		l.hasNewInstructions = differIn(files.Repo, before, commit, instructionFiles) || differIn(files.Repo, was.Tree, commit, instructionFiles)
+	}
+	wanted, err := files.TreeOf(commit)
+	if err != nil || was.Tree == wanted && len(was.Entries) == 0 {
+		return err
+	}
+	saved, err := l.pool.timeline.Keep(was.Tree, "a workspace before its next task", base)
+	if err != nil {
+		return err
+	}
+	_, err = files.Restore(saved, commit)
+	return err
+}
+
+func (l *lease) equipOptions(commit string) equip.Options {
+	files := l.clone.Files
+	return equip.Options{
+		Checkout: l.pool.checkout.Repo,
+		Slot:     l.slot.dir,
+		Shared:   l.pool.shared,
+		Skip:     func(path string) bool { return files.IsPlanFile(path) || files.HasFile(commit, path) },
+	}
+}
+
+// equip gives the workspace, which holds a commit, copies of what the checkout has besides its tracked files.
+func (l *lease) equip(ctx context.Context, commit string) (equip.Report, error) {
+	rec := l.pool.recorder
+	options := l.equipOptions(commit)
+	lastWord := time.Now()
+	options.Progress = func(done, total int) {
+		if time.Since(lastWord) >= time.Second {
+			lastWord = time.Now()
+			rec.Notice("", fmt.Sprintf("Copying your untracked files into the workspace: %s of %s.", humanize.Comma(int64(done)), humanize.Comma(int64(total))))
+		}
+	}
+	report, err := equip.Equip(ctx, options)
+	if err != nil {
+		// What has been copied so far is still the user's.
+		report = equip.Recorded(l.slot.dir, l.slot.checkout)
+	}
+	l.clone.Files.StaysOut = isCopyIn(report)
+	for _, omission := range report.LeftOut {
+		text := fmt.Sprintf("The workspace lacks %s: %s.", omission.Path, omission.Why)
+		if omission.TooLarge {
+			text += " If the project needs it, pass --share " + omission.Path
+		}
+		if rec.FirstTime(text) {
+			rec.Notice("", text)
+		}
+	}
+	return report, causeOr(ctx, err)
+}
+
+// causeOr is why a context has ended, if it has, and otherwise the error.
+func causeOr(ctx context.Context, err error) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	return err
+}
+
+func (p *Pool) owner(task string) string { return p.timeline.Messages.Run + "\n" + task }
+
+// claim keeps the slot for a task, across a crash too, until its work is saved.
+func (l *lease) claim(task string) error { return l.slot.write(busyFile, l.pool.owner(task)) }
+
+// release frees the slot, whose work is in a checkpoint. last is the workspace's last snapshot.
+func (l *lease) release(last gitops.Snapshot) {
+	defer l.giveBack()
+	l.history.heldTree = last.Tree
+	if err := l.pool.free(l.slot, last); err != nil {
+		l.pool.recorder.Warn("", "The workspace "+l.slot.root()+" cannot be used again: "+err.Error())
+	}
+}
+
+func (l *lease) giveBack() {
+	l.clone.Close()
 	l.pool.mu.Lock()
 	defer l.pool.mu.Unlock()
-	l.pool.free = append(l.pool.free, l.folder)
+	delete(l.pool.leased, l.slot.dir)
 }
 
-// keptSuffix names the file beside a worktree that keeps it from being removed.
-const keptSuffix = ".kept"
-
-// keepIfNeeded keeps a worktree for good if it has files that no commit may hold, such as a secret, and reports whether it has.
-func (p *Pool) keepIfNeeded(dir string, now gitops.Snapshot) bool {
+// free notes the files of a slot that no commit may hold, so that `ralph clean` leaves them, and ends its claim.
+func (p *Pool) free(s slot, last gitops.Snapshot) error {
 	var unsaved []string
-	for _, leftOut := range now.LeftOut {
+	for _, leftOut := range last.LeftOut {
 		if !gitops.Regenerated(leftOut.Path, true) {
 			unsaved = append(unsaved, leftOut.Path)
 		}
 	}
-	if len(unsaved) == 0 {
-		return false
-	}
-	p.recorder.Warn("", fmt.Sprintf("The worktree %s is kept, since no commit may hold its %s.", dir, phrase.List(unsaved)))
-	_ = os.WriteFile(dir+keptSuffix, nil, 0o600) // without it the next removal finds the same files, and says so again
-	return true
-}
-
-// RemoveAll removes the run's worktrees, also those that a crash left, unless they hold work that is not saved. No task may be at work.
-func (p *Pool) RemoveAll() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.free = nil
-	parent, _ := p.parentDir() // without a cache folder there are none
-	entries, _ := os.ReadDir(parent)
-	cutShort := p.recorder.Running()
-	for _, entry := range entries {
-		dir := filepath.Join(parent, entry.Name())
-		_, notKept := os.Stat(dir + keptSuffix)
-		awaitsRecovery := slices.ContainsFunc(cutShort, func(t event.Task) bool { return filepath.Base(t.Worktree) == entry.Name() })
-		if !entry.IsDir() || notKept == nil || awaitsRecovery {
-			continue
+	if listed := phrase.List(unsaved); listed != "" {
+		if p.recorder.FirstTime(s.dir + listed) {
+			p.recorder.Warn("", fmt.Sprintf("Your checkout lacks %s, which no commit may hold. It is in the workspace, %s.", listed, s.root()))
 		}
-		if err := p.remove(dir); err != nil {
-			p.recorder.Warn("", fmt.Sprintf("The worktree %s stays: %v", dir, err))
+		if err := s.write(unsavedFile, listed); err != nil {
+			return err
 		}
 	}
-	_ = os.Remove(parent) // it goes only if it is empty
+	return s.write(busyFile, "")
 }
 
-func (p *Pool) remove(dir string) error {
-	if strings.HasSuffix(dir, gitops.RemovedSuffix) {
-		return p.checkout.FinishRemoval(dir)
+// Tidy frees the slots that this run has claimed for tasks that are no longer running, as after a crash.
+func (p *Pool) Tidy() {
+	running := p.recorder.Running()
+	for _, each := range existingSlots(p.checkout.Root) {
+		task, isOurs := strings.CutPrefix(each.read(busyFile), p.owner(""))
+		if isOurs && !slices.ContainsFunc(running, func(t event.Task) bool { return t.ID == task }) {
+			_ = each.write(busyFile, "") // A slot that stays claimed only takes up room.
+		}
 	}
-	if !isWorktree(dir) {
-		return os.Remove(dir) // git never got to it, so it is empty
-	}
-	files, err := p.open(dir, "")
-	if err != nil {
-		return err
-	}
-	now, err := files.Snapshot()
-	files.Close()
-	if err != nil || p.keepIfNeeded(dir, now) {
-		return err
-	}
-	saved, err := p.timeline.Keep(now.Tree, "a worktree before its removal", now.Head)
-	if err != nil {
-		return err
-	}
-	return p.checkout.RemoveWorktree(saved, dir)
 }

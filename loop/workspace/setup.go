@@ -9,43 +9,95 @@ import (
 	"ralph/config"
 	"ralph/gitops"
 	"ralph/loop/check"
+	"ralph/loop/guard"
+	"ralph/loop/phrase"
+	"ralph/loop/recorder"
 	"ralph/loop/verify"
+	"ralph/loop/workspace/equip"
 )
 
-// dependencyFiles are those whose change calls for the set-up again.
+// dependencyFiles are those whose change calls for an install.
 var dependencyFiles = []string{"package.json", "*.lock", "*-lock.*", "*.lockb", "pyproject.toml", "requirements*.txt", "Gemfile"}
 
-// setup installs what the project needs in a worktree.
+// lockFiles are those among them that say exactly what is installed.
+var lockFiles = []string{"*.lock", "*-lock.*", "*.lockb", "requirements*.txt"}
+
+// setup makes the project work in a workspace as it does in the user's checkout.
 type setup struct {
-	command string // the user's, or "" to detect one
+	command string // the user's own, or ""
 	dir     string // where it runs, from the root
 	checks  *verify.Checks
 }
 
-// run sets up a worktree that holds the commit, unless it has those dependencies already.
-func (s setup) run(ctx context.Context, task string, leased *lease, commit string) error {
-	files := leased.files
-	setUpAt := leased.folder.setUpAt
-	command := cmp.Or(s.command, check.Setup(files.Abs(s.dir)))
-	if command == "" || setUpAt != "" && !differIn(files.Repo, setUpAt, commit, dependencyFiles) {
-		return nil
+func (p *Provider) setup() setup { return setup{command: p.Setup, dir: p.Dir, checks: p.Checks} }
+
+// run equips a workspace that holds the commit, and installs what that does not bring.
+func (s setup) run(ctx context.Context, task string, leased *lease, commit string) (equip.Report, error) {
+	report, err := leased.equip(ctx, commit)
+	if err != nil {
+		return report, err
 	}
+	files := leased.clone.Files
+	past := leased.history
+	if s.command != "" {
+		if past.setUpAt != "" && !differIn(files.Repo, past.setUpAt, commit, dependencyFiles) {
+			return report, nil
+		}
+		failure, err := s.install(ctx, task, leased, s.command, commit)
+		if err == nil && failure != "" {
+			err = fmt.Errorf("`%s` failed in a new workspace: name a command that works with --setup\n%s", s.command, failure)
+		}
+		return report, err
+	}
+	// The copies are of the dependencies that the run started with. What a task has installed since is only in its own workspace.
+	installedFor := cmp.Or(past.heldTree, leased.pool.recorder.Run().Base)
+	detected := check.Setup(files.Abs(s.dir))
+	if detected == "" || !differIn(files.Repo, installedFor, commit, lockFiles) {
+		return report, nil
+	}
+	// A failure is shown, and the checks then say whether it matters.
+	_, err = s.install(ctx, task, leased, detected, commit)
+	return report, err
+}
+
+// install runs a command in the workspace, and returns its output if it fails.
+func (s setup) install(ctx context.Context, task string, leased *lease, command, commit string) (failure string, err error) {
+	files := leased.clone.Files
 	before, err := files.Snapshot()
 	if err != nil {
-		return err
+		return "", err
 	}
 	// A pass is reused for the same tree. This one holds only for this folder, so it gets a name that no tree has.
 	asCheck := check.Check{Check: config.Check{Name: "setup", Command: command}, Dir: s.dir}
-	result, err := s.checks.Run(ctx, task, asCheck, files, files.Root+setUpAt+commit)
+	result, err := s.checks.RunAside(ctx, task, asCheck, files, files.Root+leased.history.setUpAt+commit)
 	if err != nil {
-		return err
+		return "", err
 	}
-	if !result.OK() {
-		return fmt.Errorf("`%s` failed in a new worktree: name a command that works with --setup\n%s", command, result.Output)
+	if result.OK() {
+		leased.history.setUpAt = commit
+	} else {
+		leased.pool.recorder.Warn(task, "`"+command+"` failed in the workspace:\n"+result.Output)
 	}
-	leased.folder.setUpAt = commit
 	_, err = files.IgnoreByproducts(before)
-	return err
+	return result.Output, err
+}
+
+// sayWhatTheCheckoutLacks tells the user what a task that has landed did beyond its commit.
+func (s setup) sayWhatTheCheckoutLacks(leased *lease, landed guard.Work, rec *recorder.Recorder) {
+	files := leased.clone.Files
+	locks := slices.DeleteFunc(gitops.Paths(landed.Changes), func(path string) bool { return !check.Matches(lockFiles, path) })
+	if len(locks) > 0 {
+		advice := "install them"
+		if command := cmp.Or(s.command, check.Setup(files.Abs(s.dir))); command != "" {
+			advice = "run `" + command + "`"
+		}
+		rec.Warn("", fmt.Sprintf("%s has changed, so your checkout lacks the new dependencies: %s.", phrase.List(locks), advice))
+	}
+	ignored, _ := equip.Changed(context.Background(), leased.equipOptions(landed.Tree)) // This is only advice.
+	ignored = slices.DeleteFunc(ignored, func(path string) bool { return !rec.FirstTime("ignored " + path) })
+	if len(ignored) > 0 {
+		rec.Warn("", fmt.Sprintf("Your checkout lacks the task's changes to %s, which git ignores. They are in the workspace, %s.", phrase.List(ignored), files.Root))
+	}
 }
 
 // differIn reports whether two trees, or commits, differ in a file that one of the globs names. In doubt they do.

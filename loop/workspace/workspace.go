@@ -1,10 +1,13 @@
-// Package workspace is where an agent works on a task: InPlace, in the user's own checkout, or in a Worktree beside it.
+// Package workspace is where an agent works on a task: in a Private workspace of Ralph's, or InPlace in the user's own checkout.
 // Both kinds have the same methods, and a task does not know which it has. Each has an Inspector,
 // which looks at what the agent has done. What touches the user's checkout goes through loop/checkpoint.
 // It imports gitops, loop/checkpoint, loop/guard, loop/permit, loop/planstore, loop/recorder and loop/verify.
 package workspace
 
 import (
+	"context"
+	"slices"
+
 	"ralph/gitops"
 	"ralph/loop/checkpoint"
 	"ralph/loop/event"
@@ -31,6 +34,8 @@ type Update struct {
 	News string
 	// Objection is set if the agent has to look at the work before it can land.
 	Objection string
+	// Final says that it takes a fresh context to do so.
+	Final bool
 }
 
 // Provider opens the workspaces of one run.
@@ -40,6 +45,8 @@ type Provider struct {
 	Importer *checkpoint.Importer
 	Lander   *checkpoint.Lander
 	Rewinder *checkpoint.Rewinder
+	Follower *checkpoint.Follower
+	Mainline *checkpoint.Mainline
 	Pool     *Pool
 	Trunks   *guard.Trunks
 	Grants   *permit.Grants
@@ -48,7 +55,7 @@ type Provider struct {
 	Plans    *planstore.Store
 	// Dir is where the run was started, from the root.
 	Dir string
-	// Setup is the user's command that prepares a worktree, or "" to detect one.
+	// Setup is the user's command that prepares a workspace, or "".
 	Setup string
 }
 
@@ -56,35 +63,71 @@ type Provider struct {
 func (p *Provider) newInspector(request Request, files *gitops.WorkTree, base, head string, plan planAuditor) *Inspector {
 	start := p.Recorder.Checkpoint(1)
 	rules := &guard.Guard{
-		Work:      files,
-		Home:      p.Checkout.Files().Root,
-		Start:     start.Commit,
-		Since:     start.Time,
-		Base:      base,
-		Head:      head,
-		Frozen:    p.Checks.JudgingFiles(p.Recorder.Task(request.Task)),
-		MayDelete: request.Gate.MayDelete,
-		Refs:      p.Timeline.Refs,
+		Work:        files,
+		Home:        p.Checkout.Files().Root,
+		Start:       start.Commit,
+		Since:       start.Time,
+		AddedByUser: p.addedByUser(),
+		Base:        base,
+		Head:        head,
+		Frozen:      p.Checks.JudgingFiles(p.Recorder.Task(request.Task)),
+		MayDelete:   request.Gate.MayDelete,
+		Refs:        p.Timeline.Refs,
 	}
 	return &Inspector{
 		task:      request.Task,
 		guard:     rules,
 		gate:      request.Gate,
 		plan:      plan,
-		trunks:    p.Trunks,
+		check:     func() error { return p.Trunks.Audit(files.Repo) },
 		recorder:  p.Recorder,
 		doneFiles: watchDoneFiles(files, p.Dir),
 	}
 }
 
+// addedByUser returns a test of whether one of the user's commits during the run has brought a file in.
+func (p *Provider) addedByUser() func(path string) bool {
+	type span struct{ before, after string }
+	spans := recorder.Read(p.Recorder, func(s *event.State) (spans []span) {
+		for i := range s.Checkpoints {
+			if c := &s.Checkpoints[i]; c.Kind == event.AtEdits && !c.Undone {
+				spans = append(spans, span{before: s.Checkpoint(c.Prev).Commit, after: c.Commit})
+			}
+		}
+		return spans
+	})
+	repo := p.Timeline.Repo
+	return func(path string) bool {
+		return slices.ContainsFunc(spans, func(s span) bool { return repo.Has(s.after, path) && !repo.Has(s.before, path) })
+	}
+}
+
+// WithRunsTree has a job, such as the checks before the first task, done in a work tree that holds the run as it stands.
+func (p *Provider) WithRunsTree(ctx context.Context, do func(*gitops.WorkTree) error) error {
+	if recorder.Read(p.Recorder, (*event.State).WorksInPlace) {
+		return do(p.Checkout.Files())
+	}
+	current := p.Recorder.Current().Commit
+	leased, err := p.Pool.lease(current, current)
+	if err != nil {
+		return err
+	}
+	defer leased.giveBack()
+	if _, err := p.setup().run(ctx, "", leased, current); err != nil {
+		return err
+	}
+	leased.history.heldTree = current
+	return do(leased.clone.Files)
+}
+
 // Salvage implements checkpoint.Salvager.
 func (p *Provider) Salvage(t event.Task, c event.Checkpoint) error {
 	if t.Worktree != "" {
-		return p.salvageWorktree(t, c)
+		return p.salvagePrivate(t, c)
 	}
 	nobody := question.NewDesk(p.Recorder, false, 0)
-	return p.salvageInPlace(Request{Task: t.ID, Gate: permit.NewGate(t.ID, p.Grants, nobody)}, t.Base, c)
+	return p.salvageInPlace(Request{Task: t.ID, Gate: permit.NewGate(t, p.Grants, nobody)}, t.Base, c)
 }
 
 // Tidy implements checkpoint.Salvager.
-func (p *Provider) Tidy() { p.Pool.RemoveAll() }
+func (p *Provider) Tidy() { p.Pool.Tidy() }

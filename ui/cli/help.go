@@ -13,7 +13,7 @@ import (
 // flagTopics order the many flags of a run in its help. One that is not listed comes last.
 var flagTopics = []struct{ heading, names string }{
 	{"What to run", "file task specs format context no-sdd redo forget-flags dry-run"},
-	{"How to work", "pause-between-tasks parallel setup fail-fast branch no-commit sandbox allow-delete"},
+	{"How to work", "pause-between-tasks parallel in-place setup share fail-fast branch no-commit sandbox allow-delete"},
 	{"Checks and review", "check skip-check no-review"},
 	{"Limits", "iterations unlimited max-tokens max-run-tokens timeout iteration-timeout stall-timeout check-timeout answer-timeout"},
 	{"Models", "model model-plan model-review model-escalation reasoning-effort"},

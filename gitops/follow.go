@@ -1,0 +1,244 @@
+package gitops
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// InTheWay is the error of a move that would have overwritten something of the user's. Nothing has been changed.
+type InTheWay struct{ What string }
+
+func (e *InTheWay) Error() string { return e.What }
+
+// Move takes a checkout that someone is using from one state of a run to the next.
+type Move struct {
+	Branch string
+	// From is the commit that the branch is at, and To the one that it goes to. They may be the same.
+	From, To string
+	// Carried are files that move whether a commit has them or not, such as a plan that is not tracked yet.
+	// They become as they are in Want. They are overwritten only while they are as in Known.
+	Carried []string
+	Known   Saved
+	Want    string
+}
+
+// Follow moves the checkout, which is on the branch, and loses nothing. It uses git's two-way merge, which keeps edits to all
+// other files and refuses if one of them is in the way. Unlike `git merge` that never moves whichever branch is checked out,
+// so it is safe even if the user switches at that moment. It can be repeated after a crash.
+func (r *Repo) Follow(move Move) error {
+	if err := move.Known.check(); err != nil {
+		return err
+	}
+	onDisk, err := r.Observe(move.Known.tree, move.Carried)
+	if err != nil {
+		return err
+	}
+	edited, err := r.changedAmong(move.Known.tree, onDisk, move.Carried)
+	if err != nil {
+		return err
+	}
+	stale, err := r.changedAmong(onDisk, move.Want, move.Carried)
+	if err != nil {
+		return err
+	}
+	for _, file := range stale {
+		if slices.Contains(edited, file) && r.Has(onDisk, file) || r.isBlocked(file, move.Known.tree) {
+			return &InTheWay{What: "your edit to " + file + " is in the way"}
+		}
+	}
+	if move.From != move.To {
+		stale, err = r.followCommits(move, onDisk, stale)
+		if err != nil {
+			return err
+		}
+	}
+	return r.writeFrom(move.Want, stale)
+}
+
+// changedAmong lists those of some paths that differ between two trees.
+func (r *Repo) changedAmong(a, b string, paths []string) ([]string, error) {
+	changed, err := r.ChangedPaths(a, b)
+	wanted := make(map[string]bool, len(paths))
+	for _, file := range paths {
+		wanted[file] = true
+	}
+	return slices.DeleteFunc(changed, func(file string) bool { return !wanted[file] }), err
+}
+
+// followCommits moves the branch, the index and the files that are clean. It returns the carried files that are still to be written.
+func (r *Repo) followCommits(move Move, onDisk string, stale []string) ([]string, error) {
+	moving, err := r.ChangedPaths(move.From, move.To)
+	if err != nil {
+		return nil, err
+	}
+	uncommitted, err := r.changedAmong(move.From, onDisk, move.Carried)
+	if err != nil {
+		return nil, err
+	}
+	// Git would refuse to touch these. With their new versions staged it leaves them alone.
+	preStaged := slices.DeleteFunc(slices.Clone(uncommitted), func(file string) bool { return !slices.Contains(moving, file) })
+	if err := r.checkRoomFor(move, moving, preStaged); err != nil {
+		return nil, err
+	}
+	if err := r.stageFrom(move.To, preStaged); err != nil {
+		return nil, err
+	}
+	if err := r.mergeTwoWay(move.From, move.To); err != nil {
+		return nil, errors.Join(err, r.stageFrom(move.From, preStaged))
+	}
+	if err := r.moveBranch(move.Branch, move.From, move.To); err != nil {
+		return nil, err
+	}
+	beyondCommit, err := r.changedAmong(move.To, move.Want, move.Carried)
+	isStillStale := func(file string) bool { return slices.Contains(uncommitted, file) || !slices.Contains(moving, file) }
+	stale = slices.DeleteFunc(stale, func(file string) bool { return !isStillStale(file) })
+	return slices.Concat(stale, beyondCommit), err
+}
+
+// checkRoomFor finds what git would not protect: an ignored file where a new one goes, and a staged version of a carried file.
+func (r *Repo) checkRoomFor(move Move, moving, preStaged []string) error {
+	var occupied []string
+	for _, file := range moving {
+		if !slices.Contains(preStaged, file) && r.Has(move.To, file) {
+			occupied = append(occupied, r.untrackedAt(file, move.From)...)
+		}
+	}
+	ignored, err := r.Ignored(occupied)
+	if err != nil {
+		return err
+	}
+	if len(ignored) > 0 {
+		return &InTheWay{What: "your ignored file " + ignored[0] + " is in the way"}
+	}
+	if len(preStaged) == 0 {
+		return nil
+	}
+	status, err := r.Status()
+	for _, entry := range status.Entries {
+		if entry.Staged && entry.Unstaged && slices.Contains(preStaged, entry.Path) && !r.isStagedAs(move.To, entry.Path) {
+			return &InTheWay{What: "the version of " + entry.Path + " that you have staged is in the way"}
+		}
+	}
+	return err
+}
+
+func (r *Repo) isStagedAs(commit, file string) bool {
+	_, err := r.git("diff-index", "--cached", "--quiet", commit, "--", file)
+	return err == nil
+}
+
+// untrackedAt lists what is on disk, and not in a tree, that a file at the path would replace:
+// a file there, the files of a folder there, or a file where one of its folders belongs.
+func (r *Repo) untrackedAt(file, tree string) []string {
+	for dir := path.Dir(file); dir != "."; dir = path.Dir(dir) {
+		if info, err := os.Lstat(r.Abs(dir)); err == nil && !info.IsDir() {
+			file = dir
+		}
+	}
+	if r.HasFile(tree, file) {
+		return nil
+	}
+	var found []string
+	_ = filepath.WalkDir(r.Abs(file), func(name string, entry fs.DirEntry, err error) error {
+		if rel, _ := r.Rel(name); err == nil && !entry.IsDir() && !r.Has(tree, rel) {
+			found = append(found, rel)
+		}
+		return nil // What cannot be read is for git to report.
+	})
+	return found
+}
+
+// isBlocked reports whether writing a file would replace a folder, or a file above it, that a tree does not have.
+func (r *Repo) isBlocked(file, tree string) bool {
+	return slices.ContainsFunc(r.untrackedAt(file, tree), func(other string) bool { return other != file })
+}
+
+func (r *Repo) stageFrom(commit string, paths []string) error {
+	if len(paths) == 0 {
+		return nil
+	}
+	_, err := r.run(call{args: []string{"reset", "--quiet", commit, "--pathspec-from-file=-", "--pathspec-file-nul"}, stdin: joinNUL(paths)})
+	return err
+}
+
+// refusedPath finds the file in git's refusal to merge.
+var refusedPath = regexp.MustCompile(`(?m)^error: (?:Entry|Untracked working tree file|Updating) '(.*)' `)
+
+func (r *Repo) mergeTwoWay(from, to string) error {
+	merge := call{args: []string{"read-tree", "-m", "-u", "--no-recurse-submodules", from, to}}
+	if _, err := r.run(merge); err == nil {
+		return nil
+	}
+	// A file that has only been touched looks edited until the index is refreshed.
+	r.refresh()
+	_, err := r.run(merge)
+	failure, failed := errors.AsType[*Error](err)
+	if !failed {
+		return err
+	}
+	if match := refusedPath.FindStringSubmatch(failure.Output); match != nil {
+		return &InTheWay{What: "your edit to " + match[1] + " is in the way"}
+	}
+	return &InTheWay{What: failure.Output}
+}
+
+// moveBranch moves a branch only if it is still at from.
+func (r *Repo) moveBranch(branch, from, to string) error {
+	_, err := r.git("update-ref", "-m", "ralph", heads+branch, to, from)
+	if err != nil && r.Tip(branch) != from {
+		return &InTheWay{What: "the branch has moved just now"}
+	}
+	return err
+}
+
+// MoveIdleBranch moves a branch from one commit to another, unless some work tree has it checked out. from is "" for one that is gone.
+func (r *Repo) MoveIdleBranch(branch, from, to string) error {
+	where, err := r.git("for-each-ref", "--format=%(worktreepath)", heads+branch)
+	if err != nil {
+		return err
+	}
+	if where = strings.TrimSpace(where); where != "" {
+		return &InTheWay{What: "the branch is checked out in " + where}
+	}
+	return r.moveBranch(branch, from, to)
+}
+
+// writeFrom makes files what they are in a tree, or removes them, and leaves the index alone.
+func (r *Repo) writeFrom(tree string, paths []string) error {
+	var present []string
+	for _, file := range paths {
+		if r.HasFile(tree, file) {
+			present = append(present, file)
+		} else if err := r.removeWithEmptyFolders(file); err != nil {
+			return fmt.Errorf("remove %s: %w", file, err)
+		}
+	}
+	if len(present) == 0 {
+		return nil
+	}
+	_, err := r.run(call{
+		args:   []string{"restore", "--source", tree, "--worktree", "--pathspec-from-file=-", "--pathspec-file-nul"},
+		config: []string{"core.hooksPath=" + os.DevNull},
+		stdin:  joinNUL(present),
+	})
+	return err
+}
+
+func (r *Repo) removeWithEmptyFolders(file string) error {
+	if err := removeIfThere(r.Abs(file)); err != nil {
+		return err
+	}
+	for dir := path.Dir(file); dir != "."; dir = path.Dir(dir) {
+		if os.Remove(r.Abs(dir)) != nil {
+			break // It is not empty.
+		}
+	}
+	return nil
+}

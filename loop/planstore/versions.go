@@ -1,0 +1,124 @@
+package planstore
+
+import (
+	"slices"
+
+	"ralph/plan"
+)
+
+// ReadFrom is Read for the plan as a tree has it, for when the user's checkout has another version. Its files have to be known.
+func (s *Store) ReadFrom(tree string) (*Plan, error) {
+	if s.Source().GitHub != nil {
+		return s.Read()
+	}
+	current := s.Current()
+	content, err := s.contentIn(current, tree)
+	if err != nil {
+		return nil, err
+	}
+	// These name the real files, and not the copies.
+	content.Path = current.Content.Path
+	content.Siblings = current.Content.Siblings
+	return &Plan{Content: content, Source: current.Source, Files: current.Files}, nil
+}
+
+func (s *Store) contentIn(of *Plan, tree string) (*plan.Plan, error) {
+	copied, err := newMirror(s.repo, of, tree)
+	if err != nil {
+		return nil, err
+	}
+	defer copied.remove()
+	return plan.Load(copied.source)
+}
+
+// Edit works out what a change would do to the plan as a tree has it. change gets a plan whose files are copies.
+func (s *Store) Edit(tree string, change func(*Plan) error) (Edit, error) {
+	return s.edit(s.Current(), tree, change)
+}
+
+func (s *Store) edit(of *Plan, tree string, change func(*Plan) error) (Edit, error) {
+	copied, err := newMirror(s.repo, of, tree)
+	if err != nil {
+		return Edit{}, err
+	}
+	defer copied.remove()
+	mirrored := *of
+	mirrored.Source = copied.source
+	if err := change(&mirrored); err != nil {
+		return Edit{}, err
+	}
+	return copied.changes()
+}
+
+// Versions are three trees with the plan's files: the run and the user have each changed them since Common.
+type Versions struct{ Common, Runs, Users string }
+
+// Merge returns the run's tree with the user's edits to some of a plan's files. Their text is taken as it is, and the marks that
+// only the run has are made in it again, so the two cannot conflict. A log keeps the lines of both.
+func (s *Store) Merge(of *Plan, versions Versions, edited []string) (string, error) {
+	tree, err := s.repo.Overlay(versions.Runs, versions.Users, edited)
+	if err != nil {
+		return "", err
+	}
+	changedByRun, err := s.repo.ChangedPaths(versions.Common, versions.Runs)
+	if err != nil {
+		return "", err
+	}
+	contested := slices.DeleteFunc(changedByRun, func(path string) bool { return !slices.Contains(edited, path) })
+	logs := map[string][]byte{}
+	for _, path := range contested {
+		if !IsLog(path) || of.Content.Path == s.repo.Abs(path) {
+			continue
+		}
+		logs[path], err = s.mergeLog(versions, path)
+		if err != nil {
+			return "", err
+		}
+	}
+	tree, err = s.repo.WithTexts(tree, logs)
+	if err != nil || len(logs) == len(contested) {
+		return tree, err
+	}
+	marks, err := s.edit(of, tree, func(merged *Plan) error { return s.repeatMarks(of, versions, merged) })
+	if err != nil {
+		return "", err
+	}
+	return s.repo.WithTexts(tree, marks.InGit)
+}
+
+func (s *Store) mergeLog(versions Versions, path string) ([]byte, error) {
+	var texts []string
+	for _, tree := range []string{versions.Common, versions.Runs, versions.Users} {
+		text, err := s.repo.File(tree, path)
+		if err != nil {
+			return nil, err
+		}
+		texts = append(texts, text)
+	}
+	return s.repo.MergeKeepingBoth(texts[0], texts[1], texts[2])
+}
+
+// repeatMarks makes each change of a mark that only the run has in the user's version of the plan, as far as that still has the task.
+func (s *Store) repeatMarks(of *Plan, versions Versions, merged *Plan) error {
+	runs, err := s.contentIn(of, versions.Runs)
+	if err != nil {
+		return err
+	}
+	wasDone := map[string]bool{}
+	// The user may have had no plan at that time.
+	if common, err := s.contentIn(of, versions.Common); err == nil {
+		for _, entry := range common.Tasks {
+			wasDone[entry.ID] = entry.Done
+		}
+	}
+	for _, entry := range runs.Tasks {
+		stillThere := func(users plan.Task) bool { return users.ID == entry.ID && users.Title == entry.Title }
+		if entry.Done == wasDone[entry.ID] || !slices.ContainsFunc(merged.Content.Tasks, stillThere) {
+			continue
+		}
+		if err := plan.Mark(merged.Source, entry.ID, entry.Done); err != nil {
+			return err
+		}
+	}
+	return nil
+}
