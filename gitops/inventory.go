@@ -9,6 +9,8 @@ import (
 type Inventory struct {
 	// Tracked are the files of the index.
 	Tracked []string
+	// Links are those of them that are symbolic links.
+	Links []string
 	// Others are the untracked files, ignored or not. A folder with no tracked file stands for all that is in it,
 	// and ends in a slash.
 	Others []string
@@ -22,7 +24,10 @@ func TakeInventory(ctx context.Context, repo *Repo) (Inventory, error) {
 	if err != nil {
 		return Inventory{}, err
 	}
-	const submoduleMode = "160000"
+	const (
+		linkMode      = "120000"
+		submoduleMode = "160000"
+	)
 	inventory := Inventory{Submodules: map[string]string{}}
 	for _, line := range splitNUL(out) {
 		if path, untracked := strings.CutPrefix(line, "? "); untracked {
@@ -31,10 +36,15 @@ func TakeInventory(ctx context.Context, repo *Repo) (Inventory, error) {
 		}
 		// The line is "TAG MODE ID STAGE", a tab, and the path.
 		details, path, _ := strings.Cut(line, "\t")
-		if strings.HasPrefix(details[len("H "):], submoduleMode) {
-			inventory.Submodules[path] = strings.Fields(details)[2]
-		} else {
-			inventory.Tracked = append(inventory.Tracked, path)
+		_, details, _ = strings.Cut(details, " ")
+		mode, details, _ := strings.Cut(details, " ")
+		if mode == submoduleMode {
+			inventory.Submodules[path], _, _ = strings.Cut(details, " ")
+			continue
+		}
+		inventory.Tracked = append(inventory.Tracked, path)
+		if mode == linkMode {
+			inventory.Links = append(inventory.Links, path)
 		}
 	}
 	return inventory, nil

@@ -37,6 +37,9 @@ type Report struct {
 	Untracked []string
 	// LeftOut is what the checkout has and the workspace lacks. Caches are not listed.
 	LeftOut []Omission
+	// PointsBack are the tracked links and manifests that name the checkout by its full path. Being tracked,
+	// they stay as they are, so the project may read or write the user's files through them.
+	PointsBack []string
 	// SetAside is the agent's work that this call has moved out of the way of the user's files.
 	SetAside []Moved
 	// Files and Bytes count what this call has copied.

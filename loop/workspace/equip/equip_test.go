@@ -76,17 +76,18 @@ func TestTheUsersLaterChangesAreBroughtOver(t *testing.T) {
 
 func TestTheAgentsChangesToTheUsersFilesAreSetAside(t *testing.T) {
 	t.Parallel()
-	theirs := files{".env": "KEY=1", "deleted": "d", "folder/a": "a", "rewritten": "same", "dropped": "d"}
+	theirs := files{".env": "KEY=1", "deleted": "d", "folder/a": "a", "rewritten": "same", "dropped": "d", "bin/setup": "s"}
 	p := newProject(t, files{".gitignore": ".env\n"}, theirs)
 	p.equip()
 	write(t, p.workspace, files{
 		".env": "KEY=22", "deleted": absent, "folder": "a file now", "rewritten": "same", "dropped": "agent", "both": "agent", "own": "agent",
+		"bin/setup": "agent",
 	})
 	theirs["dropped"] = absent
 	theirs["both"] = "user"
 	write(t, p.checkout, files{"dropped": absent, "both": "user"})
 
-	expectSetAside(t, p.equip(), files{".env": "KEY=22", "folder": "a file now", "dropped": "agent", "both": "agent"})
+	expectSetAside(t, p.equip(), files{".env": "KEY=22", "folder": "a file now", "dropped": "agent", "both": "agent", "bin/setup": "agent"})
 	expect(t, p.workspace, theirs)
 	expect(t, p.workspace, files{"own": "agent"})
 }

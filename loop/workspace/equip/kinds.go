@@ -59,6 +59,20 @@ func isFixedBuildTree(entries []fs.DirEntry) bool {
 // isBuildOutput reports whether an untracked file is likely to be what a build or a test run writes.
 func isBuildOutput(name string) bool { return !inGitDirectory(name) && gitops.Regenerated(name, false) }
 
+// mayRebuild reports whether the workspace's own version of a file counts as build output, and not as an edit.
+// A folder such as bin holds sources in some projects, which git then does not ignore.
+func mayRebuild(name string, ignored bool) bool {
+	if ignored || isOutside(name) {
+		return isBuildOutput(name)
+	}
+	return !inGitDirectory(name) && gitops.Regenerated(name, true)
+}
+
+// isBookkeeping reports whether a tool rewrites the file even when it only reads the project.
+func isBookkeeping(name string) bool {
+	return strings.HasSuffix(name, "/.git/index") || strings.HasPrefix(path.Base(name), ".pnpm-workspace-state")
+}
+
 func inGitDirectory(name string) bool { return strings.Contains(name, "/.git/") }
 
 // leadsToOtherWorkTree reports whether git would reach the user's files or refs through a copy of the entry.

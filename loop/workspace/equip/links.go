@@ -11,6 +11,27 @@ import (
 	"strings"
 )
 
+// scanTrackedLinks adds the siblings that tracked links lead to, and reports the links that lead back to the checkout.
+func (s *scanner) scanTrackedLinks(ctx context.Context) {
+	for _, name := range s.trackedLinks {
+		link := s.checkout.Abs(name)
+		target, err := os.Readlink(link)
+		if err != nil || !s.space.isTracked(name) {
+			continue
+		}
+		if filepath.IsAbs(target) {
+			if within(s.checkout.Root, target) {
+				s.report.PointsBack = append(s.report.PointsBack, name)
+			}
+			continue
+		}
+		target = filepath.Join(filepath.Dir(link), target)
+		if !within(target, s.checkout.Root) {
+			s.scanSibling(ctx, target)
+		}
+	}
+}
+
 // retargetLinks gives each link a target through which nothing can be written to the user's files.
 // It drops the links for which there is none.
 func (s *scanner) retargetLinks(ctx context.Context) {

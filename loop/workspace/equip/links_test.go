@@ -90,3 +90,12 @@ func TestModesAreKeptAndPipesArePassedOver(t *testing.T) {
 		}
 	}
 }
+
+func TestATrackedLinkGetsItsSiblingOrIsReported(t *testing.T) {
+	t.Parallel()
+	p := newProject(t,
+		files{"docs": "-> ../docs", "back": "-> $ROOT/src", "src/a": "a", "go.mod": "replace a => $ROOT/src\n", "package.json": "{}"},
+		files{"../docs/page": "p"})
+	expectList(t, "points back", p.equip().PointsBack, "back", "go.mod")
+	expect(t, p.workspace, files{"docs/page": "p"})
+}

@@ -81,13 +81,31 @@ func (r *relocator) rewrite(it item, data []byte) ([]byte, error) {
 	}
 	var spellings []relocation
 	for _, folder := range r.folders {
-		// A path as short as /app may as well be part of a web address, except where a package manager wrote it.
-		isShort := filepath.Dir(filepath.Dir(folder.from)) == filepath.Dir(folder.from)
-		if !isShort || it.dependencies != "" {
+		if !isShortPath(folder.from) || it.dependencies != "" {
 			spellings = append(spellings, folder.spellings()...)
 		}
 	}
 	return repairShebang(data, replacePaths(data, spellings)), nil
+}
+
+// isShortPath reports whether a folder lies directly in the root, as /app does.
+// Unless a package manager wrote it, such a path may as well be part of a web address.
+func isShortPath(folder string) bool {
+	parent := filepath.Dir(folder)
+	return filepath.Dir(parent) == parent
+}
+
+// containsPath reports whether a text names the folder, or something in it.
+func containsPath(text []byte, folder string) bool {
+	if isShortPath(folder) || !bytes.Contains(text, []byte(folder)) {
+		return false
+	}
+	for at := range text {
+		if isPathAt(text, at, folder) {
+			return true
+		}
+	}
+	return false
 }
 
 // spellings are the ways in which files write the folder: as a URL, as it is, with slashes, and inside a quoted string.

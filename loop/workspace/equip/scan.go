@@ -45,10 +45,11 @@ type scanner struct {
 	space    *workspace
 	report   *Report
 
-	items     []item    // each folder comes before what is in it
-	copies    relocator // the user's folders that have a copy in the slot
-	manifests []string  // the manifests that are still to be read
-	total     size
+	items        []item    // each folder comes before what is in it
+	copies       relocator // the user's folders that have a copy in the slot
+	manifests    []string  // the manifests that are still to be read
+	trackedLinks []string
+	total        size
 }
 
 func newScanner(options Options, space *workspace, report *Report) *scanner {
@@ -72,6 +73,7 @@ func (s *scanner) scanAll(ctx context.Context, submodules []submodule) error {
 			return err
 		}
 	}
+	s.scanTrackedLinks(ctx)
 	s.scanSiblings(ctx)
 	s.retargetLinks(ctx)
 	s.addSharedLinks()
@@ -88,6 +90,9 @@ func (s *scanner) scanRepository(ctx context.Context, repo *gitops.Repo, prefix 
 		if isManifest(name) {
 			s.manifests = append(s.manifests, prefix+name)
 		}
+	}
+	for _, name := range inventory.Links {
+		s.trackedLinks = append(s.trackedLinks, prefix+name)
 	}
 	// The files that matter most, such as .env, lie near the root. They come first in case the total limit is reached.
 	slices.SortStableFunc(inventory.Others, func(a, b string) int { return strings.Count(a, "/") - strings.Count(b, "/") })

@@ -59,7 +59,7 @@ func (s *scanner) scanSiblings(ctx context.Context) {
 	for len(s.manifests) > 0 {
 		manifest := s.manifests[0]
 		s.manifests = s.manifests[1:]
-		for _, target := range s.referencedProjects(manifest) {
+		for _, target := range s.referencedProjects(manifest, s.readManifest(manifest)) {
 			s.scanSibling(ctx, target)
 		}
 	}
@@ -80,15 +80,23 @@ func (s *scanner) scanGoWorkAbove(ctx context.Context) {
 	}
 }
 
-// referencedProjects lists the full names of the user's projects that a manifest names by a path with "..".
-func (s *scanner) referencedProjects(manifest string) []string {
-	// A tracked manifest counts as the run's branch has it, which a task may have changed.
-	file := s.checkout.Abs(manifest)
-	if s.space.isTracked(manifest) {
-		file = s.space.abs(manifest)
+// readManifest reads a tracked manifest as the run's branch has it, since a task may have changed it.
+// One that cannot be read names nothing.
+func (s *scanner) readManifest(name string) []byte {
+	if !s.space.isTracked(name) {
+		text, _ := os.ReadFile(s.checkout.Abs(name))
+		return text
 	}
-	text, err := os.ReadFile(file)
-	if err != nil || !strings.Contains(string(text), "..") {
+	text, _ := os.ReadFile(s.space.abs(name))
+	if containsPath(text, filepath.ToSlash(s.checkout.Root)) {
+		s.report.PointsBack = append(s.report.PointsBack, name)
+	}
+	return text
+}
+
+// referencedProjects lists the full names of the user's projects that a manifest names by a path with "..".
+func (s *scanner) referencedProjects(manifest string, text []byte) []string {
+	if !strings.Contains(string(text), "..") {
 		return nil
 	}
 	kind := manifestKinds[path.Base(manifest)]

@@ -121,7 +121,7 @@ func (u *updater) removeCopy(name string) error {
 		return nil
 	case copied.matches(u.space.abs(name), found):
 		return u.space.remove(name)
-	case isBuildOutput(name):
+	case mayRebuild(name, copied.Ignored):
 		return nil // The workspace has built its own.
 	}
 	return u.space.setAside(name)
@@ -203,7 +203,7 @@ func (u *updater) needsCopy(j job) bool {
 		return !u.isCurrent(j.item)
 	}
 	// Output that the workspace has built comes from its own sources, so the user's does not replace it.
-	isOwnOutput := j.occupied && j.dependencies == "" && !j.isLink() && isBuildOutput(j.path)
+	isOwnOutput := j.occupied && j.dependencies == "" && !j.isLink() && mayRebuild(j.path, j.ignored)
 	return !isOwnOutput
 }
 
@@ -213,12 +213,8 @@ func (u *updater) clearPlace(j job) error {
 		return nil
 	}
 	file := u.space.abs(j.path)
-	switch {
-	case u.state.Records[j.path].matches(file, j.found), u.changedByUser[j.dependencies]:
-		return u.space.remove(j.path)
-	case strings.HasSuffix(j.path, "/.git/index"):
-		return u.space.remove(j.path) // Even `git status` rewrites it.
-	case sameContent(file, j.source):
+	disposable := u.changedByUser[j.dependencies] || isBookkeeping(j.path)
+	if disposable || u.state.Records[j.path].matches(file, j.found) || sameContent(file, j.source) {
 		return u.space.remove(j.path)
 	}
 	return u.space.setAside(j.path)
