@@ -23,6 +23,8 @@ type DryRunReport struct {
 	Notices  []string     `json:"notices,omitempty"`
 	// Parallel is how many tasks would run at once.
 	Parallel int `json:"parallel"`
+	// KeptFlags are those that a resumed run has from an earlier command line.
+	KeptFlags []string `json:"keptFlags,omitempty"`
 }
 
 // DryRunTask is a task of a DryRunReport.
@@ -50,8 +52,9 @@ func DryRun(ctx context.Context, o Options) (DryRunReport, error) {
 	case err != nil:
 		return DryRunReport{}, err
 	}
+	var kept []string
 	if chosen.resumes {
-		o, _, err = o.resuming(chosen.stored)
+		o, kept, err = o.resuming(chosen.stored)
 		if err != nil {
 			return DryRunReport{}, err
 		}
@@ -61,22 +64,29 @@ func DryRun(ctx context.Context, o Options) (DryRunReport, error) {
 		return DryRunReport{}, err
 	}
 	report := DryRunReport{
-		Format:   string(chosen.plan.Format),
-		Branch:   chosen.stored.Branch,
-		Resumes:  chosen.resumes,
-		Tasks:    dryRunTasks(chosen.plan, o.Redo),
-		Checks:   []string{},
-		Commands: RepositoryCommands(&o.Settings),
-		Context:  briefing.ContextFiles,
-		Limits:   limitsOf(o),
-		Notices:  slices.Clone(chosen.plan.Notices),
-		Parallel: o.Settings.Parallel,
+		Format:    string(chosen.plan.Format),
+		Branch:    chosen.stored.Branch,
+		Resumes:   chosen.resumes,
+		Tasks:     dryRunTasks(chosen.plan, o.Redo),
+		Checks:    []string{},
+		Commands:  RepositoryCommands(&o.Settings),
+		Context:   briefing.ContextFiles,
+		Limits:    limitsOf(o),
+		Notices:   slices.Clone(chosen.plan.Notices),
+		Parallel:  o.Settings.Parallel,
+		KeptFlags: kept,
 	}
 	for _, c := range check.Find(o.Repo.Root, o.Dir, &o.Settings) {
 		report.Checks = append(report.Checks, event.Printable(c.Command))
 	}
 	if chosen.notice != "" {
 		report.Notices = append(report.Notices, chosen.notice)
+	}
+	secrets := Secrets(o.Repo, o.Credentials)
+	for _, texts := range [][]string{report.KeptFlags, report.Checks, report.Commands} {
+		for i, text := range texts {
+			texts[i] = secrets.Clean(text)
+		}
 	}
 	return report, nil
 }

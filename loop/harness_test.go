@@ -68,9 +68,12 @@ type world struct {
 func scenario(t *testing.T, committed files, story func(*world)) {
 	t.Helper()
 	t.Parallel()
-	synctest.Test(t, func(t *testing.T) {
-		story(&world{World: looptest.NewWorld(t, committed, nil), source: journal.Source{Paths: []string{"PLAN.md"}}})
-	})
+	synctest.Test(t, func(t *testing.T) { story(newWorld(t, committed)) })
+}
+
+func newWorld(tb testing.TB, committed files) *world {
+	tb.Helper()
+	return &world{World: looptest.NewWorld(tb, committed, nil), source: journal.Source{Paths: []string{"PLAN.md"}}}
 }
 
 // plan is a repository that has only a checklist of these tasks.

@@ -91,6 +91,14 @@ func TestSilenceAndSlownessEndAnIteration(t *testing.T) {
 	})
 }
 
+func TestTheLimitOnACheckReachesItsRunner(t *testing.T) {
+	t.Parallel()
+	// A real process takes real time, so this test has the real clock.
+	w := newWorld(t, plan("One"))
+	w.Has(w.run(1, "-n", "1", "--check-timeout", "1s", "--check", "! test -e one.txt || sleep 600"), "stopped after 1s, the limit for a check")
+	equal(t, w.statuses(), "failed")
+}
+
 func TestAStuckAttemptEndsEarlyAndTheNextStartsAfreshOnTheStrongerModel(t *testing.T) {
 	scenario(t, plan("One"), func(w *world) {
 		w.Cast(event.Executor, func(r request) reply {

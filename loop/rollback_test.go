@@ -10,8 +10,6 @@ import (
 	"pgregory.net/rapid"
 
 	"ralph/loop/event"
-	"ralph/loop/journal"
-	"ralph/loop/looptest"
 )
 
 func TestARollbackTakesCodePlanAndProgressBackAndTheRunGoesOn(t *testing.T) {
@@ -95,7 +93,7 @@ func init() {
 func TestAnySequenceOfRollbacksIsUndoneToTheIdenticalTree(t *testing.T) {
 	t.Parallel()
 	project := files{"PLAN.md": checklist(numbered(3)...), "tracked": "x", ".gitignore": ".env\n"}
-	w := &world{World: looptest.NewWorld(t, project, nil), source: journal.Source{Paths: []string{"PLAN.md"}}}
+	w := newWorld(t, project)
 	w.Write(files{"untracked": "untracked", ".env": "A=1"})
 	w.AgentAt("Part 2", shell("echo changed > untracked; mkdir d; echo x > d/x; chmod +x tracked"), giveUp("No."))
 	w.run(1)

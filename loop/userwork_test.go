@@ -57,6 +57,15 @@ func TestASecretInATaskReachesOnlyTheAgent(t *testing.T) {
 	})
 }
 
+func TestASecretInACheckIsMaskedInItsName(t *testing.T) {
+	scenario(t, files{".gitignore": ".env\n", "PLAN.md": checklist("One")}, func(w *world) {
+		w.Write(files{".env": "API_KEY=" + secret + "\n"})
+		said := w.run(0, "--check", "test -n "+secret)
+		w.Has(said, "Name:test -n *** Outcome:passed")
+		w.Lacks(said+w.Read("PROGRESS.md")+w.Told(event.Reviewer), secret)
+	})
+}
+
 func TestATitleStaysTextInACommit(t *testing.T) {
 	scenario(t, plan("$(touch pwned) `touch pwned` fixes #3"), func(w *world) {
 		w.Agent(shell("touch one"), finish("Done.\n\nRalph-Task: other"))

@@ -85,6 +85,9 @@ func (r *Recorder) Notice(task, text string) { r.Emit(task, event.Notice{Text: t
 // Warn tells the user of something that went wrong.
 func (r *Recorder) Warn(task, text string) { r.Emit(task, event.Notice{Warning: true, Text: text}) }
 
+// Mask is a text with the run's secrets masked, as it would be in an event.
+func (r *Recorder) Mask(text string) string { return r.masker.Set.Clean(text) }
+
 // FirstTime is true only the first time that it is given a key. It keeps a notice from being repeated.
 func (r *Recorder) FirstTime(key string) bool {
 	r.mu.Lock()

@@ -67,6 +67,8 @@ func (c *Checks) Names() []string {
 func (c *Checks) in(root string) []check.Check {
 	checks := c.All()
 	for _, each := range check.Find(root, c.dir, c.settings) {
+		// A check's name is often its command, and events carry it as it is.
+		each.Name = c.recorder.Mask(each.Name)
 		if !slices.ContainsFunc(checks, named(each.Name)) {
 			checks = append(checks, each)
 		}

@@ -22,7 +22,7 @@ func dryRun(ctx context.Context, finder *planFinder, named *journal.Source) erro
 	}
 	source, splits := finder.previewSplit(*named)
 	s.options.Source = source
-	report, err := previewRun(ctx, s.options)
+	report, err := loop.DryRun(ctx, s.options)
 	if err != nil {
 		return err
 	}
@@ -37,37 +37,7 @@ func dryRun(ctx context.Context, finder *planFinder, named *journal.Source) erro
 	return err
 }
 
-// preview is what a dry run prints.
-type preview struct {
-	loop.DryRunReport
-	// KeptFlags are those that a resumed run has from an earlier command line.
-	KeptFlags []string `json:"keptFlags,omitempty"`
-}
-
-// previewRun finds out what a run would do, and masks the secrets in its commands.
-func previewRun(ctx context.Context, options loop.Options) (preview, error) {
-	var kept []string
-	if inherit := options.Inherit; inherit != nil {
-		options.Inherit = func(earlier []string) (loop.Inheritance, error) {
-			inherited, err := inherit(earlier)
-			kept = inherited.Kept
-			return inherited, err
-		}
-	}
-	report, err := loop.DryRun(ctx, options)
-	if err != nil {
-		return preview{}, err
-	}
-	secrets := loop.Secrets(options.Repo, options.Credentials)
-	for _, texts := range [][]string{kept, report.Checks, report.Commands} {
-		for i, text := range texts {
-			texts[i] = secrets.Clean(text)
-		}
-	}
-	return preview{DryRunReport: report, KeptFlags: kept}, nil
-}
-
-func dryRunText(report preview) string {
+func dryRunText(report loop.DryRunReport) string {
 	var b strings.Builder
 	field := func(name string, values ...string) {
 		for _, value := range values {
