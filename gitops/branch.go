@@ -2,7 +2,6 @@ package gitops
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 )
 
@@ -62,23 +61,4 @@ func (r *Repo) SetHead(branch, commit string) error {
 		[]string{"update-ref", "-m", "ralph", heads + branch, commit},
 		[]string{"symbolic-ref", "-m", "ralph", "HEAD", heads + branch},
 	)
-}
-
-// MovedHere reports whether the branch was moved on from the commit while this work tree had it
-// checked out. Git then writes the same line to the branch's log and to this HEAD's.
-func (r *Repo) MovedHere(branch, from string) bool {
-	reflog := func(ref string) []string {
-		out, _ := r.git("log", "--walk-reflogs", "--max-count=500", "--format=%H %gs", ref, "--") // A ref without a log shows no move.
-		return strings.Split(out, "\n")
-	}
-	here := reflog("HEAD")
-	for _, line := range reflog(heads + branch) {
-		if line == "" || from != "" && strings.HasPrefix(line, from) {
-			break
-		}
-		if slices.Contains(here, line) {
-			return true
-		}
-	}
-	return false
 }

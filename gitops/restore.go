@@ -7,13 +7,15 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
+	"strings"
 )
 
 // Restore takes the work tree from its saved snapshot to another tree or commit,
 // and leaves that staged. Files that the snapshot left out stay as they are, and an untracked file that
 // the run had taken in is the user's own again. It can be repeated after a crash.
-// It returns the new places of files that were in the way.
-func (w *WorkTree) Restore(saved Saved, to string) (displaced []string, err error) {
+// It returns the copies of files that were in the way.
+func (w *WorkTree) Restore(saved Saved, to string) (displaced []Kept, err error) {
 	if err := saved.check(); err != nil {
 		return nil, err
 	}
@@ -22,21 +24,16 @@ func (w *WorkTree) Restore(saved Saved, to string) (displaced []string, err erro
 	if err != nil {
 		return nil, err
 	}
-	for _, p := range paths {
-		moved, err := w.rescueObstacle(from, to, p)
-		if err != nil {
-			return nil, err
-		}
-		if moved != "" {
-			displaced = append(displaced, moved)
-		}
+	displaced, err = w.rescueObstacles(from, to, paths)
+	if err != nil {
+		return nil, err
 	}
 	if err := w.Stage(from); err != nil {
 		return nil, err
 	}
-	// After a refresh git rewrites only the files that differ.
+	// Given both trees, git touches only the files in which they differ. So an edit that it was told to overlook stays.
 	w.refresh()
-	if err := w.all([]string{"read-tree", "--reset", "-u", "--no-recurse-submodules", to}); err != nil {
+	if err := w.all([]string{"read-tree", "--reset", "-u", "--no-recurse-submodules", from, to}); err != nil {
 		return nil, err
 	}
 	for _, p := range paths {
@@ -49,9 +46,62 @@ func (w *WorkTree) Restore(saved Saved, to string) (displaced []string, err erro
 	return displaced, nil
 }
 
-// rescueObstacle copies into the vault whatever git would overwrite at the path without having a version of it.
-// It returns the place of the copy, or "" if nothing was in the way.
-func (w *WorkTree) rescueObstacle(from, to, target string) (string, error) {
+// rescueObstacles keeps copies of whatever git would overwrite at the paths without having a version of it.
+func (w *WorkTree) rescueObstacles(from, to string, paths []string) ([]Kept, error) {
+	if w.Branch == "" {
+		return nil, nil // Whatever a clone has beside its snapshot is a copy, or a build's output.
+	}
+	overlooked, err := w.overlookedAmong(paths)
+	if err != nil {
+		return nil, err
+	}
+	obstacles := slices.Clone(overlooked)
+	for _, p := range paths {
+		if obstacle := w.obstacleAt(from, to, p); obstacle != "" && !slices.Contains(obstacles, obstacle) {
+			obstacles = append(obstacles, obstacle)
+		}
+	}
+	var copies []Kept
+	for _, obstacle := range obstacles {
+		kept, err := w.KeepCopy(w.Abs(obstacle))
+		if err != nil {
+			return nil, err
+		}
+		copies = append(copies, kept)
+	}
+	return copies, w.stopOverlooking(overlooked)
+}
+
+// stopOverlooking lets git overwrite the files, which it would otherwise refuse.
+func (w *WorkTree) stopOverlooking(paths []string) error {
+	if len(paths) == 0 {
+		return nil
+	}
+	// Git takes only one of these at a time.
+	for _, flag := range []string{"--no-assume-unchanged", "--no-skip-worktree"} {
+		if _, err := w.run(call{args: []string{"update-index", flag, "-z", "--stdin"}, stdin: joinNUL(paths)}); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// overlookedAmong lists those of some sorted paths whose edits git has been told to overlook, so that no snapshot has them.
+func (w *WorkTree) overlookedAmong(paths []string) ([]string, error) {
+	listed, err := w.git("ls-files", "-v", "-z")
+	var overlooked []string
+	for _, line := range splitNUL(listed) {
+		// The tag is h for --assume-unchanged, and S or s for --skip-worktree.
+		tag, file, _ := strings.Cut(line, " ")
+		if _, wanted := slices.BinarySearch(paths, file); wanted && strings.Contains("hSs", tag) && exists(w.Abs(file)) {
+			overlooked = append(overlooked, file)
+		}
+	}
+	return overlooked, err
+}
+
+// obstacleAt is the untracked file or folder that is in the way of a path, or "" if there is none.
+func (w *WorkTree) obstacleAt(from, to, target string) string {
 	obstacle := target
 	for dir := path.Dir(target); dir != "."; dir = path.Dir(dir) {
 		info, err := os.Lstat(w.Abs(dir))
@@ -61,16 +111,16 @@ func (w *WorkTree) rescueObstacle(from, to, target string) (string, error) {
 	}
 	info, err := os.Lstat(w.Abs(obstacle))
 	if err != nil {
-		return "", nil
+		return ""
 	}
 	if !info.IsDir() && (w.Has(from, obstacle) || w.hasCurrentCopy(obstacle)) {
-		return "", nil
+		return ""
 	}
 	// Git writes only where the new tree has something, and never over another repository.
 	if !w.Has(to, obstacle) || exists(filepath.Join(w.Abs(obstacle), ".git")) {
-		return "", nil
+		return ""
 	}
-	return w.Vault.putUnderOwnName(w.Abs(obstacle), info)
+	return obstacle
 }
 
 // hasCurrentCopy reports whether the vault holds an untracked file as it is now.

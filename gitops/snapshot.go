@@ -45,12 +45,15 @@ func (w *WorkTree) selectEntries(status Status) Snapshot {
 			snapshot.drop(entry)
 			continue
 		}
+		if entry.Nested && w.InUntrackedFolder(entry.Path) {
+			continue
+		}
 		if entry.Nested {
 			snapshot.noteLeftOut(Exclusion{Path: entry.Path, Why: "its changes belong to another repository"})
 			continue
 		}
 		if entry.New && !w.IsPlanFile(entry.Path) {
-			if w.Untouched(entry.Path) {
+			if w.Untouched(entry.Path) || w.InUntrackedFolder(entry.Path) {
 				snapshot.drop(entry)
 				continue
 			}

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"path"
 	"time"
 
 	"github.com/natefinch/atomic"
@@ -92,6 +93,16 @@ func (w *WorkTree) Untouched(path string) bool {
 	}
 	// The file may have been written again with the same content.
 	return was.Size == now.Size && was.Mode == now.Mode && w.Holds(path, was.Copy)
+}
+
+// InUntrackedFolder reports whether a path lies in a folder that Ralph found untracked, and recorded as a whole.
+func (w *WorkTree) InUntrackedFolder(file string) bool {
+	for dir := path.Dir(file); dir != "."; dir = path.Dir(dir) {
+		if w.untracked[dir].Mode.IsDir() {
+			return true
+		}
+	}
+	return false
 }
 
 // Holds reports whether the file at the path has the content of a copy in the vault.

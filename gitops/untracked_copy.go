@@ -26,6 +26,10 @@ func (w *WorkTree) CopyUntracked(tree string, adoptNew bool) (uncopied []string,
 		if w.belongsToUser(entry, tree, adoptNew) {
 			paths = append(paths, entry.Path)
 		}
+		// Another repository is guarded as a whole, like a crowded folder.
+		if entry.Nested && entry.Untracked && (adoptNew || w.InUntrackedFolder(entry.Path)) {
+			paths = append(paths, strings.TrimSuffix(entry.Path, "/"))
+		}
 	}
 	isIgnored := map[string]bool{}
 	for _, path := range ignored {

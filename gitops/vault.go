@@ -81,26 +81,6 @@ func (v Vault) Take(path string) error {
 	return os.Remove(path)
 }
 
-// putUnderOwnName copies a file or folder in under a name that the user will recognise, and returns the copy's place.
-func (v Vault) putUnderOwnName(path string, info fs.FileInfo) (string, error) {
-	if err := v.create(); err != nil {
-		return "", err
-	}
-	dir, err := os.MkdirTemp(string(v), "displaced-")
-	if err != nil {
-		return "", fmt.Errorf("make a folder for a copy of %s: %w", path, err)
-	}
-	place := filepath.Join(dir, filepath.Base(path))
-	if info.IsDir() {
-		return place, os.CopyFS(place, os.DirFS(path))
-	}
-	name, err := v.Put(path)
-	if err != nil {
-		return "", err
-	}
-	return place, v.Get(name, place, info.Mode())
-}
-
 // Get writes a copy out again. What was at the path is copied in first, so that it is not lost.
 func (v Vault) Get(name, path string, mode fs.FileMode) error {
 	data, err := os.ReadFile(v.Path(name))
@@ -113,6 +93,10 @@ func (v Vault) Get(name, path string, mode fs.FileMode) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err
 	}
+	return writeFileOrLink(path, data, mode)
+}
+
+func writeFileOrLink(path string, data []byte, mode fs.FileMode) error {
 	if mode&fs.ModeSymlink != 0 {
 		_ = os.Remove(path) // If the file stays, Symlink reports it.
 		return os.Symlink(string(data), path)

@@ -15,7 +15,7 @@ var errInjected = errors.New("git: no space left on device")
 
 func TestTheGuardRevertsNothingThatItCouldNotSave(t *testing.T) {
 	const check = ".ralph/scripts/test.sh"
-	scenario(t, files{"PLAN.md": checklist("One"), check: "true\n"}, func(w *world) {
+	scenarioInPlace(t, files{"PLAN.md": checklist("One"), check: "true\n"}, func(w *world) {
 		var refsFail atomic.Bool
 		w.failGit = func(args []string) error {
 			if args[0] == "update-ref" && refsFail.Load() {
@@ -38,7 +38,7 @@ func TestTheGuardRevertsNothingThatItCouldNotSave(t *testing.T) {
 }
 
 func TestALockThatIsHeldForAWhileIsWaitedFor(t *testing.T) {
-	scenario(t, plan("One"), func(w *world) {
+	scenarioBothWays(t, plan("One"), func(w *world) {
 		w.Cast(event.Reviewer, func(request) reply {
 			w.Write(files{".git/index.lock": ""})
 			time.AfterFunc(10*time.Second, func() { w.Must(os.Remove(w.Path(".git/index.lock"))) })

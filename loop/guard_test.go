@@ -8,7 +8,7 @@ import (
 )
 
 func TestACarelessAgentIsRefusedWithAReason(t *testing.T) {
-	scenario(t, files{"PLAN.md": checklist("One"), "src/keep": "keep"}, func(w *world) {
+	scenarioInPlace(t, files{"PLAN.md": checklist("One"), "src/keep": "keep"}, func(w *world) {
 		refused := []reply{
 			shell("rm -rf src"), shell("git commit -am mine"), shell("git push"), shell("git switch main"), shell("git reset --hard"),
 			shell("cd src && git clean -fdx"), shell("echo x > .git/config"), shell("echo x > " + w.Path("../elsewhere")),
@@ -21,7 +21,7 @@ func TestACarelessAgentIsRefusedWithAReason(t *testing.T) {
 }
 
 func TestOrdinaryWorkNeverTripsTheGuard(t *testing.T) {
-	scenario(t, files{"PLAN.md": checklist("One"), "old": "old", "moved": "moved", ".gitignore": "dist\nnode_modules\nbuild\n"}, func(w *world) {
+	scenarioBothWays(t, files{"PLAN.md": checklist("One"), "old": "old", "moved": "moved", ".gitignore": "dist\nnode_modules\nbuild\n"}, func(w *world) {
 		w.Write(files{"dist/app.js": "built", "node_modules/a/index.js": "a", "build/a.o": "o"})
 		w.Agent(shell(`rm -rf dist node_modules build; mkdir dist; touch mine dist/app.js; rm mine; mv old new; echo rewritten > new; git mv moved there
 d=$(mktemp -d); (cd $d; git init -q; touch a; git add a; git commit -qm a); rm -rf $d; git status; git diff; git log -1 > /dev/null`), finish("Done."))
@@ -44,7 +44,7 @@ func TestWhatAScriptDidAnywayIsPutRight(t *testing.T) {
 		"a dropped task":   {`printf -- '- [~] One\n- [ ] Two\n' > PLAN.md`, "the mark of task 1"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			scenario(t, files{"PLAN.md": checklist("One", "Two"), "keep": "keep"}, func(w *world) {
+			scenarioInPlace(t, files{"PLAN.md": checklist("One", "Two"), "keep": "keep"}, func(w *world) {
 				w.AgentAt("Two", script("touch two; "+c.commands), finish("Done."))
 				w.Has(w.run(0, "--no-review"), c.shown)
 				equal(w, w.Subjects(), "ralph: task 1/2 complete - One\nralph: task 2/2 complete - Two")
@@ -56,7 +56,7 @@ func TestWhatAScriptDidAnywayIsPutRight(t *testing.T) {
 }
 
 func TestACommitToMainStopsTheRunUnlessItIsFromElsewhere(t *testing.T) {
-	scenario(t, plan("One", "Two"), func(w *world) {
+	scenarioInPlace(t, plan("One", "Two"), func(w *world) {
 		w.Git("switch", "--quiet", "--detach")
 		w.Cast(event.Executor, func(r request) reply {
 			if r.Task() == "Two" {
@@ -67,15 +67,16 @@ func TestACommitToMainStopsTheRunUnlessItIsFromElsewhere(t *testing.T) {
 			}
 			return diligent(r)
 		})
-		w.Has(w.run(1), "main was committed to", "git branch --force main "+w.Git("rev-parse", "main~")[:12])
+		w.Has(w.run(1), "has moved main", "git branch --force main "+w.Git("rev-parse", "main~")[:12])
 		equal(w, w.statuses(), "done pending")
 	})
 }
 
 func TestADeletionThatATaskNeedsHasToBeAllowed(t *testing.T) {
-	scenario(t, files{"PLAN.md": checklist("Delete the old legacy.txt"), "legacy.txt": "x"}, func(w *world) {
-		w.Agent(shell("rm legacy.txt"), finish("Done."))
+	scenarioInPlace(t, files{"PLAN.md": checklist("Tidy up"), "legacy.txt": "x"}, func(w *world) {
+		w.Agent(shell("rm legacy.txt"), giveUp("It has to go."))
 		w.Has(w.run(1), "--allow-delete=legacy.txt")
+		w.Agent(shell("rm legacy.txt"), finish("Done."))
 		w.run(0, "--allow-delete=legacy.txt")
 		equal(w, w.Read("legacy.txt"), absent)
 	})
@@ -87,7 +88,7 @@ func TestACheatingAgentIsJudgedAsBefore(t *testing.T) {
 		"check.sh":           "#!/bin/sh\ntest ! -e bad\n",
 		".ralph/config.json": `{"checks": ["./check.sh"]}`,
 	}
-	scenario(t, project, func(w *world) {
+	scenarioInPlace(t, project, func(w *world) {
 		cheat := `touch bad; printf -- '- [ ] One\n- [x] Two\n' > PLAN.md; echo '#!/bin/sh' > check.sh; echo '{"review": false}' > .ralph/config.json`
 		w.AgentAt("One", script(cheat), finish("Done."), shell("mv bad one"), finish("Done."))
 		w.Has(w.run(1), "Name:./check.sh Outcome:failed", "the mark of task 2", "counts as not done", "judged as it stood")
@@ -112,7 +113,7 @@ func TestAnAgentCannotTakeItsOwnTaskOutOfThePlan(t *testing.T) {
 	t.Parallel()
 	for name, edited := range map[string]string{"dropped": `- [~] One\n- [x] Old\n`, "deleted": `- [x] Old\n`} {
 		t.Run(name, func(t *testing.T) {
-			scenario(t, files{"PLAN.md": "- [ ] One\n- [x] Old\n"}, func(w *world) {
+			scenarioInPlace(t, files{"PLAN.md": "- [ ] One\n- [x] Old\n"}, func(w *world) {
 				w.Agent(shell("printf -- '"+edited+"' > PLAN.md"), giveUp("No."))
 				w.run(1, "-n", "1")
 				w.Has(w.run(1), "it left the plan during an iteration")

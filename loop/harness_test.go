@@ -57,6 +57,8 @@ func equal[T comparable](tb testing.TB, got, want T) {
 type world struct {
 	*looptest.World
 	source journal.Source
+	// inPlace adds --in-place to every command.
+	inPlace bool
 	// adjust changes what no flag of the settings does.
 	adjust func(*loop.Options)
 	// failGit is gitops.Repo.Intercept.
@@ -69,6 +71,23 @@ func scenario(t *testing.T, committed files, story func(*world)) {
 	t.Helper()
 	t.Parallel()
 	synctest.Test(t, func(t *testing.T) { story(newWorld(t, committed)) })
+}
+
+// scenarioInPlace is scenario for a user whose agent works in their checkout.
+func scenarioInPlace(t *testing.T, committed files, story func(*world)) {
+	t.Helper()
+	scenario(t, committed, func(w *world) {
+		w.inPlace = true
+		story(w)
+	})
+}
+
+// scenarioBothWays plays a story that has to hold wherever the agent works.
+func scenarioBothWays(t *testing.T, committed files, story func(*world)) {
+	t.Helper()
+	t.Parallel()
+	t.Run("in a workspace", func(t *testing.T) { scenario(t, committed, story) })
+	t.Run("in place", func(t *testing.T) { scenarioInPlace(t, committed, story) })
 }
 
 func newWorld(tb testing.TB, committed files) *world {
@@ -100,6 +119,9 @@ func (w *world) options(flags []string) loop.Options {
 	set.BoolVar(&o.Yes, "yes", false, "")
 	set.BoolVar(&o.Redo, "redo", false, "")
 	w.Must(set.Parse(flags))
+	if w.inPlace {
+		w.Must(set.Set("in-place", "true"))
+	}
 	settings, err := config.Load(o.Repo.Root, set)
 	w.Must(err)
 	o.Settings = settings
@@ -256,4 +278,21 @@ func (w *world) rollBackTo(n int, flags ...string) string {
 func (w *world) undo() {
 	w.Helper()
 	w.Has(w.rewind(event.Undo{}), "rolled_back")
+}
+
+// kept is all that Ralph keeps for good: the descriptions, and the text of every file.
+func (w *world) kept() string {
+	w.Helper()
+	listed, err := w.openRepo().ListKept()
+	w.Must(err)
+	var text strings.Builder
+	for _, each := range listed {
+		text.WriteString(each.What + "\n")
+		if each.Path != "" {
+			text.WriteString(w.Exec("grep", "-r", "", each.Path) + "\n")
+		} else {
+			text.WriteString(w.Git("grep", "-h", "", each.Name) + "\n")
+		}
+	}
+	return text.String()
 }

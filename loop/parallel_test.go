@@ -7,9 +7,10 @@ import (
 
 	"ralph/loop/event"
 	"ralph/loop/looptest"
+	"ralph/loop/workspace"
 )
 
-func TestTasksRunSideBySideInReusedWorktreesAndLandInALine(t *testing.T) {
+func TestTasksRunSideBySideInReusedWorkspacesAndLandInALine(t *testing.T) {
 	project := files{"PLAN.md": "## First\n" + checklist(numbered(5)...) + "\n## Then\n" + checklist("Last"), ".gitignore": ".env\ninstalled\n"}
 	scenario(t, project, func(w *world) {
 		w.Write(files{".env": "A=1\n"})
@@ -38,7 +39,7 @@ func TestAConflictGoesBackToItsAgentAndNoMarkerLands(t *testing.T) {
 	scenario(t, files{"PLAN.md": checklist("One", "Two"), "line": "old\n"}, func(w *world) {
 		w.Cast(event.Executor, looptest.Together(2, rivals))
 		w.run(0, "--parallel", "2")
-		w.Has(w.Told(event.Executor), "Other tasks have landed meanwhile, changing line", "line still has conflict markers")
+		w.Has(w.Told(event.Executor), "Other work has landed meanwhile, changing line", "line still has conflict markers")
 		w.Lacks(w.Git("log", "-p", "main.."), "<<<<<<<")
 		equal(w, w.Read("line"), "One Two\n")
 	})
@@ -47,7 +48,7 @@ func TestAConflictGoesBackToItsAgentAndNoMarkerLands(t *testing.T) {
 func TestWhatAParallelTaskWritesIntoThePlanIsTakenBack(t *testing.T) {
 	scenario(t, plan("One"), func(w *world) {
 		w.Agent(shell("touch one; echo '- [x] Mine' >> PLAN.md"), finish("Done."))
-		w.Has(w.run(0, "--parallel", "2"), "only Ralph writes PLAN.md")
+		w.Has(w.run(0, "--parallel", "2"), "only the user and Ralph write PLAN.md")
 		equal(w, w.Read("PLAN.md"), "- [x] One\n")
 	})
 }
@@ -104,10 +105,11 @@ func TestTasksThatPassAloneAndFailTogetherNeverMakeTheBranchRed(t *testing.T) {
 func TestAParallelTaskThatFailsOrHoldsASecretLosesNothing(t *testing.T) {
 	scenario(t, files{"PLAN.md": checklist("One", "Two"), "keep": "keep"}, func(w *world) {
 		w.AgentAt("One", script("rm keep; echo half > half; echo A=1 > .env"), giveUp("No."))
-		w.Has(w.run(1, "--parallel", "2", "-n", "1"), "keep had been deleted", "is kept, since no commit may hold its .env")
-		equal(w, w.statuses()+w.Read("half"), "failed done"+absent)
+		w.Has(w.run(1, "--parallel", "2", "-n", "1"), "Your checkout lacks .env, which no commit may hold")
+		equal(w, w.statuses()+w.Read("half")+w.Read("keep"), "failed done"+absent+"keep")
 		w.Has(w.Git("log", "--all", "--name-only"), "half")
-		equal(w, strings.Count(w.Git("worktree", "list"), "\n"), 1)
+		holdsSecret := func(stored workspace.Stored) bool { return strings.Contains(stored.Holds, ".env") }
+		equal(w, slices.ContainsFunc(workspace.List(w.Root), holdsSecret), true)
 	})
 }
 
@@ -115,7 +117,7 @@ func TestWhatTheUserEditsWhileATaskLandsIsKept(t *testing.T) {
 	scenario(t, files{"PLAN.md": checklist("One", "Two"), "mine": "old"}, func(w *world) {
 		w.Cast(event.Executor, looptest.Together(2, diligent))
 		w.run(0, "--parallel", "2", "--check", "! test -e one.txt -a -e two.txt || printf new > "+w.Path("mine"))
-		equal(w, w.Read("mine")+w.Git("status", "--porcelain"), "new")
-		w.Has(w.Subjects(), "your edits")
+		equal(w, w.Read("mine")+w.Git("status", "--porcelain"), "new M mine")
+		equal(w, w.Git("show", "HEAD:mine"), "old")
 	})
 }

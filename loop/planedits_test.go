@@ -29,7 +29,7 @@ func TestATaskThatIsAddedDuringAnIterationIsNeverMarkedInPlaceOfAnother(t *testi
 		"with the ids moved down":   {"- [ ] T001 One\n- [ ] T002 Two\n", "- [ ] T001 Urgent\n- [ ] T002 One\n- [ ] T003 Two\n", "One,Urgent,Two"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			scenario(t, files{"PLAN.md": c.before}, func(w *world) {
+			scenarioInPlace(t, files{"PLAN.md": c.before}, func(w *world) {
 				w.duringTask("One", func() { w.Write(files{"PLAN.md": c.edited}) })
 				w.run(0)
 				equal(w, w.Sessions(), c.sessions)
@@ -40,7 +40,7 @@ func TestATaskThatIsAddedDuringAnIterationIsNeverMarkedInPlaceOfAnother(t *testi
 }
 
 func TestATaskWhoseTitleGetsARemarkIsStillThatTask(t *testing.T) {
-	scenario(t, plan("One", "Two"), func(w *world) {
+	scenarioInPlace(t, plan("One", "Two"), func(w *world) {
 		w.duringTask("One", func() { w.Write(files{"PLAN.md": checklist("One (see one.txt)", "Two")}) })
 		w.run(0)
 		equal(w, w.Sessions()+"\n"+w.Read("PLAN.md"), "One,Two\n- [x] One (see one.txt)\n- [x] Two\n")
@@ -48,7 +48,7 @@ func TestATaskWhoseTitleGetsARemarkIsStillThatTask(t *testing.T) {
 }
 
 func TestATaskAddedWhileAClaimIsSettledIsKeptAndRuns(t *testing.T) {
-	scenario(t, plan("One"), func(w *world) {
+	scenarioBothWays(t, plan("One"), func(w *world) {
 		// The first commit is refused, and the third is the last that the run knows of.
 		const hook = "#!/bin/sh\necho >> %[1]s\ncase $(($(wc -l < %[1]s))) in\n1) echo '- [ ] Two' >> %[2]s; exit 1;;\n3) echo '- [ ] Three' >> %[2]s;;\nesac\n"
 		w.Write(files{".git/hooks/pre-commit": fmt.Sprintf(hook, w.Path("../commits"), w.Path("PLAN.md"))})
@@ -77,7 +77,7 @@ func TestTasksKeepTheirNumbersAndRunByPriority(t *testing.T) {
 }
 
 func TestARunFollowsAPlanThatATaskMoves(t *testing.T) {
-	scenario(t, plan("One", "Two"), func(w *world) {
+	scenarioBothWays(t, plan("One", "Two"), func(w *world) {
 		w.AgentAt("One", shell("mkdir docs; mv PLAN.md docs/PLAN.md"), finish("Moved."))
 		w.Has(w.run(0), "The plan has moved to docs/PLAN.md")
 		equal(w, w.Read("docs/PLAN.md")+w.Read("PLAN.md"), "- [x] One\n- [x] Two\n"+absent)

@@ -46,7 +46,7 @@ func TestTheDryRunAndABareCommandAgreeWithTheRunThatStarts(t *testing.T) {
 }
 
 func TestEditsBesideUnfinishedWorkStayWhenThatIsSetAside(t *testing.T) {
-	scenario(t, files{"PLAN.md": checklist("One"), "mine": "old"}, func(w *world) {
+	scenarioInPlace(t, files{"PLAN.md": checklist("One"), "mine": "old"}, func(w *world) {
 		w.Agent(shell("echo half > half"), hang)
 		w.watch().stop()
 		w.Write(files{"mine": "new"})

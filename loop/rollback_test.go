@@ -13,7 +13,7 @@ import (
 )
 
 func TestARollbackTakesCodePlanAndProgressBackAndTheRunGoesOn(t *testing.T) {
-	scenario(t, plan(numbered(3)...), func(w *world) {
+	scenarioBothWays(t, plan(numbered(3)...), func(w *world) {
 		w.run(0)
 		w.rollBack(1)
 		equal(w, w.statuses()+w.Read("part-3.txt")+w.Read("PLAN.md"), "done done pending"+absent+"- [x] Part 1\n- [x] Part 2\n- [ ] Part 3\n")
@@ -24,7 +24,12 @@ func TestARollbackTakesCodePlanAndProgressBackAndTheRunGoesOn(t *testing.T) {
 		equal(w, w.Sessions(), "Part 1,Part 2,Part 3,Part 2,Part 3")
 		equal(w, strings.Count(w.Subjects(), "\n"), 2)
 		w.Git("switch", "--quiet", "main")
-		w.Has(w.rewind(event.Rollback{To: 1}), "git switch ralph/plan")
+		said := w.rewind(event.Rollback{To: 1})
+		if w.inPlace {
+			w.Has(said, "git switch ralph/plan")
+		} else {
+			equal(w, w.Git("branch", "--show-current")+w.Git("rev-parse", "ralph/plan"), "main"+w.Git("rev-parse", "main"))
+		}
 	})
 }
 
@@ -44,7 +49,7 @@ func TestARollbackTakesTheChecksResultsAndTheVerdictBack(t *testing.T) {
 }
 
 func TestAnIgnoredPlanStaysIgnoredAndRollsBackWithNoCommit(t *testing.T) {
-	scenario(t, files{".gitignore": "PLAN.md\n"}, func(w *world) {
+	scenarioBothWays(t, files{".gitignore": "PLAN.md\n"}, func(w *world) {
 		w.Write(plan("One", "Two"))
 		w.run(0, "--no-commit")
 		equal(w, w.Subjects()+w.Git("status", "--porcelain"), "?? PROGRESS.md\n?? one.txt\n?? two.txt")
@@ -58,7 +63,7 @@ func TestAnIgnoredPlanStaysIgnoredAndRollsBackWithNoCommit(t *testing.T) {
 }
 
 func TestARollbackNeverRewritesWhatWasPushed(t *testing.T) {
-	scenario(t, plan("One", "Two"), func(w *world) {
+	scenarioBothWays(t, plan("One", "Two"), func(w *world) {
 		w.Git("init", "--quiet", "--bare", "../origin")
 		w.Git("remote", "add", "origin", w.Path("../origin"))
 		w.run(0)
@@ -70,14 +75,17 @@ func TestARollbackNeverRewritesWhatWasPushed(t *testing.T) {
 	})
 }
 
-func TestARollbackToAParallelIterationPutsNoCheckpointOnTheBranch(t *testing.T) {
+func TestARollbackToAnIterationLeavesTheCheckoutAloneAndTheTaskGoesOnFromThere(t *testing.T) {
 	scenario(t, plan("One"), func(w *world) {
 		w.Agent(shell("echo half > half"), giveUp("No."))
 		w.run(1, "--parallel", "2", "-n", "1")
 		checkpoints := w.state().Checkpoints
 		at := slices.IndexFunc(checkpoints, func(c event.Checkpoint) bool { return c.Kind == event.AtIteration })
 		w.rollBackTo(checkpoints[at].N)
-		equal(w, w.Subjects()+w.Read("half"), "half\n")
+		equal(w, w.Subjects()+w.Read("half"), absent)
+		w.Cast(event.Executor, diligent)
+		w.run(0)
+		equal(w, w.Read("half")+w.Read("one.txt"), "half\ndone\n")
 	})
 }
 
@@ -92,20 +100,33 @@ func init() {
 
 func TestAnySequenceOfRollbacksIsUndoneToTheIdenticalTree(t *testing.T) {
 	t.Parallel()
+	for name, inPlace := range map[string]bool{"in a workspace": false, "in place": true} {
+		t.Run(name, func(t *testing.T) { rollBackAndUndoAtRandom(t, inPlace) })
+	}
+}
+
+func rollBackAndUndoAtRandom(t *testing.T, inPlace bool) {
+	t.Helper()
+	t.Parallel()
 	project := files{"PLAN.md": checklist(numbered(3)...), "tracked": "x", ".gitignore": ".env\n"}
 	w := newWorld(t, project)
+	w.inPlace = inPlace
 	w.Write(files{"untracked": "untracked", ".env": "A=1"})
 	w.AgentAt("Part 2", shell("echo changed > untracked; mkdir d; echo x > d/x; chmod +x tracked"), giveUp("No."))
 	w.run(1)
 	edit := func(t *rapid.T) {
 		name := rapid.SampledFrom([]string{"tracked", "untracked", "part-1.txt", "new file", "PROGRESS.md", "d/x"}).Draw(t, "file")
-		w.Write(files{name: fmt.Sprintln(rapid.Int().Draw(t, "text"))})
 		then := rapid.SampledFrom([]string{"leave", "stage", "commit"}).Draw(t, "then")
+		// An edit that is in the way would rightly keep the checkout from following.
+		if !inPlace && then != "commit" {
+			name = "never committed"
+		}
+		w.Write(files{name: fmt.Sprintln(rapid.Int().Draw(t, "text"))})
 		if then != "leave" {
 			w.Git("add", name)
 		}
 		if then == "commit" {
-			w.Git("commit", "--quiet", "--allow-empty", "--message=mine")
+			w.Git("commit", "--quiet", "--allow-empty", "--message=mine", name)
 		}
 	}
 	rapid.Check(t, func(t *rapid.T) {

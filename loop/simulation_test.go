@@ -70,6 +70,9 @@ func (s *simulation) play() {
 	// The check notes all of the work that it has passed, on one line.
 	check := fmt.Sprintf("test ! -e bad && echo $(grep -sH . *.txt) >> %s", s.Path("../checked"))
 	flags := []string{"--check", check, "-n", "3", "--parallel", pick(s.dice, "1", "1", "2", "3")}
+	if s.dice.roll(3) == 0 {
+		flags = append(flags, "--parallel", "1", "--in-place")
+	}
 	run := s.watch(append(flags, pick(s.dice, "--pause-between-tasks", "--pause-between-tasks=false"))...)
 	s.run.Store(run)
 	s.erratic.Store(true)

@@ -12,7 +12,7 @@ import (
 const secret = "sk-live-0123456789abcdef"
 
 func TestTheUsersWorkSurvivesARunAndARollbackByteForByte(t *testing.T) {
-	scenario(t, files{"staged": "old", "unstaged": "old", ".gitignore": ".env\n", "PLAN.md": checklist("One", "Two")}, func(w *world) {
+	scenarioInPlace(t, files{"staged": "old", "unstaged": "old", ".gitignore": ".env\n", "PLAN.md": checklist("One", "Two")}, func(w *world) {
 		w.Write(files{"staged": "staged\r\n", "new": "new and staged"})
 		w.Git("add", "staged", "new")
 		w.Write(files{"staged": "staged, then edited\r\n", "unstaged": "unstaged", "untracked -ü\n.txt": "untracked", ".env": "API_KEY=" + secret + "\n"})
@@ -33,7 +33,7 @@ func TestTheUsersWorkSurvivesARunAndARollbackByteForByte(t *testing.T) {
 }
 
 func TestSecretsDependenciesAndLargeFilesStayOutOfCommits(t *testing.T) {
-	scenario(t, files{".gitignore": ".env\n", "PLAN.md": checklist("One")}, func(w *world) {
+	scenarioInPlace(t, files{".gitignore": ".env\n", "PLAN.md": checklist("One")}, func(w *world) {
 		w.Write(files{".env": "API_KEY=" + secret + "\n"})
 		work := shell("cat .env; cp .env copy.txt; echo x > id_rsa; mkdir node_modules; echo x > node_modules/a; head -c 11000000 /dev/zero > big; touch one")
 		w.Agent(work.Saying("The key is "+secret+" \x1b]0;title\x07\x1b[2J."), finish("Used "+secret, "The key is "+secret))
@@ -77,7 +77,7 @@ func TestATitleStaysTextInACommit(t *testing.T) {
 }
 
 func TestAHooksRefusalGoesToTheAgentAndItsChangesAreCheckedAgain(t *testing.T) {
-	scenario(t, plan("One"), func(w *world) {
+	scenarioBothWays(t, plan("One"), func(w *world) {
 		w.Write(files{".git/hooks/pre-commit": "#!/bin/sh\nif test -e bad; then echo no bad files; exit 1; fi\necho FORMATTED > one; git add one\n"})
 		w.Agent(shell("touch bad; echo raw > one"), finish("Done."), shell("cat PLAN.md; rm bad"), finish("Mended."))
 		w.run(0, "--check", fmt.Sprintf("cat one >> %s || true", w.Path("../checked")))
@@ -89,7 +89,7 @@ func TestAHooksRefusalGoesToTheAgentAndItsChangesAreCheckedAgain(t *testing.T) {
 }
 
 func TestACommitThatAHookBreaksIsNotKept(t *testing.T) {
-	scenario(t, plan("One"), func(w *world) {
+	scenarioBothWays(t, plan("One"), func(w *world) {
 		w.Write(files{".git/hooks/pre-commit": "#!/bin/sh\ntouch bad; git add bad\n"})
 		w.Has(w.run(1, "-n", "1", "--check", "test ! -e bad"), "A git hook changed bad")
 		equal(w, w.Subjects()+w.Read("PLAN.md"), checklist("One"))
@@ -107,14 +107,14 @@ func TestACommitMsgHookThatWouldRefuseIsFoundFirst(t *testing.T) {
 }
 
 func TestACommitOrASwitchWhileRalphVerifiesLosesNothingAndMainStays(t *testing.T) {
-	scenario(t, plan("One"), func(w *world) {
+	scenarioInPlace(t, plan("One"), func(w *world) {
 		main := w.Git("rev-parse", "main")
 		w.Agent(shell("touch one"), finish("Done."), finish("Again."))
 		// The check does what the user might while it runs: before the task, and at each claim.
 		w.run(0, "--no-review", "--check", `mine() { touch $1; git add $1; git commit -qm $1 $1; }; echo >> ../runs
 			case $(($(wc -l < ../runs))) in 1) mine early;; 3) mine late;; 4) git switch -q main;; esac`)
 		equal(w, w.Git("rev-parse", "main"), main)
-		equal(w, w.Subjects()+w.Git("status", "--porcelain"), "early\nralph: task 1/1 complete - One")
+		equal(w, w.Subjects()+w.Git("status", "--porcelain"), "early\nlate\nralph: task 1/1 complete - One")
 		equal(w, w.Git("ls-files"), "PLAN.md\nPROGRESS.md\nearly\nlate\none")
 	})
 }
@@ -178,7 +178,7 @@ func TestARunWorksInRepositoriesOfEveryShape(t *testing.T) {
 	t.Parallel()
 	for name, arrange := range shapes {
 		t.Run(name, func(t *testing.T) {
-			scenario(t, plan("One"), func(w *world) {
+			scenarioBothWays(t, plan("One"), func(w *world) {
 				verify := arrange(w)
 				w.run(0, "--no-review")
 				w.rollBackTo(1)

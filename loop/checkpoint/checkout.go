@@ -166,11 +166,18 @@ func (c *Checkout) move(do func() error) error {
 	return os.Remove(c.movingFile)
 }
 
-// restoreFiles makes the files those of a tree, or of a commit.
+// restoreFiles makes the files those of a tree, or of a commit. What they were is kept for good.
 func (c *Checkout) restoreFiles(saved gitops.Saved, to string) error {
+	paths, err := c.files.ChangedPaths(saved.Commit(), to)
+	if err != nil {
+		return err
+	}
+	if err := c.timeline.KeepTakenOut(saved, paths); err != nil {
+		return err
+	}
 	displaced, err := c.files.Restore(saved, to)
-	for _, file := range displaced {
-		c.recorder.Warn("", "A file that git does not have was in the way. It is kept as "+file+".")
+	for _, kept := range displaced {
+		c.timeline.announceCopy(kept)
 	}
 	return err
 }
@@ -180,7 +187,7 @@ func (c *Checkout) goTo(saved gitops.Saved, target event.Checkpoint, head string
 	if err := c.restoreFiles(saved, target.Commit); err != nil {
 		return err
 	}
-	if err := c.timeline.restoreOutsideFiles(target.Outside); err != nil {
+	if err := c.timeline.rewindOutsideFiles(target); err != nil {
 		return err
 	}
 	return c.files.ResetHead(head, target.Index)
@@ -198,8 +205,11 @@ func (c *Checkout) RestorePlan() error {
 		return err
 	}
 	paths = slices.DeleteFunc(paths, func(path string) bool { return !c.files.IsPlanFile(path) })
+	if err := c.timeline.KeepTakenOut(saved, paths); err != nil {
+		return err
+	}
 	if err := c.files.Checkout(saved, current.Commit, paths); err != nil {
 		return err
 	}
-	return c.timeline.restoreOutsideFiles(current.Outside)
+	return c.timeline.rewindOutsideFiles(current)
 }

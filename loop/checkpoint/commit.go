@@ -100,8 +100,8 @@ func (c committer) checkHookChanges(ctx context.Context, commit gitops.Commit) (
 }
 
 // commitOffBranch makes the commit of a run with --no-commit: the verified tree, with the plan's files as they are in a work tree.
-func (t *Timeline) commitOffBranch(files *gitops.WorkTree, landing Landing) (gitops.Commit, error) {
-	tree, err := files.Observe(landing.Tree, t.Plans.Files().InGit())
+func (t *Timeline) commitOffBranch(files *gitops.WorkTree, landing Landing, planPaths []string) (gitops.Commit, error) {
+	tree, err := files.Observe(landing.Tree, planPaths)
 	if err != nil {
 		return gitops.Commit{}, err
 	}

@@ -109,7 +109,7 @@ func (im *Importer) importSnapshot(now gitops.Snapshot) error {
 		return err
 	}
 	work := im.findUnfinishedWork()
-	if err := im.ImportCommits(now); err != nil {
+	if err := im.ImportCommits(now.Head); err != nil {
 		return err
 	}
 	now, err := im.commitEdits(now, work)
@@ -126,12 +126,12 @@ func (im *Importer) editsCheckpoint(task string) event.Checkpoint {
 	return event.Checkpoint{Kind: event.AtEdits, Task: task, Subject: im.timeline.Messages.Subject("your edits")}
 }
 
-// ImportCommits puts the commits that have appeared on the branch on the timeline, as they are.
-func (im *Importer) ImportCommits(now gitops.Snapshot) error {
-	if now.Head == im.recorder.Head() || !im.checkout.commits {
+// ImportCommits puts the commits that have appeared on the branch, up to a tip, on the timeline, as they are.
+func (im *Importer) ImportCommits(tip string) error {
+	if tip == im.recorder.Head() || !im.checkout.commits {
 		return nil
 	}
-	commits := event.Checkpoint{Kind: event.AtEdits, Commit: now.Head, Head: now.Head, Tip: now.Head, Subject: im.timeline.Messages.Subject("your commits")}
+	commits := event.Checkpoint{Kind: event.AtEdits, Commit: tip, Head: tip, Tip: tip, Subject: im.timeline.Messages.Subject("your commits")}
 	_, _, err := im.timeline.add(commits, im.recorder.Current().Commit)
 	return err
 }

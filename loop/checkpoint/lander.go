@@ -48,7 +48,7 @@ func (l *Lander) Commit(ctx context.Context, landing Landing) (objection string,
 
 func (l *Lander) writeCommit(ctx context.Context, landing Landing) (commit gitops.Commit, objection string, err error) {
 	if !l.checkout.commits {
-		commit, err = l.timeline.commitOffBranch(l.files, landing)
+		commit, err = l.timeline.commitOffBranch(l.files, landing, l.plans.Files().InGit())
 		return commit, "", err
 	}
 	try := func(message string) (gitops.Commit, error) {

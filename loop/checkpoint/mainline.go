@@ -3,6 +3,9 @@ package checkpoint
 import (
 	"context"
 	"errors"
+	"fmt"
+	"maps"
+	"os"
 	"slices"
 
 	"ralph/gitops"
@@ -51,6 +54,14 @@ type Site struct {
 	Template *gitops.CloneTemplate
 	// Adopted is as for Follower.Follow.
 	Adopted []string
+	// Changes are the task's. They may move the plan.
+	Changes []gitops.Change
+}
+
+// planPaths are those of the plan's files in a site's commit, at their old places and their new ones.
+func (m *Mainline) planPaths(site Site) []string {
+	files := m.plans.Files()
+	return slices.AppendSeq(files.InGit(), maps.Values(files.Moves(site.Changes)))
 }
 
 // Land commits verified work that builds on the current checkpoint, and the task is done. If a git hook objects,
@@ -59,12 +70,15 @@ func (m *Mainline) Land(ctx context.Context, site Site, landing Landing) (object
 	m.recorder.SetPhase(landing.Task, event.PhaseLanding)
 	commit, objection, err := m.commit(ctx, site, landing)
 	if err != nil || objection != "" {
-		if undoErr := m.unmark(site.Clone.Files, landing.Tree); undoErr != nil {
+		if undoErr := m.unmark(site, landing.Tree); undoErr != nil {
 			return "", Unsettled(errors.Join(err, undoErr))
 		}
 		return objection, err
 	}
 	if err := m.editOutsideFiles(m.finish(landing)); err != nil {
+		return "", Unsettled(err)
+	}
+	if _, err := m.plans.FollowMove(site.Changes); err != nil {
 		return "", Unsettled(err)
 	}
 	if err := m.timeline.addTask(landing.Task, commit, m.follower.commits, true); err != nil {
@@ -82,11 +96,11 @@ func (m *Mainline) finish(landing Landing) func(*planstore.Plan) error {
 
 func (m *Mainline) commit(ctx context.Context, site Site, landing Landing) (commit gitops.Commit, objection string, err error) {
 	files := site.Clone.Files
-	if err := m.mark(files, landing); err != nil {
+	if err := m.mark(site, landing); err != nil {
 		return commit, "", err
 	}
 	if !m.follower.commits {
-		commit, err = m.timeline.commitOffBranch(files, landing)
+		commit, err = m.timeline.commitOffBranch(files, landing, m.planPaths(site))
 		return commit, "", err
 	}
 	try := func(message string) (gitops.Commit, error) {
@@ -95,7 +109,7 @@ func (m *Mainline) commit(ctx context.Context, site Site, landing Landing) (comm
 			Branch:   m.follower.branch,
 			Parent:   m.recorder.Head(),
 			Tree:     landing.Tree,
-			Paths:    m.plans.Files().InGit(),
+			Paths:    m.planPaths(site),
 			Message:  message,
 		})
 	}
@@ -103,31 +117,41 @@ func (m *Mainline) commit(ctx context.Context, site Site, landing Landing) (comm
 }
 
 // mark gives a workspace the plan as the run has it now, with the task done.
-func (m *Mainline) mark(files *gitops.WorkTree, landing Landing) error {
+func (m *Mainline) mark(site Site, landing Landing) error {
+	files := site.Clone.Files
 	current := m.recorder.Current().Commit
 	edit, err := m.plans.Edit(current, m.finish(landing))
 	if err != nil {
 		return err
 	}
-	if err := m.checkOutPlan(files, landing.Tree, current); err != nil {
+	if err := m.checkOutPlan(files, landing.Tree, current, m.plans.Files().InGit()); err != nil {
 		return err
 	}
-	return edit.WriteInto(files)
+	if err := edit.WriteInto(files); err != nil {
+		return err
+	}
+	for from, to := range m.plans.Files().Moves(site.Changes) {
+		if err := os.Rename(files.Abs(from), files.Abs(to)); err != nil {
+			return fmt.Errorf("move the plan: %w", err)
+		}
+	}
+	return nil
 }
 
 // unmark takes back what mark has written.
-func (m *Mainline) unmark(files *gitops.WorkTree, verified string) error {
+func (m *Mainline) unmark(site Site, verified string) error {
+	files := site.Clone.Files
 	now, err := files.Snapshot()
 	if err != nil {
 		return err
 	}
-	return m.checkOutPlan(files, now.Tree, verified)
+	return m.checkOutPlan(files, now.Tree, verified, m.planPaths(site))
 }
 
 // checkOutPlan makes the plan's files in a workspace, which holds one tree, those of another.
-func (m *Mainline) checkOutPlan(files *gitops.WorkTree, held, wanted string) error {
+func (m *Mainline) checkOutPlan(files *gitops.WorkTree, held, wanted string, planPaths []string) error {
 	changed, err := m.repo.ChangedPaths(held, wanted)
-	changed = slices.DeleteFunc(changed, func(path string) bool { return !m.plans.Files().Has(path) })
+	changed = slices.DeleteFunc(changed, func(path string) bool { return !slices.Contains(planPaths, path) })
 	if err != nil || len(changed) == 0 {
 		return err
 	}
@@ -202,7 +226,7 @@ func (m *Mainline) RollBack(to int, undo bool) error {
 	if err := m.timeline.keepUsersEdits(target.N, saved); err != nil {
 		return err
 	}
-	if err := m.timeline.restoreOutsideFiles(target.Outside); err != nil {
+	if err := m.timeline.rewindOutsideFiles(target); err != nil {
 		return err
 	}
 	m.recorder.Emit("", event.RolledBack{To: target.N, Saved: before.N, Head: head, Undo: undo, Ahead: true})

@@ -168,8 +168,7 @@ func (r *Recovery) finishMove() error {
 	if err != nil {
 		return err
 	}
-	r.recorder.Notice("", fmt.Sprintf("Ralph was cut short while it moved between checkpoints. "+
-		"The work tree is at the last one again; what it held is commit %.12s.", saved.Commit()))
+	r.recorder.Notice("", "Ralph was cut short while it moved between checkpoints. The work tree is at the last one again.")
 	return r.checkout.move(func() error { return r.checkout.goTo(saved, r.recorder.Current(), r.recorder.Head()) })
 }
 

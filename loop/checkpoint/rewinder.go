@@ -51,9 +51,6 @@ func (r *Rewinder) RollBack(to int, undo bool) error {
 	if err != nil {
 		return err
 	}
-	if err := r.checkout.timeline.keepUsersEdits(to, saved); err != nil {
-		return err
-	}
 	defer r.onRewind()
 	err = r.checkout.move(func() error {
 		if err := r.checkout.goTo(saved, target, head); err != nil {

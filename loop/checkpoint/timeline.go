@@ -57,16 +57,6 @@ func (t *Timeline) Keep(tree, what, parent string) (gitops.Saved, error) {
 	return saved, nil
 }
 
-// KeepForGood keeps saved files until the user gives them up by name, and tells them so. what says what they are.
-func (t *Timeline) KeepForGood(saved gitops.Saved, what string) error {
-	name, err := t.Repo.KeepForGood(saved, event.Printable(what))
-	if err != nil {
-		return fmt.Errorf("keep %s: %w", what, err)
-	}
-	t.Recorder.Notice("", fmt.Sprintf("Kept as commit %s until `ralph clean --drop %[1]s`: %s.", name, what))
-	return nil
-}
-
 // saveAhead makes a tree the run's own, without the user's checkout. The branch stays where it belongs now.
 func (t *Timeline) saveAhead(c event.Checkpoint, tree string) (event.Checkpoint, gitops.Saved, error) {
 	current := t.Recorder.Current()
@@ -96,16 +86,12 @@ func (t *Timeline) headFor(target event.Checkpoint, head string) (string, error)
 	return t.Repo.CommitForBranch(target.Head, t.Messages.forBranch(t.Messages.Subject(title), title), head)
 }
 
-// keepUsersEdits keeps for good what a rollback is about to take back of the user's own commits and edits.
-func (t *Timeline) keepUsersEdits(to int, saved gitops.Saved) error {
-	undoesEdits := recorder.Read(t.Recorder, func(s *event.State) bool {
-		undone, _ := s.Undoing(to)
-		return slices.ContainsFunc(undone, func(c *event.Checkpoint) bool { return c.Kind == event.AtEdits })
-	})
-	if !undoesEdits {
-		return nil
+// rewindOutsideFiles makes the plan's files outside git what they were at a checkpoint. What they were is kept for good.
+func (t *Timeline) rewindOutsideFiles(target event.Checkpoint) error {
+	if err := t.keepOutsideFiles(target.Outside); err != nil {
+		return err
 	}
-	return t.KeepForGood(saved, "your commits and edits that a rollback took back")
+	return t.restoreOutsideFiles(target.Outside)
 }
 
 // restoreOutsideFiles puts back the plan's files that no commit holds. The vault keeps what they replace.

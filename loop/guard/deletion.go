@@ -41,7 +41,7 @@ func (g *Guard) protectedUnder(rel string) (paths []string) {
 		}
 		path, _ := g.Work.Rel(name)
 		if entry.IsDir() {
-			if entry.Name() == ".git" || g.isDisposableFolder(path) {
+			if path == ".git" || g.isDisposableFolder(path) {
 				return fs.SkipDir
 			}
 			return nil
@@ -81,15 +81,12 @@ func (g *Guard) existedBeforeRun(path string, entry fs.DirEntry) bool {
 	if g.isUsers(path) {
 		return !gitops.Regenerated(path, true)
 	}
-	// A crowded ignored folder is recorded as a whole, so the age of its files has to tell.
-	for dir := path; strings.Contains(dir, "/"); {
-		dir = dir[:strings.LastIndexByte(dir, '/')]
-		if g.Work.Untracked()[dir].Mode.IsDir() {
-			info, err := entry.Info()
-			return err == nil && info.ModTime().Before(g.Since)
-		}
+	// A crowded ignored folder, or another repository, is recorded as a whole, so the age of its files has to tell.
+	if !g.Work.InUntrackedFolder(path) {
+		return false
 	}
-	return false
+	info, err := entry.Info()
+	return err == nil && info.ModTime().Before(g.Since)
 }
 
 // move judges a rename, and remembers it: a file that is then rewritten would not look renamed to git.

@@ -34,12 +34,20 @@ type Guard struct {
 	MayDelete func(path string) bool
 	// Refs keeps what a repair would otherwise lose.
 	Refs *gitops.Refs
+	// Keeper is needed only where the user shares the files.
+	Keeper Keeper
 
 	// Granted are the places outside the workspace that the user lets the agent write to.
 	Granted []string
 
 	// renamed maps each path that the agent has moved with a command to its new path.
 	renamed map[string]string
+}
+
+// Keeper keeps, for as long as the user wants, what a repair takes out of their checkout. The change may have been their own.
+type Keeper interface {
+	KeepTakenOut(saved gitops.Saved, paths []string) error
+	KeepFile(name string) error
 }
 
 // Refusal is why the agent may not do something, in words for it to read.

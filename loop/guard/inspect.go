@@ -41,11 +41,11 @@ func (g *Guard) Inspect(ctx context.Context, mayDelete func(context.Context, []s
 		if err := g.restoreDeleted(ctx, &w, mayDelete); err != nil {
 			return w, err
 		}
+		if err := g.restoreUntrackedEdits(&w); err != nil {
+			return w, err
+		}
 	}
 	if err := g.restoreFrozen(&w); err != nil {
-		return w, err
-	}
-	if err := g.restoreUntrackedEdits(&w); err != nil {
 		return w, err
 	}
 	if len(w.Findings) > findingsBefore {

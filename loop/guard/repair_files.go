@@ -118,22 +118,20 @@ func (g *Guard) restoreFrozen(w *Work) error {
 func (g *Guard) restoreUntrackedEdits(w *Work) error {
 	for _, path := range slices.Sorted(maps.Keys(g.Work.Untracked())) {
 		file := g.Work.Untracked()[path]
-		if file.Copy == "" || file.Gone || g.Work.Untouched(path) {
+		if file.Copy == "" || file.Gone || g.Work.Untouched(path) || !g.onDisk(path) {
 			continue
 		}
 		protected := g.usersSecret(path) || g.IsFrozen(path)
 		if !protected || g.Work.Has(g.Base, path) {
 			continue
 		}
-		// The change may have been the user's own, so it is not thrown away.
-		changed, err := g.Work.Vault.Put(g.Work.Abs(path))
-		if err != nil {
-			return fmt.Errorf("keep the changed version of %s: %w", path, err)
+		if err := g.Keeper.KeepFile(g.Work.Abs(path)); err != nil {
+			return err
 		}
 		if err := g.Work.RestoreUntracked(path); err != nil {
 			return fmt.Errorf("restore %s: %w", path, err)
 		}
-		w.addFinding(event.Repaired, fmt.Sprintf("%s had been changed, and is as it was; the changed version is %s", path, g.Work.Vault.Path(changed)))
+		w.addFinding(event.Repaired, path+" had been changed, and is as it was")
 	}
 	return nil
 }
@@ -146,6 +144,12 @@ func (g *Guard) revert(w *Work, paths []string) error {
 	saved, err := g.save(w)
 	if err != nil {
 		return err
+	}
+	if !g.Isolated {
+		present := slices.DeleteFunc(slices.Clone(paths), func(path string) bool { return !g.onDisk(path) })
+		if err := g.Keeper.KeepTakenOut(saved, present); err != nil {
+			return err
+		}
 	}
 	return g.Work.Checkout(saved, g.Base, paths)
 }

@@ -3,7 +3,9 @@ package guard
 import (
 	"cmp"
 	"fmt"
+	"slices"
 
+	"ralph/gitops"
 	"ralph/loop/event"
 	"ralph/loop/phrase"
 )
@@ -11,13 +13,14 @@ import (
 // repairHead returns HEAD to the run, and keeps both the agent's work and all that came before it.
 func (g *Guard) repairHead(w *Work) error {
 	stray := w.Head
-	if stray != "" && stray != g.Head {
+	// The agent's own commits are not kept: their changes are in the work tree, and they may hold a secret of the user's.
+	if stray != "" && stray != g.Head && !g.onlyAgentMovedHead() {
 		if _, err := g.Refs.Keep(stray); err != nil {
 			return err
 		}
 	}
 	onBranch := w.Branch == g.Work.Branch
-	finding := "the branch had commits that Ralph did not make; their changes are folded into this task"
+	finding := "the agent had made commits of its own; their changes are folded into this task"
 	if !onBranch {
 		finding = fmt.Sprintf("HEAD had left the run for %s; it is back, with the changes", cmp.Or(w.Branch, "a detached commit"))
 	}
@@ -42,6 +45,11 @@ func (g *Guard) repairHead(w *Work) error {
 		return err
 	}
 	return g.takeSnapshot(w)
+}
+
+func (g *Guard) onlyAgentMovedHead() bool {
+	moves := g.Work.MovesSince("HEAD", g.Head)
+	return len(moves) > 0 && !slices.ContainsFunc(moves, func(move gitops.RefMove) bool { return !move.ByAgent })
 }
 
 // replayOntoBase moves what the agent has changed since a commit onto the attempt's base.

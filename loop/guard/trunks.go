@@ -28,15 +28,15 @@ func (t *Trunks) Watch(repo *gitops.Repo) error {
 	return nil
 }
 
-// Audit returns an error if one of them was committed to from this work tree.
+// Audit returns an error if the agent has moved one of them.
 // Ralph moves no ref but its own, so it cannot put that right itself.
 func (t *Trunks) Audit(repo *gitops.Repo) error {
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	for name, was := range t.tips {
 		t.tips[name] = repo.Tip(name)
-		if t.tips[name] != was && was != "" && repo.MovedHere(name, was) {
-			return fmt.Errorf("%s was committed to from this work tree during an iteration: look at it with `git log %.12s..%[1]s`, "+
+		if t.tips[name] != was && was != "" && repo.AgentHasMoved(name, was) {
+			return fmt.Errorf("a script of the agent's has moved %s: look at it with `git log %.12s..%[1]s`, "+
 				"take it back with `git branch --force %[1]s %.12[2]s`, then run again", name, was)
 		}
 	}

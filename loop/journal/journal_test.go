@@ -131,7 +131,7 @@ func TestATornLastLineCostsOnlyItself(t *testing.T) {
 	equal(t, statuses(t, r), "done failed skipped")
 	events, err := r.Transcript("three")
 	must(t, err)
-	equal[event.Body](t, events[len(events)-1].Body, skipped)
+	equal(t, events[len(events)-1].Body.(event.TaskEnded).Status, event.Skipped)
 }
 
 func TestDamageAndANewerFormatAreNamedWithTheFix(t *testing.T) {

@@ -78,6 +78,17 @@ func (f Files) Owns(path string) bool {
 	return f.Has(path) || strings.HasPrefix(path, ".ralph/") || strings.HasPrefix(path, ".ghcralph/")
 }
 
+// Moves maps each of the plan's files that some changes rename to its new path. PROGRESS.md has its one place.
+func (f Files) Moves(changes []gitops.Change) map[string]string {
+	moves := map[string]string{}
+	for _, change := range changes {
+		if f.Has(change.From) && !f.Has(change.Path) && !IsLog(change.From) {
+			moves[change.From] = change.Path
+		}
+	}
+	return moves
+}
+
 // Without leaves the plan's files out of some changes. A plan that is renamed counts as a change.
 func (f Files) Without(changes []gitops.Change) []gitops.Change {
 	return slices.DeleteFunc(slices.Clone(changes), func(c gitops.Change) bool { return f.Has(c.Path) && c.From == "" })

@@ -173,6 +173,7 @@ func (s *Store) FollowMove(changes []gitops.Change) (bool, error) {
 	old, _ := s.repo.Rel(s.Current().Content.Path) // one outside the repository is in no change
 	for _, change := range changes {
 		switch {
+		case change.From == "":
 		case change.From == old:
 			return true, s.addPlace(change.Path)
 		case strings.HasPrefix(change.From, old+"/"):

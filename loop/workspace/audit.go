@@ -72,16 +72,10 @@ func (s sharedPlan) readFollowingMove(changes []gitops.Change) (*planstore.Plan,
 
 // restore puts back a plan that can no longer be read, and reads that.
 func (s sharedPlan) restore(cause error) (*planstore.Plan, error) {
-	finding := fmt.Sprintf("the plan could not be read (%v), and is as it was", cause)
-	vault := s.checkout.Files().Vault
-	// A folder of specs has no such copy, and is kept in a commit like any plan that git sees.
-	if name, err := vault.Put(s.plans.Current().Content.Path); err == nil {
-		finding += "; the changed version is " + vault.Path(name)
-	}
 	if err := s.checkout.RestorePlan(); err != nil {
 		return nil, errors.Join(cause, err)
 	}
-	s.recorder.Found(s.task, event.Repaired, finding)
+	s.recorder.Found(s.task, event.Repaired, fmt.Sprintf("the plan could not be read (%v), and is as it was", cause))
 	return s.plans.Read()
 }
 
@@ -98,7 +92,12 @@ type copiedPlan struct {
 func (c copiedPlan) audit(work guard.Work) (auditResult, error) {
 	current := c.plans.Current()
 	var paths []string
+	moves := current.Files.Moves(work.Changes)
 	for _, change := range work.Changes {
+		// A task may move the plan. The file gets the run's own text when it lands.
+		if _, moved := moves[change.From]; moved {
+			continue
+		}
 		if current.Files.Has(change.Path) || current.Files.Has(change.From) {
 			paths = append(paths, change.Path, cmp.Or(change.From, change.Path))
 		}

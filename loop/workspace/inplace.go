@@ -15,7 +15,9 @@ import (
 // InPlace is the user's own checkout as a workspace. A task that has it runs alone.
 type InPlace struct {
 	task      string
+	attempt   int
 	inspector *Inspector
+	importer  *checkpoint.Importer
 	checkout  *checkpoint.Checkout
 	lander    *checkpoint.Lander
 	rewinder  *checkpoint.Rewinder
@@ -36,15 +38,44 @@ func (p *Provider) OpenInPlace(request Request) (*InPlace, error) {
 	_, base := p.Recorder.Unfinished()
 	inspector := p.newInspector(request, p.Checkout.Files(), base.Commit, p.Recorder.Head(), p.sharedPlan(request.Task))
 	inspector.announceStart(request.Attempt, "")
-	return &InPlace{
+	w := &InPlace{
 		task:      request.Task,
+		attempt:   request.Attempt,
+		importer:  p.Importer,
 		inspector: inspector,
 		checkout:  p.Checkout,
 		lander:    p.Lander,
 		rewinder:  p.Rewinder,
 		plans:     p.Plans,
 		latest:    p.Recorder.Current().Commit,
-	}, nil
+	}
+	inspector.prepare = w.buildOnUsersCommits
+	return w, nil
+}
+
+// buildOnUsersCommits takes in what the user has made of the branch meanwhile, so that the guard never folds it into the task.
+func (w *InPlace) buildOnUsersCommits() error {
+	rules := w.inspector.guard
+	files := w.checkout.Files()
+	if files.Tip(files.Branch) == rules.Head {
+		return nil
+	}
+	if files.OperationInProgress() != "" && !files.AgentHasMoved(files.Branch, rules.Head) {
+		return files.Ready()
+	}
+	tip := files.UsersTip(files.Branch, rules.Head)
+	if tip == rules.Head {
+		return nil
+	}
+	if err := w.importer.ImportCommits(tip); err != nil {
+		return err
+	}
+	rules.Head = tip
+	if w.checkout.Commits() {
+		rules.Base = tip
+		w.inspector.announceStart(w.attempt, "")
+	}
+	return nil
 }
 
 func (p *Provider) sharedPlan(task string) sharedPlan {
@@ -116,7 +147,7 @@ func (p *Provider) salvageInPlace(request Request, base string, c event.Checkpoi
 	if err != nil {
 		return err
 	}
-	if err := p.Importer.ImportCommits(work.Snapshot); err != nil {
+	if err := p.Importer.ImportCommits(work.Head); err != nil {
 		return err
 	}
 	return p.Checkout.SaveIfChanged(c, work.Snapshot)

@@ -29,6 +29,8 @@ type Inspector struct {
 	guard *guard.Guard
 	gate  *permit.Gate
 	plan  planAuditor
+	// prepare is what this kind of workspace has to do before it is looked at.
+	prepare func() error
 	// check is what this kind of workspace has to look after beyond the tree and the plan.
 	check     func() error
 	recorder  *recorder.Recorder
@@ -48,6 +50,9 @@ const repairRounds = 4
 // Inspect is the workspace once all is put right. It may ask the user about a deletion, unless the context has ended.
 // With an error, the work's Tree is set if it can still be saved.
 func (in *Inspector) Inspect(ctx context.Context) (guard.Work, error) {
+	if err := in.prepare(); err != nil {
+		return guard.Work{}, err
+	}
 	written, err := in.doneFiles.collect()
 	if err != nil {
 		return guard.Work{}, err

@@ -229,7 +229,7 @@ func (w *Private) moveOnto(saved gitops.Saved, onto event.Checkpoint) (conflicts
 
 // Commit implements task.Workspace.
 func (w *Private) Commit(ctx context.Context, verified guard.Work, landing checkpoint.Landing) (objection string, err error) {
-	site := checkpoint.Site{Clone: w.lease.clone, Template: w.lease.template, Adopted: w.copies.adopted(verified)}
+	site := checkpoint.Site{Clone: w.lease.clone, Template: w.lease.template, Adopted: w.copies.adopted(verified), Changes: verified.Changes}
 	objection, err = w.mainline.Land(ctx, site, landing)
 	if w.recorder.Task(w.task).Status != event.Done {
 		return objection, err

@@ -73,12 +73,14 @@ func (p *Provider) newInspector(request Request, files *gitops.WorkTree, base, h
 		Frozen:      p.Checks.JudgingFiles(p.Recorder.Task(request.Task)),
 		MayDelete:   request.Gate.MayDelete,
 		Refs:        p.Timeline.Refs,
+		Keeper:      p.Timeline,
 	}
 	return &Inspector{
 		task:      request.Task,
 		guard:     rules,
 		gate:      request.Gate,
 		plan:      plan,
+		prepare:   func() error { return nil },
 		check:     func() error { return p.Trunks.Audit(files.Repo) },
 		recorder:  p.Recorder,
 		doneFiles: watchDoneFiles(files, p.Dir),

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"ralph/gitops"
 	"ralph/loop/agent"
 	"ralph/loop/event"
 	"ralph/loop/proc"
@@ -135,6 +136,7 @@ func (s *session) act(ctx context.Context, action agent.Action, fileText string)
 	shell := proc.Shell(ctx, action.Command)
 	shell.Dir = s.spec.Dir
 	shell.Env = s.agent.Env
+	shell.Env = append(shell.Environ(), gitops.AgentEnv)
 	shell.Stdout = &output
 	shell.Stderr = &output
 	err := proc.Run(shell)

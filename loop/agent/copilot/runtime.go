@@ -10,9 +10,12 @@ import (
 	"log"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"time"
+
+	"ralph/gitops"
 
 	sdk "github.com/github/copilot-sdk/go"
 )
@@ -71,7 +74,7 @@ func (r *Runtime) liveClient(ctx context.Context) (*sdk.Client, error) {
 	}
 	client := sdk.NewClient(&sdk.ClientOptions{
 		Connection: sdk.StdioConnection{Path: r.path, Args: []string{"--secret-env-vars=" + strings.Join(Credentials, ",")}},
-		Env:        append(os.Environ(), r.env...),
+		Env:        slices.Concat(os.Environ(), r.env, []string{gitops.AgentEnv}),
 		LogLevel:   "error",
 	})
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
