@@ -82,18 +82,12 @@ func (r *Repo) followCommits(move Move, onDisk string, stale []string) ([]string
 	if err != nil {
 		return nil, err
 	}
-	// Git would refuse to touch these. With their new versions staged it leaves them alone.
-	preStaged := slices.DeleteFunc(slices.Clone(uncommitted), func(file string) bool { return !slices.Contains(moving, file) })
-	if err := r.checkRoomFor(move, moving, preStaged); err != nil {
+	// Git would refuse to touch these, so they are left out of its merge.
+	byHand := slices.DeleteFunc(slices.Clone(uncommitted), func(file string) bool { return !slices.Contains(moving, file) })
+	if err := r.checkRoomFor(move, moving, byHand); err != nil {
 		return nil, err
 	}
-	if err := r.stageFrom(move.To, preStaged); err != nil {
-		return nil, err
-	}
-	if err := r.mergeTwoWay(move.From, move.To); err != nil {
-		return nil, errors.Join(err, r.stageFrom(move.From, preStaged))
-	}
-	if err := r.moveBranch(move.Branch, move.From, move.To); err != nil {
+	if err := r.moveFilesAndBranch(move, byHand); err != nil {
 		return nil, err
 	}
 	beyondCommit, err := r.changedAmong(move.To, move.Want, move.Carried)
@@ -102,11 +96,47 @@ func (r *Repo) followCommits(move Move, onDisk string, stale []string) ([]string
 	return slices.Concat(stale, beyondCommit), err
 }
 
+// moveFilesAndBranch only stages the files that are moved by hand.
+func (r *Repo) moveFilesAndBranch(move Move, byHand []string) error {
+	from, err := r.Overlay(move.From, move.To, byHand)
+	if err != nil {
+		return err
+	}
+	if err := r.mergeTwoWay(from, move.To); err != nil {
+		return err
+	}
+	if err := r.stageFrom(move.To, byHand); err != nil {
+		return err
+	}
+	err = r.moveBranch(move.Branch, move.From, move.To)
+	if _, overtaken := errors.AsType[*InTheWay](err); overtaken {
+		// The user has committed at this very moment. If git refuses the way back, the files are only staged changes.
+		_ = r.takeBack(move, from, byHand)
+	}
+	return err
+}
+
+// takeBack reverses a merge from a tree, except in the files that the user's commit has taken in.
+func (r *Repo) takeBack(move Move, from string, byHand []string) error {
+	committed, err := r.ChangedPaths(move.From, "HEAD")
+	if err != nil {
+		return err
+	}
+	back, err := r.Overlay(from, move.To, committed)
+	if err != nil {
+		return err
+	}
+	if err := r.mergeTwoWay(move.To, back); err != nil {
+		return err
+	}
+	return r.stageFrom("HEAD", byHand)
+}
+
 // checkRoomFor finds what git would not protect: an ignored file where a new one goes, and a staged version of a carried file.
-func (r *Repo) checkRoomFor(move Move, moving, preStaged []string) error {
+func (r *Repo) checkRoomFor(move Move, moving, byHand []string) error {
 	var occupied []string
 	for _, file := range moving {
-		if !slices.Contains(preStaged, file) && r.Has(move.To, file) {
+		if !slices.Contains(byHand, file) && r.Has(move.To, file) {
 			occupied = append(occupied, r.untrackedAt(file, move.From)...)
 		}
 	}
@@ -117,12 +147,12 @@ func (r *Repo) checkRoomFor(move Move, moving, preStaged []string) error {
 	if len(ignored) > 0 {
 		return &InTheWay{What: "your ignored file " + ignored[0] + " is in the way"}
 	}
-	if len(preStaged) == 0 {
+	if len(byHand) == 0 {
 		return nil
 	}
 	status, err := r.Status()
 	for _, entry := range status.Entries {
-		if entry.Staged && entry.Unstaged && slices.Contains(preStaged, entry.Path) && !r.isStagedAs(move.To, entry.Path) {
+		if entry.Staged && entry.Unstaged && slices.Contains(byHand, entry.Path) && !r.isStagedAs(move.To, entry.Path) {
 			return &InTheWay{What: "the version of " + entry.Path + " that you have staged is in the way"}
 		}
 	}

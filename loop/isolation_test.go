@@ -56,6 +56,26 @@ func TestEditsFromBeforeTheRunStayAsTheyAreStagedOrNot(t *testing.T) {
 	})
 }
 
+func TestAChangeToAnUntrackedFileOfTheUsersIsNeverDroppedBehindTheAgentsBack(t *testing.T) {
+	scenario(t, plan("One"), func(w *world) {
+		w.Write(files{"draft.go": "my draft"})
+		w.Agent(shell("touch one; echo fixed > draft.go"), finish("Done."), giveUp("It needs draft.go."))
+		w.run(1, "-n", "1")
+		w.Has(w.Told(event.Executor), "Your change to draft.go was taken back")
+		equal(w, w.Subjects()+w.Read("draft.go"), "my draft")
+	})
+}
+
+func TestAnUntrackedFileThatTheTaskNamesIsAdoptedAndTheUsersVersionKept(t *testing.T) {
+	scenario(t, plan("Finish draft.go"), func(w *world) {
+		w.Write(files{"draft.go": "my draft"})
+		w.Agent(shell("echo finished > draft.go"), finish("Done."))
+		w.run(0)
+		equal(w, w.Read("draft.go")+w.Git("status", "--porcelain"), "finished\n")
+		w.Has(w.kept(), "my draft")
+	})
+}
+
 func TestTheUsersCommitDuringATaskStaysACommit(t *testing.T) {
 	scenarioBothWays(t, plan("One"), func(w *world) {
 		w.during(func() { w.commitOnly("hotfix") }, shell("touch one"), script("git add -A; git commit -qm agent"), finish("Done."))

@@ -117,9 +117,9 @@ func rollBackAndUndoAtRandom(t *testing.T, inPlace bool) {
 	edit := func(t *rapid.T) {
 		name := rapid.SampledFrom([]string{"tracked", "untracked", "part-1.txt", "new file", "PROGRESS.md", "d/x"}).Draw(t, "file")
 		then := rapid.SampledFrom([]string{"leave", "stage", "commit"}).Draw(t, "then")
-		// An edit that is in the way would rightly keep the checkout from following.
-		if !inPlace && then != "commit" {
-			name = "never committed"
+		// Beside a workspace, a rollback has nothing to do with uncommitted edits.
+		if !inPlace {
+			then = "commit"
 		}
 		w.Write(files{name: fmt.Sprintln(rapid.Int().Draw(t, "text"))})
 		if then != "leave" {

@@ -37,12 +37,12 @@ type judge struct {
 func (j *judge) settle(ctx context.Context, claim agent.Claim, work guard.Work, emit func(event.Body)) (ruling, error) {
 	j.recorder.Emit(j.task, event.Claimed{Summary: cmp.Or(claim.Text, "Done."), Learnings: claim.Learnings})
 	j.log.noteChanges(work)
-	unresolved, err := j.space.Inspector().Unresolved(work.Tree)
+	objection, err := j.space.Inspector().TakeObjection(work.Tree)
 	if err != nil {
 		return ruling{}, err
 	}
-	if unresolved != "" {
-		return ruling{kind: refuted, objection: unresolved + " still has conflict markers."}, nil
+	if objection != "" {
+		return ruling{kind: refuted, objection: objection}, nil
 	}
 	verdict, err := j.verifier.Verify(ctx, verify.Claim{Task: j.task, Site: j.space.Inspector(), Work: work, Emit: emit})
 	if err != nil {

@@ -1,10 +1,13 @@
 package workspace
 
 import (
+	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"ralph/gitops"
@@ -16,8 +19,8 @@ import (
 
 // userCopies watches a workspace's copies of the user's untracked files.
 //
-// They are the user's, so they stay out of commits even if the agent changes one. The exception is a file that the
-// task is about: the agent's version of that is adopted. And one that judges the agent, such as a check script, is put back.
+// They are the user's, so they stay out of commits. A change to one is taken back, or else the checks would pass on something that
+// never lands. The exception is a file that the task is about: the agent's version of that is adopted, unless it judges the agent.
 type userCopies struct {
 	task     string
 	files    *gitops.WorkTree
@@ -49,13 +52,14 @@ func stampOf(name string) stamp {
 func (u *userCopies) watch(untracked, judging []string) {
 	u.stamps = map[string]stamp{}
 	for _, path := range untracked {
-		if !gitops.Regenerated(path, true) {
+		// A name with a slash at its end is another repository's.
+		if !gitops.Regenerated(path, true) && !strings.HasSuffix(path, "/") {
 			u.stamps[path] = stampOf(u.files.Abs(path))
 		}
 	}
 	for _, top := range judging {
-		_ = filepath.WalkDir(u.files.Abs(top), func(name string, _ fs.DirEntry, err error) error {
-			if path, _ := u.files.Rel(name); err == nil && u.isCopy(path) {
+		_ = filepath.WalkDir(u.files.Abs(top), func(name string, entry fs.DirEntry, err error) error {
+			if path, _ := u.files.Rel(name); err == nil && !entry.IsDir() && u.isCopy(path) {
 				u.stamps[path] = stampOf(name)
 			}
 			return nil // What is not there needs no watching.
@@ -80,45 +84,50 @@ func (u *userCopies) adopted(work guard.Work) []string {
 	})
 }
 
-// audit puts back the copies that judge the agent, and reports its changes to others, which will not land.
-func (u *userCopies) audit() error {
-	var restored, leftOut []string
-	for path := range u.stamps {
+// audit puts back the copies that have been changed and are not adopted. It returns those that the agent may have meant to be part of its work.
+func (u *userCopies) audit() (dropped []string, err error) {
+	var judging []string
+	for _, path := range slices.Sorted(maps.Keys(u.stamps)) {
+		isGone := stampOf(u.files.Abs(path)) == stamp{}
+		if !u.hasChanged(path) || u.isAdopted(path) || isGone && !u.isFrozen(path) {
+			continue
+		}
+		differed, err := u.restore(path)
 		switch {
-		case !u.hasChanged(path):
+		case err != nil:
+			return nil, fmt.Errorf("put back the copy of %s: %w", path, err)
+		case !differed:
 		case u.isFrozen(path):
-			if err := u.restore(path); err != nil {
-				return err
-			}
-			restored = append(restored, path)
-		case !u.mayAdopt(path) && stampOf(u.files.Abs(path)) != stamp{}:
-			leftOut = append(leftOut, path)
+			judging = append(judging, path)
+		// A check may well write to a log or the like, which is no work of the agent's.
+		case !gitops.Regenerated(path, false):
+			dropped = append(dropped, path)
 		}
 	}
-	slices.Sort(restored)
-	slices.Sort(leftOut)
-	if len(restored) > 0 {
-		u.recorder.Found(u.task, event.Repaired, phrase.List(restored)+" decides how the work is judged; a change to it is taken back")
+	if len(judging) > 0 {
+		u.recorder.Found(u.task, event.Repaired, phrase.List(judging)+" decides how the work is judged; a change to it is taken back")
 	}
-	if len(leftOut) > 0 {
-		u.recorder.Found(u.task, event.LeftOut, "the change to "+phrase.List(leftOut)+" stays in the workspace: the user has not added that to git, and the task does not name it")
+	if len(dropped) > 0 {
+		u.recorder.Found(u.task, event.Repaired, "the change to "+phrase.List(dropped)+" is taken back: the user has not added that to git, and the task does not name it")
 	}
-	return nil
+	return dropped, nil
 }
 
-func (u *userCopies) restore(path string) error {
+// restore copies a file from the checkout again, and reports whether the workspace had another text. The vault keeps that.
+func (u *userCopies) restore(path string) (differed bool, err error) {
 	original := u.checkout.Abs(path)
 	info, err := os.Lstat(original)
-	if err != nil {
-		return err
+	if err != nil || info.IsDir() {
+		// The user has removed it meanwhile, so the workspace does without it too.
+		delete(u.stamps, path)
+		return true, u.files.Vault.Take(u.files.Abs(path))
 	}
 	name, err := u.files.Vault.Put(original)
 	if err != nil {
-		return err
+		return false, err
 	}
-	if err := u.files.Vault.Get(name, u.files.Abs(path), info.Mode()); err != nil {
-		return err
-	}
+	differed = !u.files.Holds(path, name)
+	err = u.files.Vault.Get(name, u.files.Abs(path), info.Mode())
 	u.stamps[path] = stampOf(u.files.Abs(path))
-	return nil
+	return differed, err
 }

@@ -8,6 +8,7 @@ import (
 	"ralph/loop/event"
 	"ralph/loop/guard"
 	"ralph/loop/permit"
+	"ralph/loop/phrase"
 	"ralph/loop/recorder"
 )
 
@@ -37,6 +38,7 @@ type Inspector struct {
 	doneFiles *doneFiles
 
 	signalled bool     // the agent has claimed its task through a file
+	dropped   []string // untracked files of the user's whose changes were taken back
 	merged    []string // files in which a merge may have left conflict markers
 }
 
@@ -90,15 +92,21 @@ func (in *Inspector) TakeSignal() bool {
 
 var conflictMarker = regexp.MustCompile(`(?m)^(<{7}|>{7}) `)
 
-// Unresolved names a file of the tree that still has the markers of a merge, or returns "".
-func (in *Inspector) Unresolved(tree string) (string, error) {
+// TakeObjection says why a claim for a tree is not worth verifying, or returns "". Either the agent has yet to
+// learn that some of its work was taken back, or a file still has the markers of a merge.
+func (in *Inspector) TakeObjection(tree string) (string, error) {
+	if dropped := in.dropped; len(dropped) > 0 {
+		in.dropped = nil
+		return "Your change to " + phrase.List(dropped) + " was taken back, since that is the user's and they have not added it to git. " +
+			"Do the task without changing it. If that cannot be done, call give_up and say that the user has to commit it first.", nil
+	}
 	for _, file := range in.merged {
 		text, err := in.guard.Work.File(tree, file)
 		if err != nil {
 			return "", err
 		}
 		if conflictMarker.MatchString(text) {
-			return file, nil
+			return file + " still has conflict markers.", nil
 		}
 	}
 	return "", nil

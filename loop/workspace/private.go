@@ -81,7 +81,7 @@ func (p *Provider) OpenPrivate(request Request) (*Private, error) {
 	w.inspector.merged = merged
 	w.inspector.guard.Isolated = true
 	w.copies = &userCopies{task: w.task, files: files, checkout: p.Checkout.Files().Repo, recorder: p.Recorder, mayAdopt: p.isAbout(w.task)}
-	w.inspector.check = w.copies.audit
+	w.inspector.check = w.auditCopies
 	w.inspector.announceStart(w.attempt, files.Root)
 	return w, nil
 }
@@ -114,6 +114,12 @@ func (p *Provider) isAbout(task string) func(file string) bool {
 func mentions(text, name string) bool {
 	words := strings.FieldsFunc(text, func(r rune) bool { return strings.ContainsRune(" \t\r\n`\"'()[]<>,;:/", r) })
 	return path.Ext(name) != "" && slices.ContainsFunc(words, func(word string) bool { return strings.TrimRight(word, ".!?") == name })
+}
+
+func (w *Private) auditCopies() error {
+	dropped, err := w.copies.audit()
+	w.inspector.dropped = append(w.inspector.dropped, dropped...)
+	return err
 }
 
 func (w *Private) base() string { return w.origin.base }
