@@ -93,7 +93,7 @@ func (w *WorkTree) overlookedAmong(paths []string) ([]string, error) {
 	for _, line := range splitNUL(listed) {
 		// The tag is h for --assume-unchanged, and S or s for --skip-worktree.
 		tag, file, _ := strings.Cut(line, " ")
-		if _, wanted := slices.BinarySearch(paths, file); wanted && strings.Contains("hSs", tag) && exists(w.Abs(file)) {
+		if _, wanted := slices.BinarySearch(paths, file); wanted && slices.Contains([]string{"h", "S", "s"}, tag) && exists(w.Abs(file)) {
 			overlooked = append(overlooked, file)
 		}
 	}

@@ -23,8 +23,7 @@ func TestNothingOfTheUsersIsLostOrCommittedWhateverTheyDoBesideARun(t *testing.T
 	t.Parallel()
 	for seed := range uint64(*simulations) {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			project := files{"PLAN.md": checklist(numbered(3)...), "a": "", "b": "", "part-2.txt": "", ".gitignore": "ignored\n"}
-			scenario(t, project, func(w *world) {
+			scenario(t, sharedProject, func(w *world) {
 				random := &dice{random: rand.New(rand.NewPCG(seed, 14))}
 				day := &workday{world: w, dice: random, user: &busyUser{world: w, dice: random}}
 				day.play()
@@ -32,6 +31,22 @@ func TestNothingOfTheUsersIsLostOrCommittedWhateverTheyDoBesideARun(t *testing.T
 		})
 	}
 }
+
+// In place, the user's edits during a task cannot be told from the agent's, so they may be committed. They are still never lost.
+func TestNothingOfTheUsersIsLostBesideARunInPlace(t *testing.T) {
+	t.Parallel()
+	for seed := range uint64(*simulations) {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			scenarioInPlace(t, sharedProject, func(w *world) {
+				random := &dice{random: rand.New(rand.NewPCG(seed, 15))}
+				day := &workday{world: w, dice: random, user: &busyUser{world: w, dice: random}}
+				day.playInPlace()
+			})
+		})
+	}
+}
+
+var sharedProject = files{"PLAN.md": checklist(numbered(3)...), "a": "", "b": "", "part-2.txt": "", ".gitignore": "ignored\n"}
 
 // busyUser works in the checkout. Every line that they write is unlike any other, so that it can be looked for.
 type busyUser struct {
@@ -115,6 +130,9 @@ func (u *busyUser) verify() {
 			u.Fatalf("%s is lost", line)
 		}
 	}
+	if u.inPlace {
+		return
+	}
 	for _, line := range usersLine.FindAllString(u.Git("log", "--patch", "-m", "--branches", "--glob=refs/ralph"), -1) {
 		if !slices.Contains(u.committed, line) {
 			u.Fatalf("%s is in a commit that the user did not make", line)
@@ -148,6 +166,21 @@ func (d *workday) play() {
 	}
 	d.finish(flags)
 	d.user.verify()
+}
+
+// playInPlace has the user act while the agent thinks. That agent only adds to files, since nothing could undo its writing over theirs.
+func (d *workday) playInPlace() {
+	d.Git("clone", "--quiet", d.Root, "../origin")
+	d.Cast(event.Executor, func(r request) reply {
+		d.user.act()
+		work := pick(d.dice, "true", "git add -A; git commit -qm all") + "; echo done >> " + looptest.FileOf(r.Task())
+		return r.Play(script(work), pick(d.dice, finish("Done."), giveUp("No.")))
+	})
+	for range 4 {
+		d.user.act()
+		d.startRalph([]string{"-n", "2", "--no-review", "--yes"})
+		d.user.verify()
+	}
 }
 
 func (d *workday) startRalph(flags []string) {

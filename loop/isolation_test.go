@@ -21,11 +21,11 @@ func (w *world) during(do func(), replies ...reply) {
 	})
 }
 
-// commitOnly commits one new file of the user's, and nothing else.
-func (w *world) commitOnly(name string) {
-	w.Write(files{name: name})
-	w.Git("add", name)
-	w.Git("commit", "--quiet", "--message=mine: "+name, name)
+// commitHotfix commits one new file of the user's, and nothing else.
+func (w *world) commitHotfix() {
+	w.Write(files{"hotfix": "hotfix"})
+	w.Git("add", "hotfix")
+	w.Git("commit", "--quiet", "--message=mine: hotfix", "hotfix")
 }
 
 func TestWhatTheUserEditsDuringATaskStaysUncommittedWhateverBecomesOfTheTask(t *testing.T) {
@@ -78,7 +78,7 @@ func TestAnUntrackedFileThatTheTaskNamesIsAdoptedAndTheUsersVersionKept(t *testi
 
 func TestTheUsersCommitDuringATaskStaysACommit(t *testing.T) {
 	scenarioBothWays(t, plan("One"), func(w *world) {
-		w.during(func() { w.commitOnly("hotfix") }, shell("touch one"), script("git add -A; git commit -qm agent"), finish("Done."))
+		w.during(w.commitHotfix, shell("touch one"), script("git add -A; git commit -qm agent"), finish("Done."))
 		w.run(0)
 		equal(w, w.Subjects(), "mine: hotfix\nralph: task 1/1 complete - One")
 		equal(w, w.Git("show", "--name-only", "--format=", "HEAD"), "PLAN.md\nPROGRESS.md\none")
@@ -87,7 +87,7 @@ func TestTheUsersCommitDuringATaskStaysACommit(t *testing.T) {
 
 func TestTheUsersCommitOutlastsATaskThatFails(t *testing.T) {
 	scenarioBothWays(t, plan("One"), func(w *world) {
-		w.during(func() { w.commitOnly("hotfix") }, shell("touch one"), giveUp("No."))
+		w.during(w.commitHotfix, shell("touch one"), giveUp("No."))
 		w.run(1, "-n", "1")
 		equal(w, w.Subjects()+" "+w.Read("hotfix")+w.Read("one"), "mine: hotfix hotfix"+absent)
 	})
@@ -97,7 +97,7 @@ func TestAHotfixOnMainDoesNotStopTheRun(t *testing.T) {
 	scenarioBothWays(t, plan("One"), func(w *world) {
 		w.during(func() {
 			w.Git("switch", "--quiet", "main")
-			w.commitOnly("hotfix")
+			w.commitHotfix()
 			w.Git("switch", "--quiet", "ralph/plan")
 		}, shell("touch one"), finish("Done."))
 		w.run(0)
@@ -107,7 +107,7 @@ func TestAHotfixOnMainDoesNotStopTheRun(t *testing.T) {
 
 func TestTheRunGoesOnWhileTheUserIsOnAnotherBranch(t *testing.T) {
 	scenario(t, plan("One", "Two"), func(w *world) {
-		w.duringTask("One", func() { w.Git("switch", "--quiet", "main") })
+		w.duringTaskOne(func() { w.Git("switch", "--quiet", "main") })
 		w.run(0)
 		equal(w, w.Git("branch", "--show-current")+w.Git("status", "--porcelain")+w.Read("one.txt"), "main"+absent)
 		equal(w, w.Git("show", "ralph/plan:PLAN.md"), "- [x] One\n- [x] Two")
@@ -116,7 +116,7 @@ func TestTheRunGoesOnWhileTheUserIsOnAnotherBranch(t *testing.T) {
 
 func TestAnEditInTheWayHoldsTheBranchBackUntilItIsGone(t *testing.T) {
 	scenario(t, files{"PLAN.md": checklist("One", "Two"), "one.txt": "old\n"}, func(w *world) {
-		w.duringTask("One", func() { w.Write(files{"one.txt": "mine\n"}) })
+		w.duringTaskOne(func() { w.Write(files{"one.txt": "mine\n"}) })
 		w.Has(w.run(1), "your edit to one.txt is in the way")
 		equal(w, w.statuses()+w.Subjects()+w.Read("one.txt"), "done donemine\n")
 		w.Git("stash", "--quiet")
@@ -127,10 +127,10 @@ func TestAnEditInTheWayHoldsTheBranchBackUntilItIsGone(t *testing.T) {
 
 func TestTasksLandAgainOnCommitsThatTheUserMadeWhileTheBranchWasBehind(t *testing.T) {
 	scenario(t, files{"PLAN.md": checklist("One", "Two"), "one.txt": "old\n"}, func(w *world) {
-		w.duringTask("One", func() { w.Write(files{"one.txt": "mine\n"}) })
+		w.duringTaskOne(func() { w.Write(files{"one.txt": "mine\n"}) })
 		w.run(1)
 		w.Git("stash", "--quiet")
-		w.commitOnly("hotfix")
+		w.commitHotfix()
 		w.run(0)
 		equal(w, w.Sessions(), "One,Two")
 		equal(w, w.Subjects(), "mine: hotfix\nralph: task 1/2 complete - One\nralph: task 2/2 complete - Two")
@@ -250,7 +250,7 @@ func TestWhatAnAgentDoesToThePlanAndItsJudgesInAWorkspaceIsTakenBack(t *testing.
 
 func TestAnEditToTheRunningTaskIsObeyed(t *testing.T) {
 	scenario(t, plan("One"), func(w *world) {
-		w.duringTask("One", func() { w.Write(files{"PLAN.md": "- [ ] One\n  - It must be fast\n"}) })
+		w.duringTaskOne(func() { w.Write(files{"PLAN.md": "- [ ] One\n  - It must be fast\n"}) })
 		w.Lacks(w.run(0), "Kind:suspect")
 		reviews := w.Requests(event.Reviewer)
 		w.Has(reviews[len(reviews)-1].Prompt, "It must be fast")
@@ -276,6 +276,36 @@ func TestAnyOtherDeletionWaitsForOneYesWhileTheRunGoesOn(t *testing.T) {
 		w.run(0)
 		equal(w, w.statuses()+w.Read("legacy.txt")+w.Read("one"), "done done"+absent)
 		equal(w, w.Sessions(), "One,Two")
+	})
+}
+
+func TestAHookSeesTheBranchsName(t *testing.T) {
+	scenario(t, plan("One"), func(w *world) {
+		w.Write(files{".git/hooks/prepare-commit-msg": "#!/bin/sh\necho \"On: $(git branch --show-current)\" >> \"$1\"\n"})
+		w.run(0)
+		w.Has(w.Git("log", "-1"), "On: ralph/plan")
+	})
+}
+
+func TestAnUntrackedPlanInARepositoryWithNoCommit(t *testing.T) {
+	scenarioBothWays(t, nil, func(w *world) {
+		w.Write(plan("One", "Two"))
+		w.run(0)
+		equal(w, w.Git("ls-files")+w.Git("status", "--porcelain"), "PLAN.md\nPROGRESS.md\none.txt\ntwo.txt")
+		w.rollBackTo(1)
+		equal(w, w.Read("PLAN.md")+w.Read("one.txt"), checklist("One", "Two")+absent)
+	})
+}
+
+func TestWithNoCommitTheWorkArrivesBesideTheUsersEdits(t *testing.T) {
+	scenario(t, files{"PLAN.md": checklist("One", "Two"), "mine": "old"}, func(w *world) {
+		w.duringTaskOne(func() {
+			w.commitHotfix()
+			w.Write(files{"mine": "my edit"})
+		})
+		w.run(0, "--no-commit")
+		equal(w, w.Subjects()+" "+w.Read("mine"), "mine: hotfix my edit")
+		equal(w, w.Git("status", "--porcelain"), " M PLAN.md\n M mine\n?? PROGRESS.md\n?? one.txt\n?? two.txt")
 	})
 }
 

@@ -8,11 +8,11 @@ import (
 	"ralph/loop/event"
 )
 
-// duringTask has the user do something once, after the agent's first step at a task.
-func (w *world) duringTask(task string, do func()) {
+// duringTaskOne has the user do something once, after a diligent agent's first step at the task One.
+func (w *world) duringTaskOne(do func()) {
 	done := false
 	w.Cast(event.Executor, func(r request) reply {
-		if r.Task() == task && r.Turn == 1 && !done {
+		if r.Task() == "One" && r.Turn == 1 && !done {
 			done = true
 			do()
 		}
@@ -30,7 +30,7 @@ func TestATaskThatIsAddedDuringAnIterationIsNeverMarkedInPlaceOfAnother(t *testi
 	} {
 		t.Run(name, func(t *testing.T) {
 			scenarioInPlace(t, files{"PLAN.md": c.before}, func(w *world) {
-				w.duringTask("One", func() { w.Write(files{"PLAN.md": c.edited}) })
+				w.duringTaskOne(func() { w.Write(files{"PLAN.md": c.edited}) })
 				w.run(0)
 				equal(w, w.Sessions(), c.sessions)
 				equal(w, w.Read("PLAN.md"), strings.ReplaceAll(c.edited, "[ ]", "[x]"))
@@ -41,7 +41,7 @@ func TestATaskThatIsAddedDuringAnIterationIsNeverMarkedInPlaceOfAnother(t *testi
 
 func TestATaskWhoseTitleGetsARemarkIsStillThatTask(t *testing.T) {
 	scenarioInPlace(t, plan("One", "Two"), func(w *world) {
-		w.duringTask("One", func() { w.Write(files{"PLAN.md": checklist("One (see one.txt)", "Two")}) })
+		w.duringTaskOne(func() { w.Write(files{"PLAN.md": checklist("One (see one.txt)", "Two")}) })
 		w.run(0)
 		equal(w, w.Sessions()+"\n"+w.Read("PLAN.md"), "One,Two\n- [x] One (see one.txt)\n- [x] Two\n")
 	})
