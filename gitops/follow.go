@@ -102,11 +102,11 @@ func (r *Repo) moveFilesAndBranch(move Move, byHand []string) error {
 	if err != nil {
 		return err
 	}
-	if err := r.mergeTwoWay(from, move.To); err != nil {
-		return err
-	}
 	if err := r.stageFrom(move.To, byHand); err != nil {
 		return err
+	}
+	if err := r.mergeTwoWay(from, move.To); err != nil {
+		return errors.Join(err, r.stageFrom(move.From, byHand))
 	}
 	err = r.moveBranch(move.Branch, move.From, move.To)
 	if _, overtaken := errors.AsType[*InTheWay](err); overtaken {

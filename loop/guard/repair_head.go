@@ -23,6 +23,9 @@ func (g *Guard) repairHead(w *Work) error {
 	finding := "the agent had made commits of its own; their changes are folded into this task"
 	if !onBranch {
 		finding = fmt.Sprintf("HEAD had left the run for %s; it is back, with the changes", cmp.Or(w.Branch, "a detached commit"))
+		if err := g.keepCommitsLeftBehind(); err != nil {
+			return err
+		}
 	}
 
 	// If HEAD has moved back or aside, the work tree lacks finished tasks. The agent's changes go on top of them.
@@ -45,6 +48,23 @@ func (g *Guard) repairHead(w *Work) error {
 		return err
 	}
 	return g.takeSnapshot(w)
+}
+
+// keepCommitsLeftBehind keeps the agent's commits on a branch that HEAD has left. They may have taken in an edit of the user's, which the work tree then lacks.
+func (g *Guard) keepCommitsLeftBehind() error {
+	tip := g.Work.Tip(g.Work.Branch)
+	if tip == "" || tip == g.Head {
+		return nil
+	}
+	saved, err := g.Refs.Keep(tip)
+	if err != nil {
+		return err
+	}
+	paths, err := g.Work.ChangedPaths(g.Head, tip)
+	if err != nil {
+		return err
+	}
+	return g.Keeper.KeepTakenOut(saved, paths)
 }
 
 func (g *Guard) onlyAgentMovedHead() bool {
