@@ -47,8 +47,8 @@ func (g *Guard) lostTrackedFiles(w *Work) []string {
 	var lost []string
 	for _, change := range w.Changes {
 		path := change.Path
-		// A file that is still on disk was only taken out of git.
-		if change.Status != gitops.Deleted || g.onDisk(path) {
+		// In place, a file that is still on disk was only taken out of git. In a workspace, a folder has taken its place.
+		if change.Status != gitops.Deleted || !g.Isolated && g.onDisk(path) {
 			continue
 		}
 		_, wasUntracked := g.Work.Untracked()[path]
