@@ -48,6 +48,7 @@ func OpenClone(home *Repo, root, gitDir string, vault Vault) *Clone {
 func (c *Clone) Close() { c.Files.Close() }
 
 // Create writes the files of a commit into a clone that has none yet.
+// LFS files are written as pointers, since git-lfs would download those that the user does not have.
 func (c *Clone) Create(commit string) error {
 	if err := os.MkdirAll(c.Files.Root, 0o755); err != nil {
 		return err
@@ -55,7 +56,8 @@ func (c *Clone) Create(commit string) error {
 	if err := c.MeasureFrom(commit); err != nil {
 		return err
 	}
-	return c.Files.all([]string{"read-tree", "--reset", "-u", "--no-recurse-submodules", commit})
+	_, err := c.Files.run(call{args: []string{"read-tree", "--reset", "-u", "--no-recurse-submodules", commit}, config: keepLFSPointers})
+	return err
 }
 
 // MeasureFrom puts Ralph's HEAD at a commit. It touches neither a file nor the index.
@@ -173,11 +175,19 @@ func (c *Clone) sendHome(commit, parent string) error {
 // AdoptCommit puts Ralph's HEAD at the commit that Commit has just made. The index that git
 // has refreshed for it comes along, which spares the next snapshot from reading those files again.
 func (c *Clone) AdoptCommit(commit string) error {
-	err := copyIndex(filepath.Join(c.agent.GitDir, "index"), filepath.Join(c.Files.GitDir, "index"))
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err := c.AdoptIndex(); err != nil {
 		return err
 	}
 	return c.MeasureFrom(commit)
+}
+
+// AdoptIndex gives Ralph the index of the agent's git directory. No agent may have worked there since ResetAgentsGit.
+func (c *Clone) AdoptIndex() error {
+	err := copyIndex(filepath.Join(c.agent.GitDir, "index"), filepath.Join(c.Files.GitDir, "index"))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	return err
 }
 
 // RemoveLinkedWorktree deletes one of git's own linked worktrees, whose files are saved.

@@ -2,14 +2,15 @@ package workspace
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"io/fs"
 	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 	"time"
-
-	"github.com/dustin/go-humanize"
 
 	"ralph/gitops"
 	"ralph/loop/checkpoint"
@@ -193,31 +194,42 @@ func (l *lease) equipOptions(commit string) equip.Options {
 
 // equip gives the workspace, which holds a commit, copies of what the checkout has besides its tracked files.
 func (l *lease) equip(ctx context.Context, commit string) (equip.Report, error) {
-	rec := l.pool.recorder
 	options := l.equipOptions(commit)
-	lastWord := time.Now()
-	options.Progress = func(done, total int) {
-		if time.Since(lastWord) >= time.Second {
-			lastWord = time.Now()
-			rec.Notice("", fmt.Sprintf("Copying your untracked files into the workspace: %s of %s.", humanize.Comma(int64(done)), humanize.Comma(int64(total))))
-		}
-	}
+	options.Progress = showProgress(l.pool.recorder)
 	report, err := equip.Equip(ctx, options)
 	if err != nil {
 		// What has been copied so far is still the user's.
-		report = equip.Recorded(l.slot.dir, l.slot.checkout)
+		l.clone.Files.StaysOut = isCopyIn(equip.Recorded(l.slot.dir))
+		return report, causeOr(ctx, err)
 	}
 	l.clone.Files.StaysOut = isCopyIn(report)
-	for _, omission := range report.LeftOut {
-		text := fmt.Sprintf("The workspace lacks %s: %s.", omission.Path, omission.Why)
-		if omission.TooLarge {
-			text += " If the project needs it, pass --share " + omission.Path
-		}
-		if rec.FirstTime(text) {
-			rec.Notice("", text)
-		}
+	sayWhatDiffers(l.pool.recorder, report)
+	if report.FilledLFS {
+		// Each snapshot would otherwise read all those files again.
+		return report, l.clone.AdoptIndex()
 	}
-	return report, causeOr(ctx, err)
+	return report, nil
+}
+
+// clearUnlandedWork takes away the ignored files that a task which has not landed has made in the workspace.
+func (l *lease) clearUnlandedWork(ctx context.Context, commit string) error {
+	marker, err := os.Stat(filepath.Join(l.slot.dir, unlandedFile))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	}
+	if err != nil {
+		return err
+	}
+	moved, err := equip.SetAsideNewFiles(ctx, l.equipOptions(commit), marker.ModTime())
+	sayWhatIsSetAside(l.pool.recorder, moved)
+	if err != nil {
+		return causeOr(ctx, err)
+	}
+	if len(moved) > 0 {
+		// The task may only have rewritten a file that the user's set-up command makes.
+		l.history.setUpAt = ""
+	}
+	return l.slot.write(unlandedFile, "")
 }
 
 // causeOr is why a context has ended, if it has, and otherwise the error.

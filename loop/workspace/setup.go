@@ -33,31 +33,48 @@ func (p *Provider) setup() setup { return setup{command: p.Setup, dir: p.Dir, ch
 
 // run equips a workspace that holds the commit, and installs what that does not bring.
 func (s setup) run(ctx context.Context, task string, leased *lease, commit string) (equip.Report, error) {
+	goesOn := commit != leased.history.filledAt && leased.slot.read(unlandedFile) == leased.pool.owner(task)
+	if !goesOn {
+		if err := leased.clearUnlandedWork(ctx, commit); err != nil {
+			return equip.Report{}, err
+		}
+	}
 	report, err := leased.equip(ctx, commit)
 	if err != nil {
 		return report, err
 	}
+	if err := s.installIfNeeded(ctx, task, leased, commit); err != nil {
+		return report, err
+	}
+	if goesOn || task == "" {
+		return report, nil
+	}
+	return report, leased.slot.write(unlandedFile, leased.pool.owner(task))
+}
+
+// installIfNeeded runs the user's set-up command, or else the project's own if a lock file has changed.
+func (s setup) installIfNeeded(ctx context.Context, task string, leased *lease, commit string) error {
 	files := leased.clone.Files
 	past := leased.history
 	if s.command != "" {
 		if past.setUpAt != "" && !differIn(files.Repo, past.setUpAt, commit, dependencyFiles) {
-			return report, nil
+			return nil
 		}
 		failure, err := s.install(ctx, task, leased, s.command, commit)
 		if err == nil && failure != "" {
 			err = fmt.Errorf("`%s` failed in a new workspace: name a command that works with --setup\n%s", s.command, failure)
 		}
-		return report, err
+		return err
 	}
 	// The copies are of the dependencies that the run started with. What a task has installed since is only in its own workspace.
 	installedFor := cmp.Or(past.heldTree, leased.pool.recorder.Run().Base)
 	detected := check.Setup(files.Abs(s.dir))
 	if detected == "" || !differIn(files.Repo, installedFor, commit, lockFiles) {
-		return report, nil
+		return nil
 	}
 	// A failure is shown, and the checks then say whether it matters.
-	_, err = s.install(ctx, task, leased, detected, commit)
-	return report, err
+	_, err := s.install(ctx, task, leased, detected, commit)
+	return err
 }
 
 // install runs a command in the workspace, and returns its output if it fails.

@@ -30,6 +30,8 @@ const (
 	busyFile = "busy"
 	// unsavedFile lists files in the workspace that no commit may hold, such as a secret that an agent made.
 	unsavedFile = "unsaved"
+	// unlandedFile names a task that has worked in the slot and has not landed. Its time is when that work began.
+	unlandedFile = "unlanded"
 )
 
 // slotsDir is the folder of a checkout's slots.
@@ -96,7 +98,7 @@ func (s slot) write(name, text string) error {
 // open opens the slot's clone. The copies of the user's untracked files stay out of its snapshots.
 func (s slot) open(home *gitops.Repo, vault gitops.Vault) *gitops.Clone {
 	clone := gitops.OpenClone(home, s.root(), filepath.Join(s.dir, gitDirName), vault)
-	clone.Files.StaysOut = isCopyIn(equip.Recorded(s.dir, s.checkout))
+	clone.Files.StaysOut = isCopyIn(equip.Recorded(s.dir))
 	return clone
 }
 

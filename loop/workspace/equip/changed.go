@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"time"
 
 	"ralph/gitops"
 )
@@ -19,7 +20,7 @@ func Changed(ctx context.Context, options Options) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	records := loadState(space.slot, space.root).Records
+	records := loadState(space.slot).Records
 	changed, err := newIgnoredFiles(ctx, space, records)
 	if err != nil {
 		return nil, fmt.Errorf("list the workspace's ignored files: %w", err)
@@ -38,10 +39,34 @@ func Changed(ctx context.Context, options Options) ([]string, error) {
 	return changed, nil
 }
 
-// newIgnoredFiles lists the workspace's ignored files that are no copies.
-func newIgnoredFiles(ctx context.Context, space *workspace, records map[string]record) ([]string, error) {
-	repo := &gitops.Repo{Root: space.root}
-	inventory, err := gitops.TakeInventory(ctx, repo)
+// SetAsideNewFiles takes out of a workspace the files that were written since a moment, and are neither tracked nor copies.
+// They are what work that has not landed leaves behind, and must not help a later task's checks to pass.
+// Dependencies, caches and build output stay.
+func SetAsideNewFiles(ctx context.Context, options Options, since time.Time) ([]Moved, error) {
+	var report Report
+	space, err := openWorkspace(options, &report)
+	if err != nil {
+		return nil, err
+	}
+	made, err := ownItems(ctx, space, loadState(space.slot).Records)
+	if err != nil {
+		return nil, fmt.Errorf("list the workspace's untracked files: %w", err)
+	}
+	for _, it := range made {
+		found, _ := stampAt(space.abs(it.path))
+		if it.isFolder() || found.Time < since.UnixNano() || isBuildOutput(it.path) || space.isTracked(it.path) {
+			continue
+		}
+		if err := space.moveAside(it.path); err != nil {
+			return report.SetAside, err
+		}
+	}
+	return report.SetAside, nil
+}
+
+// ownItems lists the workspace's untracked folders, and its untracked files that are no copies. It enters no folder of a tool's.
+func ownItems(ctx context.Context, space *workspace, records map[string]record) ([]item, error) {
+	inventory, err := gitops.TakeInventory(ctx, &gitops.Repo{Root: space.root})
 	if err != nil {
 		return nil, err
 	}
@@ -61,10 +86,16 @@ func newIgnoredFiles(ctx context.Context, space *workspace, records map[string]r
 			return nil
 		})
 	}
-	if len(made) == 0 {
-		return nil, nil
+	return made, nil
+}
+
+// newIgnoredFiles lists the workspace's ignored files that are no copies.
+func newIgnoredFiles(ctx context.Context, space *workspace, records map[string]record) ([]string, error) {
+	made, err := ownItems(ctx, space, records)
+	if err != nil || len(made) == 0 {
+		return nil, err
 	}
-	unignored, err := gitops.ListUnignored(ctx, repo)
+	unignored, err := gitops.ListUnignored(ctx, &gitops.Repo{Root: space.root})
 	if err != nil {
 		return nil, err
 	}

@@ -42,6 +42,8 @@ type Report struct {
 	PointsBack []string
 	// SetAside is the agent's work that this call has moved out of the way of the user's files.
 	SetAside []Moved
+	// FilledLFS says that LFS pointers have got their content, which the index in the workspace's .git has been told.
+	FilledLFS bool
 	// Files and Bytes count what this call has copied.
 	Files int
 	Bytes int64
@@ -57,8 +59,12 @@ type Omission struct {
 	TooLarge bool
 }
 
-// Moved is a file or folder that was taken out of the workspace, and the full name that it has now.
-type Moved struct{ Path, To string }
+// Moved is a file or folder that was taken out of the workspace.
+type Moved struct {
+	Path string
+	// To is the full name that it has now. It lies below Folder, with all else that the same call has moved.
+	To, Folder string
+}
 
 // Copied reports whether Equip has put the file there. Unlike Untracked it covers ignored files,
 // which git would commit if the agent took them out of .gitignore.
@@ -99,7 +105,7 @@ func Equip(ctx context.Context, options Options) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	known := loadState(space.slot, space.root)
+	known := loadState(space.slot)
 
 	submodules, err := equipRepositories(ctx, options.Checkout, space, known)
 	if err != nil {

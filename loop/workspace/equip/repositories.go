@@ -179,6 +179,7 @@ func (f *repositoryFiller) fillLFS(ctx context.Context, original, repo *gitops.R
 			return err
 		}
 		filled = append(filled, pointer.Path)
+		f.space.report.FilledLFS = true
 		f.space.report.Files++
 		f.space.report.Bytes += content.Size
 	}

@@ -60,10 +60,10 @@ func stampAt(file string) (stamp, bool) {
 }
 
 // loadState starts afresh if the stored state is missing or damaged. Every file is then compared or copied again.
-func loadState(slot, root string) *state {
+func loadState(slot string) *state {
 	stored, err := readState(slot)
 	if err != nil {
-		return &state{Records: map[string]record{}, Born: birthOf(root)}
+		return &state{Records: map[string]record{}, Born: birthOf(slot)}
 	}
 	if stored.Records == nil {
 		stored.Records = map[string]record{}
@@ -82,10 +82,10 @@ func readState(slot string) (*state, error) {
 	return &stored, err
 }
 
-// birthOf goes by the oldest entry of the workspace's git directory, which was made before the first checkout.
-func birthOf(root string) time.Time {
+// birthOf goes by the oldest entry of the slot. The folders above the workspace's root were made before the first checkout.
+func birthOf(slot string) time.Time {
 	oldest := time.Now()
-	entries, _ := os.ReadDir(filepath.Join(root, ".git")) // Without one, the workspace is taken to be new.
+	entries, _ := os.ReadDir(slot) // Without any, the workspace is taken to be new.
 	for _, entry := range entries {
 		info, err := entry.Info()
 		if err == nil && info.ModTime().Before(oldest) {

@@ -156,7 +156,7 @@ func (w *workspace) moveAside(name string) error {
 	if err := os.Rename(w.abs(name), place); err != nil {
 		return err
 	}
-	w.report.SetAside = append(w.report.SetAside, Moved{Path: name, To: place})
+	w.report.SetAside = append(w.report.SetAside, Moved{Path: name, To: place, Folder: w.asideFolder})
 	return nil
 }
 
