@@ -2,6 +2,8 @@ package gitops
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 )
 
@@ -41,7 +43,13 @@ func (r *Repo) CheckBranchName(name string) error {
 
 // CurrentBranch is the branch that is checked out, or "".
 func (r *Repo) CurrentBranch() string {
-	branch, _ := r.git("branch", "--show-current") // A HEAD that cannot be read is on no branch.
+	// This is asked twice a task, and reading the file spares a process. With reftables the file names only a stand-in.
+	head, _ := os.ReadFile(filepath.Join(r.GitDir, "HEAD"))
+	branch, isNamed := strings.CutPrefix(strings.TrimSpace(string(head)), "ref: "+heads)
+	if isNamed && branch != ".invalid" {
+		return branch
+	}
+	branch, _ = r.git("branch", "--show-current") // A HEAD that cannot be read is on no branch.
 	return branch
 }
 
