@@ -77,6 +77,10 @@ func replayHistory(t *testing.T, repository string) replayCounts {
 	return counts
 }
 
+// withoutProjectsCode are the flags that keep a replay from running a project's own checks and installer.
+// Those would need its dependencies as they were at each commit.
+var withoutProjectsCode = []string{"--check", "true", "--setup", "true"}
+
 // replay starts from a commit's parent, and runs one task whose agent writes the commit's files.
 func (w *world) replay(commit string) (neededAYes bool, err error) {
 	w.Helper()
@@ -87,14 +91,13 @@ func (w *world) replay(commit string) (neededAYes bool, err error) {
 	w.Commit(files{planFile: checklist(w.Git("log", "-1", "--format=%s", commit))})
 	w.Agent(script(fmt.Sprintf("git restore --source %s --worktree -- . ':!%s'", commit, planFile)), finish("Done."))
 
-	// The projects' own checks need their dependencies, as they were at each commit.
-	exit, said := w.runToEnd("--check", "true")
+	exit, said := w.runToEnd(withoutProjectsCode...)
 	if exit != event.ExitSetup && w.statuses() == string(event.WaitsForYes) {
 		neededAYes = true
 		waiting := w.state().Tasks[0].ID
 		w.adjust = func(o *loop.Options) { o.Approves = []string{waiting} }
 		w.Agent(giveUp("A yes needs no agent."))
-		exit, said = w.runToEnd("--check", "true")
+		exit, said = w.runToEnd(withoutProjectsCode...)
 	}
 	if exit != event.ExitDone {
 		return neededAYes, fmt.Errorf("exit %d\n%s", exit, said)
