@@ -11,15 +11,15 @@ import (
 	"ralph/loop/workspace/equip"
 )
 
-// manyFiles is how many files have to be copied for the user to be told at once.
-const manyFiles = 1000
+// longCopy is how many files have to be copied for the user to be told at once.
+const longCopy = 1000
 
 // showProgress returns an equip.Options.Progress that speaks once a second at most.
 func showProgress(rec *recorder.Recorder) func(done, total int) {
 	lastWord := time.Now()
 	hasSpoken := false
 	return func(done, total int) {
-		startsLongCopy := !hasSpoken && total >= manyFiles
+		startsLongCopy := !hasSpoken && total >= longCopy
 		if done == total || !startsLongCopy && time.Since(lastWord) < time.Second {
 			return
 		}

@@ -232,6 +232,11 @@ func (l *lease) clearUnlandedWork(ctx context.Context, commit string) error {
 	return l.slot.write(unlandedFile, "")
 }
 
+// markLanded keeps the ignored files of the slot's task for the next, which builds on its work.
+func (l *lease) markLanded() {
+	_ = l.slot.write(unlandedFile, "") // If the mark stays, those files are only set aside.
+}
+
 // causeOr is why a context has ended, if it has, and otherwise the error.
 func causeOr(ctx context.Context, err error) error {
 	if ctx.Err() != nil {
@@ -248,10 +253,16 @@ func (l *lease) claim(task string) error { return l.slot.write(busyFile, l.pool.
 // release frees the slot, whose work is in a checkpoint. last is the workspace's last snapshot.
 func (l *lease) release(last gitops.Snapshot) {
 	defer l.giveBack()
-	l.history.heldTree = last.Tree
+	l.noteHeld(last.Tree)
 	if err := l.pool.free(l.slot, last); err != nil {
 		l.pool.recorder.Warn("", "The workspace "+l.slot.root()+" cannot be used again: "+err.Error())
 	}
+}
+
+// noteHeld records the tree, or the commit, that the workspace is left with.
+func (l *lease) noteHeld(tree string) {
+	l.history.heldTree = tree
+	_ = l.slot.write(heldFile, tree) // Only a later run reads it, to tell whether it has to install.
 }
 
 func (l *lease) giveBack() {

@@ -240,7 +240,7 @@ func (w *Private) Commit(ctx context.Context, verified guard.Work, landing check
 	if w.recorder.Task(w.task).Status != event.Done {
 		return objection, err
 	}
-	_ = w.lease.slot.write(unlandedFile, "") // If the mark stays, the task's ignored files are only set aside.
+	w.lease.markLanded()
 	w.setup.sayWhatTheCheckoutLacks(w.lease, verified, w.recorder)
 	if landed := w.recorder.Current(); landed.Head == landed.Commit {
 		_ = w.lease.clone.AdoptCommit(landed.Commit) // Without it the next task only has more to bring up to date.

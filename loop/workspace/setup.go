@@ -43,6 +43,10 @@ func (s setup) run(ctx context.Context, task string, leased *lease, commit strin
 	if err != nil {
 		return report, err
 	}
+	if report.KeepsInstall && leased.history.heldTree == "" {
+		// The install is from an earlier process, and may be for work that has never landed.
+		leased.history.heldTree = leased.slot.read(heldFile)
+	}
 	if err := s.installIfNeeded(ctx, task, leased, commit); err != nil {
 		return report, err
 	}

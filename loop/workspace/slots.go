@@ -30,6 +30,8 @@ const (
 	busyFile = "busy"
 	// unsavedFile lists files in the workspace that no commit may hold, such as a secret that an agent made.
 	unsavedFile = "unsaved"
+	// heldFile names the tree that the slot's last task left, whose lock files say what an install there was for.
+	heldFile = "held"
 	// unlandedFile names a task that has worked in the slot and has not landed. Its time is when that work began.
 	unlandedFile = "unlanded"
 )

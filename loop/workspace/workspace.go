@@ -118,7 +118,7 @@ func (p *Provider) WithRunsTree(ctx context.Context, do func(*gitops.WorkTree) e
 	if _, err := p.setup().run(ctx, "", leased, current); err != nil {
 		return err
 	}
-	leased.history.heldTree = current
+	leased.noteHeld(current)
 	return do(leased.clone.Files)
 }
 

@@ -42,6 +42,8 @@ type Report struct {
 	PointsBack []string
 	// SetAside is the agent's work that this call has moved out of the way of the user's files.
 	SetAside []Moved
+	// KeepsInstall says that a dependency folder is no longer a copy of the user's, since an install in the workspace has changed it.
+	KeepsInstall bool
 	// FilledLFS says that LFS pointers have got their content, which the index in the workspace's .git has been told.
 	FilledLFS bool
 	// Files and Bytes count what this call has copied.

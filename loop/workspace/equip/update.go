@@ -136,6 +136,7 @@ func (u *updater) makeFolders(items []item) ([]job, error) {
 		it := &items[i]
 		keepsInstall := changedByInstall[it.dependencies] && !u.changedByUser[it.dependencies]
 		if keepsInstall {
+			u.report.KeepsInstall = true
 			continue
 		}
 		if blocked != "" && strings.HasPrefix(it.path, blocked) {
