@@ -116,6 +116,7 @@ func (r *room) takeFirst(parts []string) []string {
 
 var statusSymbols = map[event.Status]string{
 	event.Pending: "⬜", event.Running: "⏳", event.Done: "✅", event.Failed: "❌", event.Blocked: "⛔", event.Skipped: "⏭️",
+	event.WaitsForYes: "❓",
 }
 
 func statusText(t *event.Task) string {
