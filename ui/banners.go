@@ -3,6 +3,7 @@ package ui
 import (
 	"fmt"
 	"slices"
+	"strings"
 	"time"
 
 	"ralph/loop/event"
@@ -55,6 +56,11 @@ func (b *banners) observe(e event.Event, run *runState, sel selection) {
 		if e.Task == "" || body.Warning && !inSight {
 			body.Text = aboutTask(run, e.Task, body.Text)
 			b.add(body, e.Time)
+		}
+	case event.Followed:
+		// Once the branch has caught up, the warning that it stays behind is no longer true.
+		if obstacle := run.Checkout.Obstacle; obstacle != "" && body.Checkout.Obstacle == "" {
+			b.notices = slices.DeleteFunc(b.notices, func(old datedNotice) bool { return strings.Contains(old.notice.Text, obstacle) })
 		}
 	case event.TaskStarted:
 		// A warning stays until the user clears it.

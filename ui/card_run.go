@@ -15,6 +15,7 @@ func runCard(theme *look.Theme, run *runState) []*pager.Block {
 	addRunTitle(p, run)
 	p.facts(theme.Dim, run.tally(), look.Span(run.Worked), tokenCount(run.Tokens.Counted()), uncountedSpend(run.Tokens))
 	addNextTask(p, run)
+	addTasksWaiting(p, run.Tasks)
 	addTasksNotDone(p, run.Tasks)
 	addDoubts(p, run.Tasks)
 	p.heading("Checks")
@@ -25,11 +26,37 @@ func runCard(theme *look.Theme, run *runState) []*pager.Block {
 		branches := look.Join(", from ", started.Branch, started.BaseBranch)
 		p.line("  ", "", "On "+branches+textIf(started.NoCommit, ", not committed"))
 	}
+	// The reason of a run that has ended over it says so already.
+	if obstacle := run.Checkout.Obstacle; obstacle != "" && (run.End == nil || !strings.Contains(run.End.Reason, obstacle)) {
+		p.line(theme.Warn.On("  ! "), theme.Warn, "The branch is behind the run, since "+obstacle+".")
+	}
 	p.line("  ", theme.Info, run.Published.PullRequest)
 	if run.End != nil && !run.readOnly {
-		p.line("  ", theme.Dim, "D shows all of it, r rolls back"+textIf(run.canGoOn(), ", a goes on")+".")
+		p.line("  ", theme.Dim, "D shows all of it, r rolls back"+whatApproveDoes(run)+".")
 	}
 	return p.blocks
+}
+
+func whatApproveDoes(run *runState) string {
+	if run.endedForYes() {
+		return ", a approves, x rejects"
+	}
+	return textIf(run.canGoOn(), ", a goes on")
+}
+
+func addTasksWaiting(p *page, tasks []event.Task) {
+	p.heading("Waiting for your yes")
+	for i := range tasks {
+		if waitsForYes(&tasks[i]) {
+			addTaskWithReason(p, &tasks[i], capitalize(tasks[i].Ending.Reason))
+		}
+	}
+}
+
+func addTaskWithReason(p *page, task *event.Task, reason string) {
+	mark, ink := p.theme.Status(task.Status)
+	p.line("  "+ink.On(mark)+" ", "", taskName(task))
+	p.line("    ", p.theme.Dim, reason)
 }
 
 func addRunTitle(p *page, run *runState) {
@@ -51,9 +78,7 @@ func addTasksNotDone(p *page, tasks []event.Task) {
 	for i := range tasks {
 		task := &tasks[i]
 		if task.Status == event.Failed || task.Status == event.Blocked || task.Status == event.Skipped {
-			mark, ink := p.theme.Status(task.Status)
-			p.line("  "+ink.On(mark)+" ", "", taskName(task))
-			p.line("    ", p.theme.Dim, look.Join(": ", string(task.Status), task.Ending.Reason))
+			addTaskWithReason(p, task, look.Join(": ", string(task.Status), task.Ending.Reason))
 		}
 	}
 }

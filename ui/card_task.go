@@ -15,6 +15,10 @@ func taskCard(theme *look.Theme, run *runState, task *event.Task) []*pager.Block
 	addTaskTitle(p, task)
 	addTaskSummary(p, run, task)
 	addTaskEvidence(p, task)
+	if task.Status == event.Running {
+		p.heading("Workspace")
+		p.line("  ", theme.Dim, task.Worktree)
+	}
 	p.heading("In the plan")
 	p.markdown(task.Body)
 	return p.blocks
@@ -27,6 +31,7 @@ func reviewCard(theme *look.Theme, run *runState, task *event.Task, diff []*page
 	p.facts("", reviewAtAGlance(theme, task)...)
 	addTaskSummary(p, run, task)
 	addNextTask(p, run)
+	addDeletions(p, task)
 	addTaskEvidence(p, task)
 	return append(p.blocks, diff...)
 }
@@ -53,6 +58,17 @@ func addTaskSummary(p *page, run *runState, task *event.Task) {
 func addNextTask(p *page, run *runState) {
 	if next := run.heldBefore(); next != nil {
 		p.line(p.theme.Accent.On("→ "), p.theme.Accent, "Next: "+taskName(next))
+	}
+}
+
+// addDeletions lists the files that a task needs the user's yes for.
+func addDeletions(p *page, task *event.Task) {
+	if !waitsForYes(task) {
+		return
+	}
+	p.heading("Deletes, if you approve")
+	for _, path := range task.Ending.Deletes {
+		p.line(p.theme.Bad.On("  − "), "", event.Printable(path))
 	}
 }
 

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"time"
 
@@ -92,6 +93,8 @@ func alertFor(e event.Event, run *runState) string {
 	switch body := e.Body.(type) {
 	case event.PhaseChanged:
 		return textIf(body.Phase == event.PhaseApproval, "A task waits for your approval")
+	case event.TaskEnded:
+		return textIf(body.Status == event.WaitsForYes, "A task waits for your yes to a deletion")
 	case event.Held:
 		return textIf(run.Hold == nil, "The run is paused and waits for you")
 	case event.Asked:
@@ -200,7 +203,17 @@ func (c *cockpit) editPlan(string) tea.Cmd {
 }
 
 func (c *cockpit) openShell(string) tea.Cmd {
-	return runExternal(func(terminal console) error { return terminal.openShell(c.dir) }, c.afterExternal)
+	dir, greeting := c.shellPlace()
+	return runExternal(func(terminal console) error { return terminal.openShell(dir, greeting) }, c.afterExternal)
+}
+
+// shellPlace is where a shell opens, and what the user should know there.
+func (c *cockpit) shellPlace() (dir, greeting string) {
+	task := c.run.findRunning(c.browser.selection.task, func(task *event.Task) bool { return task.Worktree != "" })
+	if task == nil {
+		return c.dir, ""
+	}
+	return task.Worktree, fmt.Sprintf("This is the workspace of task %d, not your checkout. What you change here counts as the agent's work.", task.Number)
 }
 
 // afterExternal follows an editor or a shell, even one that failed, since it may have saved something first.

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"fmt"
+	"strings"
 
 	"ralph/loop/event"
 	"ralph/ui/look"
@@ -46,19 +47,49 @@ func (c *controls) sendIfConfirmed(command event.Command, title, detail, yesLabe
 
 func (c *controls) selectedID() string { return c.view.currentSelection().task }
 
+// taskToAllow is the task whose deletions the user is deciding on, or nil. That is
+// the selected one, or the first that waits if the keys have nothing else to decide.
+func (c *controls) taskToAllow() *event.Task {
+	if selected := c.run.Task(c.selectedID()); waitsForYes(selected) {
+		return selected
+	}
+	worksOn := c.run.Working() && c.run.awaitingApproval("") == nil
+	if worksOn || c.run.endedForYes() {
+		return c.run.firstWaitingForYes()
+	}
+	return nil
+}
+
+// askToAllowDeletions lists every file before the yes, which holds only for the tree that deletes just these.
+func (c *controls) askToAllowDeletions(task *event.Task) {
+	command := event.Approve{Task: task.ID, Tree: task.Tree}
+	deletes := task.Ending.Deletes
+	title := fmt.Sprintf("Let task %d delete %s?", task.Number, look.Plural(len(deletes), "file"))
+	detail := event.Printable(strings.Join(deletes, "\n")) + "\n\n" + task.Title + " is verified, but its text does not ask for this."
+	c.openDialog(newConfirmDialog(title, detail, "delete and land", func(yes bool) {
+		if yes {
+			c.sendAndWatch(command)
+		}
+	}))
+}
+
 func (c *controls) whyNotApprove() string {
 	nothingWaits := c.run.awaitingApproval("") == nil && c.run.Hold == nil && c.run.End == nil
-	return textIf(nothingWaits, "Nothing waits for approval; p pauses after this task.")
+	return textIf(nothingWaits && c.taskToAllow() == nil, "Nothing waits for approval; p pauses after this task.")
 }
 
 func (c *controls) approveHint() string {
-	if c.run.End == nil {
+	if c.run.End == nil || c.taskToAllow() != nil {
 		return "approve"
 	}
 	return textIf(c.run.canGoOn(), "go on")
 }
 
 func (c *controls) approve() {
+	if waiting := c.taskToAllow(); waiting != nil {
+		c.askToAllowDeletions(waiting)
+		return
+	}
 	task := c.run.awaitingApproval(c.selectedID())
 	switch {
 	case task == nil || c.run.End != nil:
@@ -112,6 +143,9 @@ func wasFinishedByThisRun(task *event.Task) bool {
 func (c *controls) taskToReject() *event.Task {
 	if selected := c.run.Task(c.selectedID()); wasFinishedByThisRun(selected) {
 		return selected
+	}
+	if waiting := c.taskToAllow(); waiting != nil {
+		return waiting
 	}
 	if awaiting := c.run.awaitingApproval(c.selectedID()); awaiting != nil {
 		return awaiting

@@ -11,6 +11,8 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/editor"
+
+	"ralph/ui/look"
 )
 
 // runExternal gives the terminal to work, such as an editor or a shell. Once the screen is back, Update calls then.
@@ -89,12 +91,12 @@ func (c console) editText(pattern string, text []byte) ([]byte, error) {
 	return edited, nil
 }
 
-func (c console) openShell(dir string) error {
+func (c console) openShell(dir, greeting string) error {
 	program := cmp.Or(os.Getenv("SHELL"), "/bin/sh")
 	if runtime.GOOS == "windows" {
 		program = cmp.Or(os.Getenv("COMSPEC"), "cmd.exe")
 	}
-	fmt.Fprintln(c.stdout, "Type exit to go back to Ralph.")
+	fmt.Fprintln(c.stdout, look.Join("\n", greeting, "Type exit to go back to Ralph."))
 	err := c.run(exec.Command(program), dir)
 	// A shell exits with the status of its last command, which is no fault of the shell.
 	if _, ran := errors.AsType[*exec.ExitError](err); ran || err == nil {

@@ -15,13 +15,16 @@ type standing struct {
 }
 
 func standingOf(theme *look.Theme, run *runState) standing {
+	needsUser := standing{"?", "needs you", theme.Warn}
 	switch {
 	case run.stopping:
 		return standing{"■", "stopping", theme.Warn}
+	case run.endedForYes():
+		return needsUser
 	case run.End != nil:
 		return standingAtEnd(theme, run.End.Exit)
 	case len(run.Questions) > 0 || run.awaitingApproval("") != nil:
-		return standing{"?", "needs you", theme.Warn}
+		return needsUser
 	case run.Hold != nil:
 		return standing{"‖", "paused", theme.Warn}
 	case run.Wait != nil:
@@ -78,10 +81,13 @@ func progressFacts(theme *look.Theme, run *runState, now time.Time) []string {
 		}
 	}
 	s := standingOf(theme, run)
+	waiting := run.Count(event.WaitsForYes)
 	left, _, forecast := run.Forecast()
 	return []string{
 		s.ink.On(s.mark + " " + s.word),
 		run.tally(),
+		textIf(waiting > 0, theme.Warn.On(fmt.Sprintf("%d waiting", waiting))),
+		textIf(run.Checkout.Obstacle != "", theme.Warn.On("branch behind")),
 		textIf(unverified > 0, theme.Warn.On(fmt.Sprintf("%d unverified", unverified))),
 		theme.Dim.On(roughSpan(run.Elapsed(now))),
 		textIf(forecast && run.End == nil, theme.Dim.On("~"+roughSpan(left)+" left")),

@@ -6,8 +6,8 @@ func cockpitKeys(c *cockpit) keyTable {
 	control, browse, search := c.controls, c.browser, c.search
 	return keyTable{
 		{name: "Decide", whyNot: c.run.whyNoCommands, bindings: []binding{
-			{keys: "a", help: "Approve, and go on with the next task", hint: control.approveHint, whyNot: control.whyNotApprove, do: handler(control.approve)},
-			{keys: "x", help: "Reject a finished task, with a note", hint: label("reject"), whyNot: control.whyNotReject, do: handler(control.reject)},
+			{keys: "a", help: "Approve a task or its deletions, and go on", hint: control.approveHint, whyNot: control.whyNotApprove, do: handler(control.approve)},
+			{keys: "x", help: "Reject a finished or waiting task, with a note", hint: label("reject"), whyNot: control.whyNotReject, do: handler(control.reject)},
 			{keys: "p", help: "Pause after this task, or go on", hint: control.pauseHint, whyNot: control.whyNotPause, do: handler(control.pause)},
 			{keys: "o", help: "Open the question that you put aside", hint: label("answer"), whyNot: c.questions.whyNotReopen, do: handler(c.questions.reopen)},
 			{keys: "i", help: "Steer: send a note into the running iteration", hint: label("steer"), whyNot: control.whyNotSteer, do: handler(control.steer)},
@@ -42,7 +42,7 @@ func cockpitKeys(c *cockpit) keyTable {
 		}},
 		{name: "Step outside", whyNot: c.run.whyNoCommands, bindings: []binding{
 			{keys: "e", help: "Edit the plan in $EDITOR", hint: c.hintBetweenTasks("edit"), whyNot: c.whyNotEditPlan, do: c.editPlan},
-			{keys: "!", help: "Open a shell in the project", hint: c.hintBetweenTasks("shell"), do: c.openShell},
+			{keys: "!", help: "Shell in the task's workspace, or the project", hint: c.hintBetweenTasks("shell"), do: c.openShell},
 		}},
 		{name: "Leave", bindings: []binding{
 			{keys: "?", help: "All keys", hint: label("help"), do: handler(c.showHelp)},

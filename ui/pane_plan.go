@@ -69,7 +69,7 @@ func taskRowNote(theme *look.Theme, run *runState, task *event.Task, width int) 
 	switch {
 	case isUnverified(task):
 		return theme.Warn.On("unverified")
-	case awaitsApproval(task):
+	case awaitsApproval(task), waitsForYes(task):
 		return theme.Warn.On("approve?")
 	case task.Status == event.Running:
 		return textIf(task.Phase != event.PhaseWorking, theme.Accent.On(string(task.Phase)))

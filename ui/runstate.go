@@ -69,11 +69,29 @@ func (r *runState) canGoOn() bool {
 
 func awaitsApproval(task *event.Task) bool { return task.Phase == event.PhaseApproval }
 
+func waitsForYes(task *event.Task) bool { return task != nil && task.Status == event.WaitsForYes }
+
 func isUnverified(task *event.Task) bool { return task.Status == event.Done && task.Ending.Unverified }
 
 // awaitingApproval is a task that lands when the user approves, or nil. Of several, it prefers the one with this id.
 func (r *runState) awaitingApproval(preferred string) *event.Task {
 	return r.findRunning(preferred, awaitsApproval)
+}
+
+// firstWaitingForYes is the first task whose deletions wait for the user, or nil.
+func (r *runState) firstWaitingForYes() *event.Task {
+	for i := range r.Tasks {
+		if waitsForYes(&r.Tasks[i]) {
+			return &r.Tasks[i]
+		}
+	}
+	return nil
+}
+
+// endedForYes reports whether the run has ended, and starting it again would get nowhere without a yes.
+func (r *runState) endedForYes() bool {
+	isUnfinished := r.End != nil && r.End.Exit == event.ExitUnfinished
+	return isUnfinished && r.Count(event.WaitsForYes) > 0 && r.Count(event.Failed) == 0
 }
 
 // atWork is a running task that does not wait for the user, or nil. Of several, it prefers the one with this id.
@@ -109,7 +127,7 @@ func (r *runState) heldBefore() *event.Task {
 
 // underReview reports whether the run waits for the user's word on a task, which may be nil.
 func (r *runState) underReview(task *event.Task) bool {
-	return task != nil && (awaitsApproval(task) || task == r.heldAfter())
+	return task != nil && (awaitsApproval(task) || waitsForYes(task) || task == r.heldAfter())
 }
 
 // checkpointAtRow is the checkpoint on a row of the timeline, or on its nearest row. The timeline must not be empty.

@@ -49,17 +49,20 @@ var screens = map[string]func(*driver){
 		d.emit("3", event.Used{Role: event.Executor, Context: 0.85, Tokens: event.Tokens{Input: 420_000}})
 		d.emit("", event.Waiting{Reason: "Copilot's rate limit", Until: d.time.Add(time.Minute)})
 	},
-	"question": func(d *driver) { d.showRunMidway(View{}); d.askQuestion(false) },
-	"steer":    afterKeys((*driver).showRunMidway, "i", "Use the clock that is already in internal/testclock, and do not write another."),
-	"models":   afterKeys((*driver).showRunMidway, "m"),
-	"help":     afterKeys((*driver).showRunMidway, "?"),
-	"diff":     afterKeys((*driver).showRunMidway, "2", "d"),
-	"checks":   afterKeys(func(d *driver, v View) { d.showRunMidway(v); d.failCheck("3") }, "l", "l"),
-	"progress": afterKeys((*driver).showRunMidway, "v", "/", "clock", "enter"),
-	"review":   afterKeys((*driver).showPausedRun),
-	"rollback": afterKeys((*driver).showPausedRun, "2", "jjj", "r"),
-	"undone":   afterKeys(func(d *driver, v View) { d.showPausedRun(v); d.rollBackToFirstTask() }, "2"),
-	"parallel": (*driver).showParallelRun,
+	"question":   func(d *driver) { d.showRunMidway(View{}); d.askQuestion(false) },
+	"steer":      afterKeys((*driver).showRunMidway, "i", "Use the clock that is already in internal/testclock, and do not write another."),
+	"models":     afterKeys((*driver).showRunMidway, "m"),
+	"help":       afterKeys((*driver).showRunMidway, "?"),
+	"diff":       afterKeys((*driver).showRunMidway, "2", "d"),
+	"checks":     afterKeys(func(d *driver, v View) { d.showRunMidway(v); d.failCheck("3") }, "l", "l"),
+	"progress":   afterKeys((*driver).showRunMidway, "v", "/", "clock", "enter"),
+	"review":     afterKeys((*driver).showPausedRun),
+	"rollback":   afterKeys((*driver).showPausedRun, "2", "jjj", "r"),
+	"undone":     afterKeys(func(d *driver, v View) { d.showPausedRun(v); d.rollBackToFirstTask() }, "2"),
+	"yes-ended":  afterKeys((*driver).showRunEndedForYes),
+	"yes-review": afterKeys((*driver).showRunEndedForYes, "1", "g", "j", "j"),
+	"yes-dialog": afterKeys((*driver).showWaitingTask, "a"),
+	"parallel":   (*driver).showParallelRun,
 	"ended": func(d *driver) {
 		d.showRunMidway(View{})
 		d.scripted = true

@@ -42,7 +42,7 @@ func changesDiff(e event.Event, scope event.Scope) bool {
 		return scope.Task == e.Task
 	case event.Checkpointed:
 		return scope.Checkpoint == 0
-	case event.RolledBack:
+	case event.RolledBack, event.Diverged:
 		return true
 	}
 	return false

@@ -49,6 +49,8 @@ func (t *Theme) Status(s event.Status) (string, Ink) {
 		return "✗", t.Bad
 	case event.Blocked:
 		return "⊘", t.Warn
+	case event.WaitsForYes:
+		return "?", t.Warn
 	case event.Skipped:
 		return "»", t.Dim
 	default:

@@ -1,6 +1,6 @@
 // Package transcript owns the document that a task's events make: Markdown as it streams, a line
 // for each tool call and check, and what Ralph made of it. It keeps only the latest part
-// in memory. Of Ralph it imports loop/event, ui/look, ui/pager and ui/diff.
+// in memory. Of Ralph it imports loop/event, loop/phrase, ui/look, ui/pager and ui/diff.
 package transcript
 
 import (

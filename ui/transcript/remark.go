@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"ralph/loop/event"
+	"ralph/loop/phrase"
 	"ralph/ui/look"
 	"ralph/ui/pager"
 )
@@ -55,6 +56,10 @@ func remarkOn(theme *look.Theme, body event.Body) remark {
 		return inked(theme.Warn, "!", fmt.Sprintf("Guard, %s: %s", body.Kind, body.Text))
 	case event.Noted:
 		return inked(theme.Info, "❯", "Your note: "+body.Note)
+	case event.DeletionsAllowed:
+		return inked(theme.Info, "❯", "You let it delete "+event.Printable(phrase.List(body.Paths)))
+	case event.TaskReopened:
+		return inked(theme.Info, "↻", "Task reopened")
 	case event.BudgetRaised:
 		return inked(theme.Info, "+", budgetText(body.Limit))
 	case event.IterationEnded:
