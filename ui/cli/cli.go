@@ -82,7 +82,7 @@ func newRootCommand(a *app) *cobra.Command {
 	root.SetErr(a.host.Streams.Err)
 	root.SetFlagErrorFunc(explainFlag)
 	root.AddCommand(
-		newRunCommand(a), newPlanCommand(a), newSpecsCommand(a), newStatusCommand(a), newRollbackCommand(a), newScriptCommand(a),
+		newRunCommand(a), newPlanCommand(a), newSpecsCommand(a), newStatusCommand(a), newApproveCommand(a), newRollbackCommand(a), newScriptCommand(a),
 		newInitCommand(a), newConfigCommand(a), newModelsCommand(a), newDoctorCommand(a), newCleanCommand(a), newDemoCommand(a), newManCommand(a),
 	)
 	completeHelp(root)

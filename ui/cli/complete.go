@@ -2,6 +2,7 @@ package cli
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -65,4 +66,26 @@ func (c completer) checkpoints(*cobra.Command, []string, string) ([]string, cobr
 		}
 	}
 	return commits, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+}
+
+func (c completer) waitingTasks(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+	_, state, _ := c.app.lastRun()
+	var numbers []string
+	for _, t := range tasksWaitingForYes(&state) {
+		numbers = append(numbers, cobra.CompletionWithDesc(strconv.Itoa(t.Number), event.Printable(t.Title)))
+	}
+	return numbers, cobra.ShellCompDirectiveNoFileComp
+}
+
+func (c completer) keptNames(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+	p, err := c.app.openProject()
+	if err != nil {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	kept, _ := p.repo.ListKept()
+	var names []string
+	for _, each := range kept {
+		names = append(names, cobra.CompletionWithDesc(each.Name, event.Printable(each.What)))
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
 }

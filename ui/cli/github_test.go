@@ -58,7 +58,7 @@ func TestThePushStrategySaysWhenWorkLeavesTheMachine(t *testing.T) {
 			hub := w.onGitHub()
 			w.setenv("GHCRALPH_AUTO_PUSH=true", "GHCRALPH_PUSH_STRATEGY="+strategy)
 			// A push runs beside the next task, which here waits for it.
-			w.AgentAt("Two", rehearsal.Shell(fmt.Sprintf("touch two; while [ %s = per-task ] && ! git show-ref -q origin/ralph/plan; do sleep 0.05; done", strategy)), rehearsal.Finish("Done."))
+			w.AgentAt("Two", rehearsal.Shell(fmt.Sprintf("touch two; while [ %s = per-task ] && ! git -C %s show-ref -q origin/ralph/plan; do sleep 0.05; done", strategy, w.Root)), rehearsal.Finish("Done."))
 			looptest.Equal(t, strings.Count(w.Ralph(0, clitest.RunPlan("--no-review")...), "Pushed ralph/plan at "), pushes)
 			looptest.Equal(t, hub.Tip("ralph/plan") == w.Git("rev-parse", "HEAD"), pushes > 0)
 			looptest.Equal(t, len(hub.Requests()), 0)

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"ralph/loop/event"
+	"ralph/loop/phrase"
 )
 
 // printer writes events, each after it has been folded into the state. An error says that nobody reads any more.
@@ -121,6 +122,7 @@ func diagnostic(body event.Body) string {
 	return ""
 }
 
+// runLine has no text for Followed, Diverged and FellBack. The run puts into a notice what the user needs to know of each.
 func runLine(s *event.State, body event.Body) string {
 	switch b := body.(type) {
 	case event.RunStarted:
@@ -156,6 +158,10 @@ func taskLine(s *event.State, t *event.Task, body event.Body) string {
 		return fmt.Sprintf("▶ %s, iteration %d: %s", name, b.Iteration, t.Title)
 	case event.TaskSplit:
 		return fmt.Sprintf("· %s is split into %d steps", name, len(b.Steps))
+	case event.DeletionsAllowed:
+		return fmt.Sprintf("· %s may delete %s", name, phrase.List(b.Paths))
+	case event.TaskReopened:
+		return fmt.Sprintf("· %s is open again: %s", name, t.Title)
 	case event.TaskEnded:
 		if b.Status == event.Pending {
 			return ""

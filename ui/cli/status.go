@@ -9,10 +9,12 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ralph/gitops"
 	"ralph/loop"
 	"ralph/loop/event"
 	"ralph/loop/journal"
 	"ralph/loop/publish"
+	"ralph/ui/look"
 )
 
 type statusOptions struct {
@@ -37,21 +39,39 @@ func newStatusCommand(a *app) *cobra.Command {
 
 func (o statusOptions) run(ctx context.Context, a *app) error {
 	stored, state, err := a.lastRun()
+	hasNoRun := errors.Is(err, loop.ErrNoRun)
+	if err != nil && !hasNoRun {
+		return err
+	}
+	if !hasNoRun && o == (statusOptions{}) && a.host.Streams.HasScreen {
+		return browseThenListKept(ctx, a)
+	}
+	report := newStatusReport(&state)
+	report.Kept, err = a.project.repo.ListKept()
 	switch {
-	case errors.Is(err, loop.ErrNoRun) && o.output.json:
-		return printJSON(a.host.Streams.Out, newStatusReport(&state))
-	case errors.Is(err, loop.ErrNoRun):
-		return a.println(sentence(err.Error()))
 	case err != nil:
 		return err
-	case o == statusOptions{} && a.host.Streams.HasScreen:
-		return browse(ctx, a, false)
+	case hasNoRun && o.output.json:
+		return printJSON(a.host.Streams.Out, report)
+	case hasNoRun:
+		return a.print(sentence(loop.ErrNoRun.Error()) + "\n" + keptText(report.Kept))
 	}
-	return o.print(a, stored, &state)
+	return o.print(a, stored, &state, report)
 }
 
-func (o statusOptions) print(a *app, stored journal.Run, state *event.State) error {
-	report := newStatusReport(state)
+// browseThenListKept leaves in the terminal what is kept, which belongs to no run and so is not on the screen.
+func browseThenListKept(ctx context.Context, a *app) error {
+	if err := browse(ctx, a, false); err != nil {
+		return err
+	}
+	kept, err := a.project.repo.ListKept()
+	if err != nil {
+		return err
+	}
+	return a.print(keptText(kept))
+}
+
+func (o statusOptions) print(a *app, stored journal.Run, state *event.State, report statusReport) error {
 	if o.files {
 		files, err := loop.NewHistory(a.project.repo, stored, *state).Files(event.Scope{})
 		if err != nil {
@@ -66,7 +86,7 @@ func (o statusOptions) print(a *app, stored journal.Run, state *event.State) err
 	if o.markdown {
 		text = publish.Receipt(state) + "\n"
 	} else {
-		text = tasksText(state, report)
+		text = tasksText(state, report) + lagText(state, report.Behind) + keptText(report.Kept)
 	}
 	if o.files {
 		text += "\nFiles\n" + filesText(report.Files)
@@ -87,7 +107,50 @@ func tasksText(state *event.State, report statusReport) string {
 	for i := range state.Tasks {
 		t := &state.Tasks[i]
 		line := fmt.Sprintf("%s %d %s (%s)", glyph(t.Status), t.Number, t.Title, statusWord(t))
-		fmt.Fprintln(&b, withDetail(line, report.Tasks[i].Reason))
+		fmt.Fprintln(&b, withDetail(line, taskDetail(report.Tasks[i])))
+	}
+	return b.String()
+}
+
+func taskDetail(t taskReport) string {
+	if t.Workspace != "" {
+		return "workspace: " + t.Workspace
+	}
+	detail := t.Reason
+	for _, path := range t.Deletes {
+		detail += "\n- " + path
+	}
+	return detail
+}
+
+func lagText(state *event.State, lag *lagReport) string {
+	if lag == nil {
+		return ""
+	}
+	distance := ""
+	if lag.Tasks > 0 {
+		distance = look.Plural(lag.Tasks, "task") + " "
+	}
+	text := fmt.Sprintf("\nThe branch %s is %sbehind the run, since %s.\n", state.Run.Branch, distance, lag.Reason)
+	if state.Run.NoCommit {
+		return text
+	}
+	return text + fmt.Sprintf("The work is safe: `git log -p %s..%.12s` shows it.\n", state.Run.Branch, lag.Head)
+}
+
+// keptText lists what Ralph has taken out of the user's checkout or off their branch, with how to get it back.
+func keptText(kept []gitops.Kept) string {
+	if len(kept) == 0 {
+		return ""
+	}
+	var b strings.Builder
+	b.WriteString("\nKept until `ralph clean --drop NAME`\n")
+	for _, each := range kept {
+		way := fmt.Sprintf("`git diff HEAD %s` shows it, and `git restore --source %[1]s -- FILE` brings a file back", each.Name)
+		if each.Path != "" {
+			way = "copy it back from " + each.Path
+		}
+		fmt.Fprintln(&b, withDetail("  "+each.Name+"  "+each.What, way))
 	}
 	return b.String()
 }

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"ralph/gitops"
 	"ralph/loop/event"
 )
 
@@ -21,6 +22,15 @@ type statusReport struct {
 	Undone      []checkpointReport `json:"undone,omitempty"`
 	PullRequest string             `json:"pullRequest,omitempty"`
 	Files       []event.FileChange `json:"files,omitempty"`
+	Behind      *lagReport         `json:"behind,omitempty"`
+	Kept        []gitops.Kept      `json:"kept,omitempty"`
+}
+
+// lagReport says how the run's branch differs from the run, while something keeps it from following.
+type lagReport struct {
+	Reason string `json:"reason"`
+	Tasks  int    `json:"tasks"` // how many finished tasks the branch lacks
+	Head   string `json:"head"`  // the commit that the branch belongs at
 }
 
 type taskReport struct {
@@ -34,6 +44,8 @@ type taskReport struct {
 	Checks     []checkReport   `json:"checks,omitempty"`
 	Verdict    *event.Verdict  `json:"verdict,omitempty"`
 	Findings   []event.Finding `json:"findings,omitempty"`
+	Workspace  string          `json:"workspace,omitempty"` // where it is running
+	Deletes    []string        `json:"deletes,omitempty"`   // what it waits for a yes to
 }
 
 type checkReport struct {
@@ -52,7 +64,7 @@ func newStatusReport(s *event.State) statusReport {
 	r := statusReport{
 		Run: s.Run.Run, Branch: s.Run.Branch, Base: s.Run.Base, BaseBranch: s.Run.BaseBranch, Plan: s.Run.Plan, Format: s.Run.Format,
 		State: "running", End: s.End, Tokens: s.Tokens, Checks: checkReports(s.Checks), PullRequest: s.Published.PullRequest,
-		Tasks: make([]taskReport, len(s.Tasks)), Checkpoints: make([]checkpointReport, 0, len(s.Checkpoints)),
+		Tasks: make([]taskReport, len(s.Tasks)), Checkpoints: make([]checkpointReport, 0, len(s.Checkpoints)), Behind: newLagReport(s),
 	}
 	switch {
 	case s.Run.Run == "":
@@ -68,6 +80,10 @@ func newStatusReport(s *event.State) statusReport {
 		if t.Ending.Status == t.Status && t.Status != event.Pending {
 			r.Tasks[i].Reason = t.Ending.Reason
 			r.Tasks[i].Unverified = t.Ending.Unverified
+			r.Tasks[i].Deletes = t.Ending.Deletes
+		}
+		if t.Status == event.Running {
+			r.Tasks[i].Workspace = t.Worktree
 		}
 	}
 	for i := range s.Checkpoints {
@@ -80,6 +96,21 @@ func newStatusReport(s *event.State) statusReport {
 		}
 	}
 	return r
+}
+
+// newLagReport is nil if the branch has followed the run.
+func newLagReport(s *event.State) *lagReport {
+	if s.Checkout.Obstacle == "" {
+		return nil
+	}
+	lag := &lagReport{Reason: s.Checkout.Obstacle, Head: s.Head}
+	for i := range s.Checkpoints {
+		c := &s.Checkpoints[i]
+		if c.Kind == event.AtTask && !c.Undone && c.N > s.Checkout.Checkpoint {
+			lag.Tasks++
+		}
+	}
+	return lag
 }
 
 func checkReports(results []event.CheckFinished) []checkReport {

@@ -54,6 +54,9 @@ func totals(s *event.State) string {
 	if s.Tokens.Cached > 0 {
 		text += " (and " + look.Count(s.Tokens.Cached) + " from the cache)"
 	}
+	if waiting := s.Count(event.WaitsForYes); waiting > 0 {
+		text += fmt.Sprintf("; %d waiting", waiting)
+	}
 	return text + "."
 }
 
@@ -73,7 +76,7 @@ func summary(s *event.State) string {
 func notesForUser(t *event.Task) []string {
 	var notes []string
 	isUnverified := t.Status == event.Done && t.Ending.Unverified
-	if t.Status == event.Failed || t.Status == event.Blocked || isUnverified {
+	if t.Status == event.Failed || t.Status == event.Blocked || t.Status == event.WaitsForYes || isUnverified {
 		line := fmt.Sprintf("%s task %d %s: %s", glyph(t.Status), t.Number, statusWord(t), t.Title)
 		notes = append(notes, withDetail(line, t.Ending.Reason))
 	}
@@ -101,7 +104,12 @@ func sentence(text string) string {
 func nextStep(s *event.State) string {
 	base := cmp.Or(s.Run.BaseBranch, s.Run.Base[:7])
 	red := slices.IndexFunc(s.Checks, func(c event.CheckFinished) bool { return !c.OK() })
+	waiting := tasksWaitingForYes(s)
 	switch {
+	case s.End.Exit == event.ExitUnfinished && len(waiting) > 0:
+		return fmt.Sprintf("`ralph status` shows what task %d deletes, and `ralph approve %[1]d` lands it.", waiting[0].Number)
+	case s.End.Exit == event.ExitUnfinished && s.Checkout.Obstacle != "":
+		return "once nothing is in its way, `ralph` brings the branch up to date."
 	case s.End.Exit == event.ExitUnfinished && red >= 0 && s.Count(event.Done, event.Skipped) == len(s.Tasks):
 		return fmt.Sprintf("`ralph script %s` shows why the check fails. Mend that, and `ralph` checks again.", proc.Quote(s.Checks[red].Name))
 	case s.End.Exit != event.ExitDone:
