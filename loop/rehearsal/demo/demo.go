@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 
@@ -28,10 +29,16 @@ const (
 // project is the folder that the demo runs in. The script looks at it, so that it plays on from any checkpoint.
 type project string
 
-// Script plays the demo in a folder, with a pause between words.
+// workingDir finds where Copilot tells the model that it works. For a task that is a workspace, and not the user's checkout.
+var workingDir = regexp.MustCompile(`(?m)Current working directory: (.*\S)`)
+
+// Script plays the demo with a pause between words. It works in dir unless a session names another folder.
 func Script(dir string, pace time.Duration) rehearsal.Script {
-	p := project(dir)
 	return func(r rehearsal.Request) (reply rehearsal.Reply) {
+		p := project(dir)
+		if named := workingDir.FindStringSubmatch(r.System); named != nil {
+			p = project(named[1])
+		}
 		switch r.Role() {
 		case event.Planner:
 			reply = p.plan(r)
