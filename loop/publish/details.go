@@ -14,7 +14,7 @@ import (
 // taskDetails is what a reviewer wants to know of a task that was worked on.
 func taskDetails(t *event.Task) string {
 	var lines []string
-	if gaveUp(t) {
+	if gaveUp(t) || t.Status == event.WaitsForYes {
 		lines = append(lines, labelledLine("Reason", t.Ending.Reason))
 	}
 	if t.Status == event.Done && t.Ending.Unverified {
