@@ -213,7 +213,11 @@ func (c *cockpit) shellPlace() (dir, greeting string) {
 	if task == nil {
 		return c.dir, ""
 	}
-	return task.Worktree, fmt.Sprintf("This is the workspace of task %d, not your checkout. What you change here counts as the agent's work.", task.Number)
+	greeting = fmt.Sprintf("This is the workspace of task %d, not your checkout. ", task.Number)
+	if task.Phase == event.PhaseWorking {
+		return task.Worktree, greeting + "What you change here counts as the agent's work."
+	}
+	return task.Worktree, greeting + "The agent has handed its work in, so what you change here may be discarded."
 }
 
 // afterExternal follows an editor or a shell, even one that failed, since it may have saved something first.
