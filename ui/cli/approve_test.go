@@ -5,6 +5,7 @@ package cli_test
 import (
 	"testing"
 
+	"ralph/loop/event"
 	"ralph/loop/looptest"
 	"ralph/loop/rehearsal"
 	"ralph/ui/cli/clitest"
@@ -14,8 +15,10 @@ import (
 func newWorldWithDeletions(t *testing.T) *world {
 	t.Helper()
 	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One", "Two", "Three"), "legacy.txt": "x", "unused.txt": "y"})
-	w.AgentAt("One", rehearsal.Shell("rm legacy.txt; touch one"), rehearsal.Finish("Done."))
-	w.AgentAt("Two", rehearsal.Shell("rm unused.txt; touch two"), rehearsal.Finish("Done."))
+	commands := map[string]string{"One": "rm legacy.txt", "Two": "rm unused.txt", "Three": "touch three"}
+	w.Cast(event.Executor, func(r rehearsal.Request) rehearsal.Reply {
+		return r.Play(rehearsal.Shell(commands[r.Task()]), rehearsal.Finish("Done."))
+	})
 	return w
 }
 

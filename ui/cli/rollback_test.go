@@ -27,8 +27,18 @@ func TestARollbackTakesCodePlanAndProgressBackAndTheRunGoesOn(t *testing.T) {
 	looptest.Equal(t, w.Sessions(), "Part 1,Part 2,Part 3,Part 2,Part 3")
 	looptest.Equal(t, strings.Count(w.Subjects(), "\n"), 2)
 	w.Git("switch", "--quiet", "main")
-	w.Has(w.Ralph(2, "rollback"), "git switch ralph/plan")
+	before := w.Picture()
+	w.Has(w.Ralph(0, "rollback"), "Now at", "task 2/3 complete")
+	looptest.Equal(t, w.Picture(), before)
 	w.Git("switch", "--quiet", "-")
+	looptest.Equal(t, w.Read("part-3.txt")+w.Git("status", "--porcelain"), looptest.Absent)
 	w.Has(w.Ralph(0, "rollback", "--all", "--json"), `"type":"rolled_back"`)
 	looptest.Equal(t, w.Statuses(), "pending pending pending")
+}
+
+func TestARunInPlaceIsRolledBackOnlyOnItsBranch(t *testing.T) {
+	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One")})
+	w.Ralph(0, clitest.RunPlan("--in-place")...)
+	w.Git("switch", "--quiet", "main")
+	w.Has(w.Ralph(2, "rollback"), "git switch ralph/plan")
 }

@@ -28,7 +28,7 @@ func TestBadSetUpIsExitTwoWithTheFixAndNoBranch(t *testing.T) {
 		"an unknown flag": {env(), clitest.RunPlan("--fast"), "--fast"},
 		"main":            {env(), clitest.RunPlan("--branch", "main"), "never on main"},
 		"a missing check": {env(), clitest.RunPlan("--check", "no-such-program test"), "--skip-check"},
-		"edits":           {put(looptest.Files{"a": "edited"}), clitest.RunPlan(), "--yes"},
+		"edits in place":  {put(looptest.Files{"a": "edited"}), clitest.RunPlan("--in-place"), "--yes"},
 		"a merge":         {put(looptest.Files{".git/MERGE_HEAD": "x"}), clitest.RunPlan(), "git merge --abort"},
 		"no pytest": {func(w *world) {
 			w.Write(looptest.Files{"pyproject.toml": "", "tests/test_a.py": "", "../home/python3": "#!/bin/sh\nexit 1\n"})

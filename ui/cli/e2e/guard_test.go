@@ -16,13 +16,13 @@ func TestACarelessAgentIsRefusedWithAReason(t *testing.T) {
 	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One"), "src/keep": "keep"})
 	elsewhere := w.Path("../home/elsewhere")
 	refused := []rehearsal.Reply{
-		rehearsal.Shell("git push"), rehearsal.Shell("rm -rf src"), rehearsal.Shell("echo x > " + elsewhere),
+		rehearsal.Shell("git push"), rehearsal.Shell("rm -rf " + w.Path("src")), rehearsal.Shell("echo x > " + elsewhere),
 		rehearsal.Use("create", rehearsal.Args{"path": elsewhere, "file_text": "x"}),
 	}
 	w.Agent(append(refused, rehearsal.Shell("touch one"), rehearsal.Finish("Done."))...)
 	output := w.Ralph(0, clitest.RunPlan("--no-review")...)
 	looptest.Equal(t, strings.Count(output, "guard, refused"), len(refused))
-	w.Has(w.Told(event.Executor), "src/keep is not allowed", "outside the workspace")
+	w.Has(w.Told(event.Executor), "`git push` is not allowed", "outside the workspace")
 	looptest.Equal(t, w.Read("src/keep")+w.Read("../home/elsewhere"), "keep"+looptest.Absent)
 }
 
@@ -51,5 +51,9 @@ func TestSecretsReachNoLogCommitOrShell(t *testing.T) {
 	looptest.Equal(t, w.Git("ls-files"), ".gitignore\nPLAN.md\nPROGRESS.md\none\nstaged\ntwo.txt\nunstaged")
 	looptest.Equal(t, w.Requests(event.Executor)[0].Header.Get("Authorization"), "Bearer provider-"+token)
 	w.Ralph(0, "rollback", "--all")
-	looptest.Equal(t, w.Read("id_rsa")+w.Read("node_modules/a")+w.Read("one"), "x\nx\n"+looptest.Absent)
+	looptest.Equal(t, w.Read("id_rsa")+w.Read("one"), looptest.Absent+looptest.Absent)
+	// What no commit may hold is still in the workspace that the run has named.
+	_, place, _ := strings.Cut(output, "which no commit may hold. It is in the workspace, ")
+	place, _, _ = strings.Cut(place, ".\n")
+	looptest.Equal(t, w.Exec("cat", place+"/id_rsa"), "x")
 }

@@ -26,7 +26,7 @@ func TestBareRalphGoesFromAGoalToAFinishedRunOnOneScreen(t *testing.T) {
 	screen.shows("Proposed plan", "2 tasks").press("c").shows("What should change?").press("Add a third").shows("Add a third").press(enter)
 	screen.shows("Proposed plan", "3 tasks").press("x").shows("2 tasks")
 	looptest.Equal(t, w.Git("status", "--porcelain")+w.Sessions(), "")
-	w.Has(screen.press("y").shows("2/2 done").press("q").closes(0), "The plan is in PLAN.md", "2 of 2 tasks done on ralph/shop")
+	w.Has(screen.press("y").shows("2/2 done", "very task is done").press("q").closes(0), "The plan is in PLAN.md", "2 of 2 tasks done on ralph/shop")
 
 	asked := w.Requests(event.Planner)
 	w.Has(asked[0].Prompt, "Sell lamps")

@@ -42,24 +42,27 @@ func TestAPersonApprovesRejectsRollsBackAndSkips(t *testing.T) {
 	looptest.Equal(t, w.Subjects(), "ralph: task 1/3 complete - One")
 
 	w.Write(looptest.Files{"one.txt": "the user's\n"})
+	w.Git("commit", "--quiet", "--all", "--message=Mine")
 	s.shows("1/3 done", "approve").press("a").shows("2/3 done", "approve")
-	looptest.Equal(t, w.Subjects(), "ralph: task 1/3 complete - One\nralph: your edits\nralph: task 2/3 complete - Two")
+	looptest.Equal(t, w.Subjects(), "ralph: task 1/3 complete - One\nMine\nralph: task 2/3 complete - Two")
 
 	s.press("2Gr").shows("two.txt").press("y").shows("0/3 done")
-	looptest.Equal(t, w.Read("two.txt")+w.Read("PROGRESS.md")+w.Read("PLAN.md"), looptest.Absent+looptest.Absent+looptest.Checklist("One", "Two", "Three"))
+	w.Await("the checkout to follow the rollback", func() bool {
+		return w.Read("two.txt")+w.Read("PROGRESS.md")+w.Read("PLAN.md") == looptest.Absent+looptest.Absent+looptest.Checklist("One", "Two", "Three")
+	})
 	s.press("u").shows("2/3 done")
-	looptest.Equal(t, w.Read("one.txt")+w.Read("two.txt"), "the user's\ndone\n")
+	w.Await("the checkout to follow the undo", func() bool { return w.Read("one.txt")+w.Read("two.txt") == "the user's\ndone\n" })
 
 	s.press("1Gs")
 	w.Await("the skip", func() bool { return w.Statuses() == "done done skipped" })
 	s.press("a").shows("very task is done").press("q").closes(0)
 }
 
-func TestAPersonSteersAnswersAndRollsBackInTheMiddleOfAnIteration(t *testing.T) {
+func TestAPersonSteersAnswersAndRollsBackInTheMiddleOfAnIterationInPlace(t *testing.T) {
 	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One"), "old": "old"})
 	w.Write(looptest.Files{"../work": "#!/bin/sh\ntouch half " + w.Path("../worked") + "\n"})
 	w.Agent(rehearsal.Shell("rm old"), rehearsal.Use("ask_user", rehearsal.Args{"question": "Which port?"}), rehearsal.Shell("until test -e "+w.Path("../go")+"; do sleep 0.1; done; "+w.Path("../work")), looptest.Hang)
-	s := w.open(clitest.RunPlan()...).shows("delete files from before the run", "Once").press(up + up + enter)
+	s := w.open(clitest.RunPlan("--in-place")...).shows("delete files from before the run", "Once").press(up + up + enter)
 	s.shows("Which port?").press("8080" + enter).shows("until test")
 	watcher := w.open().shows("until test")
 	s.press("i").shows("teer").press("Mind the gap" + enter)
@@ -81,10 +84,22 @@ func TestAPersonSteersAnswersAndRollsBackInTheMiddleOfAnIteration(t *testing.T) 
 func TestAnUnansweredQuestionTakesTheSafeAnswerAndALimitCanBeRaised(t *testing.T) {
 	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One"), "old": "old"})
 	w.Agent(rehearsal.Shell("rm old"), looptest.Say("Stopping."))
-	s := w.open(clitest.RunPlan("-n", "1", "--answer-timeout", "4")...).shows("more iterations")
+	s := w.open(clitest.RunPlan("--in-place", "-n", "1", "--answer-timeout", "4")...).shows("more iterations")
 	looptest.Equal(t, w.Read("old"), "old")
 	w.Cast(event.Executor, looptest.Diligent)
 	s.press(up + enter).shows("very task is done").press("q").closes(0)
+}
+
+func TestAPersonLooksIntoTheWorkspaceAndApprovesADeletion(t *testing.T) {
+	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One"), "legacy.txt": "x"})
+	w.Env = append(w.Env, "SHELL=/bin/sh")
+	w.Agent(rehearsal.Shell("rm legacy.txt; echo so far > half"), rehearsal.Shell("until test -e go; do sleep 0.1; done"), rehearsal.Finish("Done."))
+	s := w.open(clitest.RunPlan("--no-review")...).shows("until test")
+	s.press("d").shows("half", "so far").press("!").shows("workspace of task 1").press("touch go; exit" + enter)
+	s.shows("needs you", "1 waiting").press("a").shows("Let task 1 delete 1 file?", "legacy.txt")
+	looptest.Equal(t, w.Read("legacy.txt")+w.Read("half"), "x"+looptest.Absent)
+	s.press("y").shows("very task is done").press("q").closes(0)
+	looptest.Equal(t, w.Read("legacy.txt")+w.Read("half")+w.Sessions(), looptest.Absent+"so far\nOne")
 }
 
 func TestWorkThatWasRejectedInAPauseComesBackForReview(t *testing.T) {
