@@ -6,8 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path"
+	"slices"
 	"time"
 
 	"github.com/natefinch/atomic"
@@ -113,6 +115,9 @@ func (w *WorkTree) Holds(path, copied string) bool {
 
 // Untracked lists the files that Ralph found untracked or ignored. The caller only reads it.
 func (w *WorkTree) Untracked() map[string]UntrackedFile { return w.untracked }
+
+// UntrackedPaths are the paths of those files.
+func (w *WorkTree) UntrackedPaths() []string { return slices.Collect(maps.Keys(w.untracked)) }
 
 // RestoreUntracked restores an untracked file from its copy.
 func (w *WorkTree) RestoreUntracked(path string) error {

@@ -209,6 +209,16 @@ func TestASecretThatAScriptCommitsIsUnderNoRef(t *testing.T) {
 	})
 }
 
+func TestASecretFromAFileInASubfolderIsMaskedAndStaysOutOfCommits(t *testing.T) {
+	scenarioBothWays(t, files{"PLAN.md": checklist("One"), ".gitignore": ".env\n", "api/main.js": ""}, func(w *world) {
+		w.Write(files{"api/.env": "API_KEY=" + secret + "\n"})
+		w.Agent(shell("cat api/.env; cp api/.env copy.txt; touch one"), finish("Used "+secret))
+		said := w.run(0)
+		w.Has(said, "API_KEY=***")
+		w.Lacks(said+w.Git("log", "--all", "--patch"), secret)
+	})
+}
+
 func TestLineEndingsThatGitWarnsOfAndAFolderThatBecomesALinkAreSaved(t *testing.T) {
 	scenarioBothWays(t, files{"PLAN.md": checklist("Move lib to src, and leave a link"), "lib/a": "a\n"}, func(w *world) {
 		w.Git("config", "core.autocrlf", "true")

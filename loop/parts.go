@@ -120,7 +120,7 @@ func assembleWorkspaces(o Options, stored journal.Run, rec *recorder.Recorder, p
 	if err := files.LoadUntracked(); err != nil {
 		return nil, fmt.Errorf("read the run's list of untracked files: %w", err)
 	}
-	secrets.AddFiles(o.Repo.Root, files.Untracked())
+	secrets.AddFiles(o.Repo.Root, files.UntrackedPaths())
 	timeline := &checkpoint.Timeline{
 		Repo:      o.Repo,
 		Refs:      o.Repo.Refs(stored.ID),
@@ -147,6 +147,7 @@ func assembleWorkspaces(o Options, stored journal.Run, rec *recorder.Recorder, p
 		Checks:   checks,
 		Recorder: rec,
 		Plans:    plans,
+		Secrets:  secrets,
 		Dir:      o.Dir,
 		Setup:    settings.Setup,
 	}, nil

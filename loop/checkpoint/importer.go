@@ -82,7 +82,7 @@ func (im *Importer) snapshot(newFiles NewFiles) (gitops.Snapshot, error) {
 	if err != nil {
 		return gitops.Snapshot{}, fmt.Errorf("copy the untracked files: %w", err)
 	}
-	im.secrets.AddFiles(im.files.Root, im.files.Untracked())
+	im.secrets.AddFiles(im.files.Root, im.files.UntrackedPaths())
 	if len(uncopied) > 0 && im.recorder.FirstTime("uncopied files") {
 		im.recorder.Notice("", "Too large for Ralph's private copies, so guarded but not restorable: "+phrase.List(uncopied)+".")
 	}

@@ -2,7 +2,6 @@ package secret
 
 import (
 	"cmp"
-	"maps"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -13,9 +12,9 @@ import (
 	"ralph/gitops"
 )
 
-// AddFiles takes in the files of secrets at a work tree's root, tracked or not, and those among its untracked files.
-func (s *Set) AddFiles(root string, untracked map[string]gitops.UntrackedFile) {
-	paths := slices.Collect(maps.Keys(untracked))
+// AddFiles takes in the files of secrets at a work tree's root, tracked or not, and those among some untracked files.
+func (s *Set) AddFiles(root string, untracked []string) {
+	paths := slices.Clone(untracked)
 	entries, _ := os.ReadDir(root) // Git reports a root that cannot be read.
 	for _, entry := range entries {
 		paths = append(paths, entry.Name())

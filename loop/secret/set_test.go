@@ -9,7 +9,6 @@ import (
 	"pgregory.net/rapid"
 
 	"ralph/config/textfile"
-	"ralph/gitops"
 	"ralph/loop/event"
 )
 
@@ -51,7 +50,7 @@ func TestSecretsAreReadFromSecretFilesOnly(t *testing.T) {
 		}
 	}
 	var s Set
-	s.AddFiles(root, map[string]gitops.UntrackedFile{"api/.env.local": {}, "notes": {}})
+	s.AddFiles(root, []string{"api/.env.local", "notes"})
 	if got := s.Clean("tracked-1 example-1 nested-1 notes-1"); got != "*** example-1 *** notes-1" {
 		t.Errorf("got %q", got)
 	}

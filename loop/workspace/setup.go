@@ -12,6 +12,7 @@ import (
 	"ralph/loop/guard"
 	"ralph/loop/phrase"
 	"ralph/loop/recorder"
+	"ralph/loop/secret"
 	"ralph/loop/verify"
 	"ralph/loop/workspace/equip"
 )
@@ -27,9 +28,12 @@ type setup struct {
 	command string // the user's own, or ""
 	dir     string // where it runs, from the root
 	checks  *verify.Checks
+	secrets *secret.Set
 }
 
-func (p *Provider) setup() setup { return setup{command: p.Setup, dir: p.Dir, checks: p.Checks} }
+func (p *Provider) setup() setup {
+	return setup{command: p.Setup, dir: p.Dir, checks: p.Checks, secrets: p.Secrets}
+}
 
 // run equips a workspace that holds the commit, and installs what that does not bring.
 func (s setup) run(ctx context.Context, task string, leased *lease, commit string) (equip.Report, error) {
@@ -43,6 +47,7 @@ func (s setup) run(ctx context.Context, task string, leased *lease, commit strin
 	if err != nil {
 		return report, err
 	}
+	s.secrets.AddFiles(leased.pool.checkout.Root, report.SecretFiles())
 	if report.KeepsInstall && leased.history.heldTree == "" {
 		// The install is from an earlier process, and may be for work that has never landed.
 		leased.history.heldTree = leased.slot.read(heldFile)

@@ -16,6 +16,7 @@ import (
 	"ralph/loop/planstore"
 	"ralph/loop/question"
 	"ralph/loop/recorder"
+	"ralph/loop/secret"
 	"ralph/loop/verify"
 )
 
@@ -53,6 +54,7 @@ type Provider struct {
 	Checks   *verify.Checks
 	Recorder *recorder.Recorder
 	Plans    *planstore.Store
+	Secrets  *secret.Set
 	// Dir is where the run was started, from the root.
 	Dir string
 	// Setup is the user's command that prepares a workspace, or "".
