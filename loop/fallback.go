@@ -44,7 +44,7 @@ func (j *jobs) agreeToWorkInPlace(ctx context.Context, reason string) error {
 	if err != nil {
 		return err
 	}
-	edited, err := editedFiles(status, j.plans.Files())
+	edited, err := editedFiles(status, j.plans.Files().Owns)
 	if err != nil {
 		return err
 	}

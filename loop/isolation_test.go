@@ -56,6 +56,14 @@ func TestEditsFromBeforeTheRunStayAsTheyAreStagedOrNot(t *testing.T) {
 	})
 }
 
+func TestAnUncommittedChangeToACheckScriptIsSaidNotToCount(t *testing.T) {
+	const check = ".ralph/scripts/test.sh"
+	scenario(t, files{"PLAN.md": checklist("One"), check: "#!/bin/sh\n"}, func(w *world) {
+		w.Write(files{check: "#!/bin/sh\n# stricter\n"})
+		w.Has(w.run(0), "Your uncommitted changes in "+check+" stay as they are")
+	})
+}
+
 func TestAChangeToAnUntrackedFileOfTheUsersIsNeverDroppedBehindTheAgentsBack(t *testing.T) {
 	scenario(t, plan("One"), func(w *world) {
 		w.Write(files{"draft.go": "my draft"})

@@ -94,9 +94,13 @@ func (p preflight) confirmEdits(ctx context.Context, status gitops.Status, now s
 	if err != nil {
 		return nil, err
 	}
-	edited, err := editedFiles(status, planFiles)
-	if err != nil || now.isolated {
-		return edited, err
+	if now.isolated {
+		// Ralph reads the plan and its settings from the checkout, but a check script runs as the workspace has it.
+		return editedFiles(status, func(path string) bool { return planFiles.Owns(path) && !strings.HasPrefix(path, check.ScriptDir) })
+	}
+	edited, err := editedFiles(status, planFiles.Owns)
+	if err != nil {
+		return nil, err
 	}
 	if len(edited) == 0 || p.options.Yes {
 		return nil, nil
@@ -120,15 +124,15 @@ func (p preflight) editsAreTheRuns(now situation) bool {
 	return unfinished != "" || crashedInPlace || now.midMove || neverCommits
 }
 
-// editedFiles lists the project's tracked files that have uncommitted changes.
-func editedFiles(status gitops.Status, planFiles planstore.Files) ([]string, error) {
+// editedFiles lists the tracked files that have uncommitted changes, but for those to skip.
+func editedFiles(status gitops.Status, skip func(path string) bool) ([]string, error) {
 	var edited []string
 	for _, entry := range status.Entries {
 		path := event.Printable(entry.Path)
 		if entry.Conflict {
 			return nil, fmt.Errorf("%s has an unresolved conflict: resolve it and `git add` it first", path)
 		}
-		if !entry.Untracked && !entry.Nested && !planFiles.Owns(entry.Path) {
+		if !entry.Untracked && !entry.Nested && !skip(entry.Path) {
 			edited = append(edited, path)
 		}
 	}

@@ -305,7 +305,7 @@ func (s *startup) createBranch(base string) error {
 // introduce tells the user what they should know before a token is spent.
 func (s *startup) introduce(started event.RunStarted, unseen []string) {
 	if len(unseen) > 0 {
-		s.recorder.Notice("", "Your uncommitted changes in "+phrase.List(unseen)+" stay as they are, and the agent does not see them. Commit them if it should.")
+		s.recorder.Warn("", "Your uncommitted changes in "+phrase.List(unseen)+" stay as they are. The agent and the checks do not see them: commit them if they should.")
 	}
 	// Issues are others at each start, and so may their notices be.
 	if !started.Resumed || s.stored.Source.GitHub != nil {
