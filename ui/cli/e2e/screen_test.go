@@ -36,7 +36,7 @@ func TestAPersonApprovesRejectsRollsBackAndSkips(t *testing.T) {
 	s := w.open(clitest.RunPlan("--pause-between-tasks")...).shows("1/3 done", "approve")
 	looptest.Equal(t, w.Sessions(), "One")
 
-	s.press("x").shows("eject").press("Use capitals" + enter)
+	s.press("x").shows("Reject task").press("Use capitals" + enter)
 	w.Await("the task to be done again", func() bool { return w.Sessions() == "One,One" && w.Status().State == "paused" })
 	w.Has(w.Told(event.Executor), "Use capitals", "already in the tree, in one.txt")
 	looptest.Equal(t, w.Subjects(), "ralph: task 1/3 complete - One")
@@ -65,7 +65,7 @@ func TestAPersonSteersAnswersAndRollsBackInTheMiddleOfAnIterationInPlace(t *test
 	s := w.open(clitest.RunPlan("--in-place")...).shows("delete files from before the run", "Once").press(up + up + enter)
 	s.shows("Which port?").press("8080" + enter).shows("until test")
 	watcher := w.open().shows("until test")
-	s.press("i").shows("teer").press("Mind the gap" + enter)
+	s.press("i").shows("Steer task").press("Mind the gap" + enter)
 	watcher.shows("Mind the gap").press("q").closes(0)
 	w.Write(looptest.Files{"../go": ""})
 	w.Await("the note", func() bool { return strings.Contains(w.Told(event.Executor), "Mind the gap") })
@@ -107,7 +107,7 @@ func TestWorkThatWasRejectedInAPauseComesBackForReview(t *testing.T) {
 	w.Agent(rehearsal.Shell("until test -e "+w.Path("../go")+"; do sleep 0.1; done; echo >> work"), rehearsal.Finish("Done."))
 	s := w.open(clitest.RunPlan("--no-review")...).shows("until test").press("p").shows("pausing")
 	w.Write(looptest.Files{"../go": ""})
-	s.shows("1/2 done", "x reject").press("x").shows("eject").press("More" + enter)
+	s.shows("1/2 done", "x reject").press("x").shows("Reject task").press("More" + enter)
 	w.Await("the second pause", func() bool { return w.Sessions() == "One,One" && w.Status().State == "paused" })
 	s.press("q").closes(130)
 }
