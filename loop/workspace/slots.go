@@ -141,6 +141,8 @@ func List(checkout string) []Stored {
 			described.Holds = "the work of a task that was cut short"
 		case each.has(unsavedFile):
 			described.Holds = each.read(unsavedFile) + ", which no commit may hold"
+		case each.has(equip.AsideFolder):
+			described.Holds = "files of the agent's that no commit holds, in " + equip.AsideFolder
 		}
 		stored = append(stored, described)
 	}

@@ -117,6 +117,14 @@ func TestAWorkspaceWithTheOnlyCopyOfAFileGoesOnlyWithAll(t *testing.T) {
 	looptest.Equal(t, len(workspace.List(w.Root)), 0)
 }
 
+func TestCleanSparesWhatWasSetAsideOfTheAgentsWork(t *testing.T) {
+	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One", "Two"), ".gitignore": "local.conf\n"})
+	w.Write(looptest.Files{"local.conf": "mine\n"})
+	w.AgentAt("One", rehearsal.Shell("touch one; echo agent >> local.conf"), rehearsal.Finish("Done."))
+	w.Has(w.Ralph(0, clitest.RunPlan()...), "set-aside")
+	w.Has(w.Ralph(0, "clean", "--yes"), "stays unless you pass --all")
+}
+
 func TestWhatIsKeptOutlastsCleanUntilItIsDroppedByName(t *testing.T) {
 	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One")})
 	w.Ralph(0, clitest.RunPlan()...)

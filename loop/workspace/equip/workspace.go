@@ -121,6 +121,9 @@ func (w *workspace) makeFolder(name string, mode fs.FileMode) error {
 	return nil
 }
 
+// AsideFolder is the folder in a slot that holds what has been set aside.
+const AsideFolder = "set-aside"
+
 // setAside moves a file or folder out of the workspace, to a place in the slot where the user can find it.
 func (w *workspace) setAside(name string) error {
 	if w.holdsTracked(name) {
@@ -132,7 +135,7 @@ func (w *workspace) setAside(name string) error {
 // moveAside is setAside for a path that may be tracked.
 func (w *workspace) moveAside(name string) error {
 	if w.asideFolder == "" {
-		parent := filepath.Join(w.slot, "set-aside")
+		parent := filepath.Join(w.slot, AsideFolder)
 		if err := os.MkdirAll(parent, 0o700); err != nil {
 			return err
 		}
