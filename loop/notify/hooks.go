@@ -30,7 +30,8 @@ func (h hooks) commandFor(body event.Body) string {
 	case event.RunEnded:
 		return h.commands.RunEnd
 	case event.TaskEnded:
-		return map[event.Status]string{event.Done: h.commands.TaskDone, event.Failed: h.commands.TaskFailed}[b.Status]
+		byStatus := map[event.Status]string{event.Done: h.commands.TaskDone, event.Failed: h.commands.TaskFailed, event.WaitsForYes: h.commands.Waiting}
+		return byStatus[b.Status]
 	case event.Held, event.Asked:
 		return h.commands.Waiting
 	case event.PhaseChanged:

@@ -53,3 +53,10 @@ func TestApproveGuessesNoTaskAndStartsNoOtherRun(t *testing.T) {
 	w.Ralph(1, "approve", "1")
 	looptest.Equal(t, w.Statuses(), "done waiting done")
 }
+
+func TestAWaitingTaskCallsTheHookForWaiting(t *testing.T) {
+	w := newWorldWithDeletions(t)
+	w.Commit(looptest.Files{".ralph/config.json": `{"hooks": {"waiting": "cat >> ` + w.Path("../waiting") + `"}}`})
+	w.Ralph(1, clitest.RunPlan("--yes")...)
+	w.Has(w.Read("../waiting"), `"deletes":["legacy.txt"]`, `"deletes":["unused.txt"]`)
+}
