@@ -65,7 +65,8 @@ func (c *controls) askToAllowDeletions(task *event.Task) {
 	command := event.Approve{Task: task.ID, Tree: task.Tree}
 	deletes := task.Ending.Deletes
 	title := fmt.Sprintf("Let task %d delete %s?", task.Number, look.Plural(len(deletes), "file"))
-	detail := event.Printable(strings.Join(deletes, "\n")) + "\n\n" + task.Title + " is verified, but its text does not ask for this."
+	files := event.Printable(strings.Join(deletes, "\n"))
+	detail := fmt.Sprintf("%s\n\nThe task, “%s”, is verified, but does not ask for this.", files, task.Title)
 	c.openDialog(newConfirmDialog(title, detail, "delete and land", func(yes bool) {
 		if yes {
 			c.sendAndWatch(command)
