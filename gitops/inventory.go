@@ -5,6 +5,12 @@ import (
 	"strings"
 )
 
+// These are modes of an index's entries.
+const (
+	linkMode      = "120000"
+	submoduleMode = "160000"
+)
+
 // Inventory is what a work tree holds. Its paths start at the root.
 type Inventory struct {
 	// Tracked are the files of the index.
@@ -24,10 +30,6 @@ func TakeInventory(ctx context.Context, repo *Repo) (Inventory, error) {
 	if err != nil {
 		return Inventory{}, err
 	}
-	const (
-		linkMode      = "120000"
-		submoduleMode = "160000"
-	)
 	inventory := Inventory{Submodules: map[string]string{}}
 	for _, line := range splitNUL(out) {
 		if path, untracked := strings.CutPrefix(line, "? "); untracked {

@@ -91,6 +91,23 @@ func (s *Status) hasConflict() bool {
 
 // Ignored returns those of the paths that git ignores and does not track.
 func (r *Repo) Ignored(paths []string) ([]string, error) {
+	matching, err := r.matchingIgnoreRules(paths)
+	if err != nil || len(matching) == 0 {
+		return nil, err
+	}
+	listed, err := r.git("ls-files", "-z")
+	if err != nil {
+		return nil, err
+	}
+	tracked := splitNUL(listed)
+	return slices.DeleteFunc(matching, func(path string) bool {
+		_, isTracked := slices.BinarySearch(tracked, path)
+		return isTracked
+	}), nil
+}
+
+// matchingIgnoreRules returns those of the paths that git would ignore if it did not track them.
+func (r *Repo) matchingIgnoreRules(paths []string) ([]string, error) {
 	if len(paths) == 0 {
 		return nil, nil
 	}
@@ -107,17 +124,9 @@ func (r *Repo) Ignored(paths []string) ([]string, error) {
 	if err != nil {
 		return nil, err
 	}
-	listed, err := r.git("ls-files", "-z")
-	if err != nil {
-		return nil, err
-	}
-	tracked := splitNUL(listed)
-	var ignored []string
+	var matching []string
 	for _, path := range splitNUL(matched) {
-		path = strings.TrimPrefix(path, "./")
-		if _, isTracked := slices.BinarySearch(tracked, path); !isTracked {
-			ignored = append(ignored, path)
-		}
+		matching = append(matching, strings.TrimPrefix(path, "./"))
 	}
-	return ignored, nil
+	return matching, nil
 }

@@ -188,3 +188,14 @@ func TestALaterRunDoesNotKeepWhatWasInstalledForAnotherBranch(t *testing.T) {
 
 	equal(w, w.Read("seen.txt"), "old\n")
 }
+
+func TestAnAgentCanStopTrackingAFileButNotAddTheUsersIgnoredOnes(t *testing.T) {
+	scenario(t, files{"PLAN.md": checklist("Remove out.txt from git"), ".gitignore": "*.local\n", "out.txt": "made"}, func(w *world) {
+		w.Write(files{"users.local": "private"})
+		w.Agent(script("echo out.txt >> .gitignore; git rm --cached out.txt; git add --force users.local; git commit -m Mine"), finish("Done."))
+
+		w.run(event.ExitDone)
+
+		w.Lacks(w.Git("ls-files"), "out.txt", "users.local")
+	})
+}

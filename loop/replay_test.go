@@ -21,7 +21,7 @@ func TestRealCommitsLandExactlyAsWrittenOrWaitForAYes(t *testing.T) {
 	t.Parallel()
 	if *replayedRepositories == "" {
 		counts := replayHistory(t, awkwardHistory(t))
-		equal(t, counts, replayCounts{atOnce: 5, afterAYes: 2})
+		equal(t, counts, replayCounts{atOnce: 8, afterAYes: 3})
 		return
 	}
 	for repository := range strings.SplitSeq(*replayedRepositories, ",") {
@@ -44,6 +44,10 @@ func awkwardHistory(t *testing.T) string {
 		{"Rename a.txt to lib/a.txt", "mkdir lib; mv a.txt lib; ln -sf lib/a.txt link"},
 		{"Tidy up", "rm b.txt"},
 		{"Write the manual", "rm docs; mkdir docs; echo Now. > docs/index.md"},
+		{"Keep a sample of the output", "echo sample > sample.log; git add --force sample.log"},
+		{"Add a submodule", "mkdir sub; git update-index --add --cacheinfo 160000,$(git rev-parse HEAD),sub"},
+		{"Update the submodule", "git update-index --cacheinfo 160000,$(git rev-parse HEAD),sub"},
+		{"Start afresh", "rm empty; echo more > more.log; git add --force more.log; git update-index --cacheinfo 160000,$(git rev-parse HEAD),sub"},
 	} {
 		w.Exec("sh", "-ec", change.commands)
 		w.Git("add", "--all")
@@ -89,7 +93,7 @@ func (w *world) replay(commit string) (neededAYes bool, err error) {
 	w.adjust = nil
 	w.Git("checkout", "--quiet", "--force", "-B", "main", commit+"^")
 	w.Commit(files{planFile: checklist(w.Git("log", "-1", "--format=%s", commit))})
-	w.Agent(script(fmt.Sprintf("git restore --source %s --worktree -- . ':!%s'", commit, planFile)), finish("Done."))
+	w.Agent(script(fmt.Sprintf("git restore --source %s --staged --worktree -- . ':!%s'", commit, planFile)), finish("Done."))
 
 	exit, said := w.runToEnd(withoutProjectsCode...)
 	if exit != event.ExitSetup && w.statuses() == string(event.WaitsForYes) {

@@ -32,6 +32,8 @@ type Inspector struct {
 	plan  planAuditor
 	// prepare is what this kind of workspace has to do before it is looked at.
 	prepare func() error
+	// takeStaged, if set, brings in what the agent has staged in a git directory of its own.
+	takeStaged func() error
 	// check is what this kind of workspace has to look after beyond the tree and the plan.
 	check     func() error
 	recorder  *recorder.Recorder
@@ -60,6 +62,11 @@ func (in *Inspector) Inspect(ctx context.Context) (guard.Work, error) {
 		return guard.Work{}, err
 	}
 	in.signalled = in.signalled || written
+	if in.takeStaged != nil {
+		if err := in.takeStaged(); err != nil {
+			return guard.Work{}, err
+		}
+	}
 	for round := 1; ; round++ {
 		work, err := in.guard.Inspect(ctx, in.gate.AskToDelete)
 		if err != nil {

@@ -128,7 +128,7 @@ func (l *lease) fill(base, commit string) error {
 		return err
 	}
 	if commit != base {
-		if err := files.Stage(base); err != nil {
+		if err := l.clone.Unstage(base, commit); err != nil {
 			return err
 		}
 	} else if err := l.clone.DropStash(); err != nil {

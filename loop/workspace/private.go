@@ -79,6 +79,7 @@ func (p *Provider) OpenPrivate(request Request) (*Private, error) {
 	plan := copiedPlan{task: w.task, files: files, base: w.base, timeline: p.Timeline, plans: p.Plans, recorder: p.Recorder}
 	w.inspector = p.newInspector(request, files, from.base, from.base, plan)
 	w.inspector.merged = merged
+	w.inspector.takeStaged = func() error { return leased.clone.TakeStaged(w.base()) }
 	w.inspector.guard.Isolated = true
 	w.copies = &userCopies{task: w.task, files: files, checkout: p.Checkout.Files().Repo, recorder: p.Recorder, mayAdopt: p.isAbout(w.task)}
 	w.inspector.check = w.auditCopies
