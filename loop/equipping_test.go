@@ -199,3 +199,23 @@ func TestAnAgentCanStopTrackingAFileButNotAddTheUsersIgnoredOnes(t *testing.T) {
 		w.Lacks(w.Git("ls-files"), "out.txt", "users.local")
 	})
 }
+
+func TestAnEditToAFileThatTheUserStartsTrackingDuringATaskStaysUncommitted(t *testing.T) {
+	scenario(t, plan("One"), func(w *world) {
+		w.Write(files{"notes.txt": "draft\n"})
+		w.Cast(event.Executor, func(r request) reply {
+			if r.Turn == 0 {
+				w.Commit(files{"notes.txt": "for all to read\n"})
+				w.Write(files{"notes.txt": "private\n"})
+			}
+			return diligent(r)
+		})
+
+		_, said := w.runToEnd("--check", "true")
+
+		equal(w, w.Git("show", w.state().Head+":notes.txt"), "for all to read")
+		w.Lacks(said, "is taken back")
+		equal(w, w.Read("notes.txt"), "private\n")
+		equal(w, w.statuses(), "done")
+	})
+}

@@ -68,6 +68,11 @@ func (u *userCopies) watch(untracked, judging []string) {
 	u.files.StaysOut = func(path string) bool { return u.isCopy(path) && !u.isAdopted(path) }
 }
 
+// forgetTracked stops watching the paths that a commit has. Putting such a copy back would commit the user's version of the file.
+func (u *userCopies) forgetTracked(commit string) {
+	maps.DeleteFunc(u.stamps, func(path string, _ stamp) bool { return u.files.Has(commit, path) })
+}
+
 func (u *userCopies) hasChanged(path string) bool {
 	was, watched := u.stamps[path]
 	return watched && was != stampOf(u.files.Abs(path))
