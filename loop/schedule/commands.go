@@ -165,6 +165,8 @@ func (s *step) skip(id string) {
 		s.do(CancelTask{Task: id, Cause: event.ErrSkipped})
 	case t == nil, t.Status == event.Done, t.Status == event.Skipped && t.Dropped:
 		s.warn("Only an open task can be skipped.")
+	case t.Status == event.Skipped && t.Vanished:
+		s.warn(fmt.Sprintf("Task %d has left the plan. Put it back there first.", t.Number))
 	case t.Status == event.Running:
 		s.warn(fmt.Sprintf("Task %d has work that is not saved yet. Let the run go on first.", t.Number))
 	case t.Status == event.Skipped:
