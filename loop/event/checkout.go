@@ -42,6 +42,7 @@ func (Diverged) apply(s *State, _ Event) {
 			t.Status = Done
 		case t.Status == Done:
 			t.reopen()
+			t.StaleMark = true
 			t.Latest = s.WorkBefore(t.Latest)
 			t.Verified = t.Latest > 0
 		}

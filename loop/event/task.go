@@ -50,6 +50,8 @@ type TaskSpec struct {
 	StepOf   string `json:"stepOf,omitempty" scrub:"-"` // the task that it was split from
 	Vanished bool   `json:"vanished,omitempty"`         // it left the plan during an iteration, and the user has not confirmed that
 	Edited   string `json:"edited,omitempty" scrub:"-"` // the digest of a text that it got while it ran, which is not what it is judged by
+	// StaleMark says that the task has to land again, and that the plan may still have the mark of its first landing.
+	StaleMark bool `json:"staleMark,omitempty"`
 }
 
 // Task is a task with all that the run has learned about it.

@@ -127,6 +127,11 @@ func (r *reconciler) merge(spec event.TaskSpec, known *event.Task) event.TaskSpe
 		spec.Marked = done
 		r.result.Mismarked = append(r.result.Mismarked, spec.ID)
 	}
+	// A mark outlasts its commit in a plan that git ignores, or in a checkout that had followed half way. It is not the user's word.
+	if known.StaleMark && spec.Marked && !done {
+		spec.Marked = false
+		spec.StaleMark = true
+	}
 	// To drop a task is to take it out of the plan, and needs the user's word as much.
 	if spec.Dropped && !known.Dropped && (r.duringIteration() || known.Vanished) {
 		spec.Dropped = false
@@ -201,5 +206,5 @@ func (r *reconciler) isKnownAs(spec event.TaskSpec, known event.Task) bool {
 	sameText := spec.ID == known.ID && mask(spec.Title) == known.Title && mask(spec.Body) == known.Body && spec.Edited == known.Edited
 	samePlace := spec.Wave == known.Wave && spec.Rank == known.Rank && slices.Equal(spec.DependsOn, known.DependsOn)
 	sameMarks := spec.Marked == (known.Status == event.Done) && spec.Dropped == known.Dropped && spec.Optional == known.Optional
-	return sameText && samePlace && sameMarks && spec.Vanished == known.Vanished
+	return sameText && samePlace && sameMarks && spec.Vanished == known.Vanished && spec.StaleMark == known.StaleMark
 }

@@ -1,0 +1,43 @@
+package loop_test
+
+import (
+	"errors"
+	"slices"
+	"testing"
+)
+
+func TestTheTasksOfAnIgnoredPlanLandAgainOnACommitMadeWhileTheBranchWasBehind(t *testing.T) {
+	scenario(t, files{".gitignore": "PLAN.md\n"}, func(w *world) {
+		w.Write(plan("One"))
+		w.duringTaskOne(func() { w.Write(files{"one.txt": "mine\n"}) })
+		w.run(1)
+		w.Git("stash", "--quiet", "--include-untracked")
+		w.commitHotfix()
+		w.run(0)
+		equal(w, w.Subjects(), "mine: hotfix\nralph: task 1/1 complete - One")
+		equal(w, w.Sessions()+" "+w.Read("one.txt")+w.Read("PLAN.md"), "One done\n- [x] One\n")
+	})
+}
+
+func TestATaskReachesTheBranchWhateverIsCommittedAfterOnlyItsFilesHaveMoved(t *testing.T) {
+	t.Parallel()
+	for _, committed := range []string{"mine", "PLAN.md", "."} {
+		t.Run(committed, func(t *testing.T) {
+			scenario(t, files{"PLAN.md": checklist("One"), "mine": "old"}, func(w *world) {
+				w.failGit = func(args []string) error {
+					if slices.Contains(args, "update-ref") && slices.Contains(args, "refs/heads/ralph/plan") && w.Read("one.txt") != absent {
+						return errors.New("killed")
+					}
+					return nil
+				}
+				w.run(1)
+				w.failGit = nil
+				w.Write(files{"mine": "my edit"})
+				w.Git("commit", "--quiet", "--message=mine", committed)
+				w.run(0)
+				equal(w, w.Sessions()+" "+w.Git("show", "HEAD:one.txt", "HEAD:PLAN.md"), "One done\n- [x] One")
+				equal(w, w.Read("mine")+w.Git("status", "--porcelain", "--", ":!mine"), "my edit")
+			})
+		})
+	}
+}
