@@ -2,8 +2,12 @@ package loop_test
 
 import (
 	"errors"
+	"fmt"
 	"slices"
+	"strings"
 	"testing"
+
+	"ralph/loop/event"
 )
 
 func TestTheTasksOfAnIgnoredPlanLandAgainOnACommitMadeWhileTheBranchWasBehind(t *testing.T) {
@@ -40,4 +44,30 @@ func TestATaskReachesTheBranchWhateverIsCommittedAfterOnlyItsFilesHaveMoved(t *t
 			})
 		})
 	}
+}
+
+func TestADoneTaskWhoseWorkTheUserTakesOffTheBranchIsNamed(t *testing.T) {
+	t.Parallel()
+	for command, isMissing := range map[string]bool{"git reset -q HEAD~1": true, "echo more >> one.txt; git commit -qa --amend -m mine": false} {
+		t.Run(fmt.Sprint(isMissing), func(t *testing.T) {
+			scenario(t, plan("One", "Two"), func(w *world) {
+				w.Cast(event.Executor, func(r request) reply {
+					if r.Task() == "Two" && r.Turn == 0 {
+						w.Exec("sh", "-c", command)
+					}
+					return diligent(r)
+				})
+				warnings := strings.Count(w.run(0), "Task 1 is marked done, but the branch lacks its work on one.txt")
+				equal(w, warnings == 1, isMissing)
+			})
+		})
+	}
+}
+
+func TestWorkThatWasLeftUncommittedIsNamedWhenTheRunBeginsToCommit(t *testing.T) {
+	scenario(t, plan("One", "Two"), func(w *world) {
+		w.AgentAt("Two", giveUp("No."))
+		w.run(1, "--no-commit", "-n", "1")
+		w.Has(w.run(1, "-n", "1"), "Task 1 is marked done, but the branch lacks its work on one.txt")
+	})
 }

@@ -97,6 +97,7 @@ func (f *Follower) Sync() error {
 	if err := f.plans.Locate(); err != nil {
 		return err
 	}
+	before := f.recorder.Current()
 	// In the middle of a merge or a rebase, neither the branch nor the files are as the user means them.
 	settled := f.repo.OperationInProgress() == ""
 	if settled {
@@ -121,7 +122,10 @@ func (f *Follower) Sync() error {
 	if err := f.follow(onBranch, nil); err != nil {
 		return err
 	}
-	return f.adoptPlan(read, onBranch)
+	if err := f.adoptPlan(read, onBranch); err != nil {
+		return err
+	}
+	return f.warnOfMissingWork(before)
 }
 
 // SyncAnyway is Sync for a run that goes on whether the plan can be read or not.
