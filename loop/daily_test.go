@@ -71,3 +71,13 @@ func TestWorkThatWasLeftUncommittedIsNamedWhenTheRunBeginsToCommit(t *testing.T)
 		w.Has(w.run(1, "-n", "1"), "Task 1 is marked done, but the branch lacks its work on one.txt")
 	})
 }
+
+func TestAnUntrackedPlanOutlastsAResetOverTheTaskThatCommittedIt(t *testing.T) {
+	scenario(t, files{"README": ""}, func(w *world) {
+		w.Write(plan("One"))
+		w.run(0)
+		w.Git("reset", "--quiet", "--hard", "HEAD~1")
+		w.run(0)
+		equal(w, w.Sessions()+" "+w.Read("PLAN.md")+w.Subjects(), "One,One - [x] One\nralph: task 1/1 complete - One")
+	})
+}

@@ -7,6 +7,7 @@ import (
 
 	"ralph/loop/event"
 	"ralph/loop/planstore"
+	"ralph/loop/recorder"
 )
 
 // importCommits builds on whatever the user has made of the branch: commits of their own, a pull, even a reset.
@@ -60,6 +61,10 @@ func (f *Follower) addCommits(tip, runsTree string, committed []string) error {
 	if err != nil {
 		return err
 	}
+	tree, err = f.withUntrackedPlan(tree, tip)
+	if err != nil {
+		return err
+	}
 	commits := event.Checkpoint{Kind: event.AtEdits, Head: tip, Tip: tip, Ahead: true, Subject: f.timeline.Messages.Subject("your commits")}
 	if tipTree, _ := f.repo.TreeOf(tip); tree != tipTree {
 		_, _, err = f.timeline.saveAhead(commits, tree)
@@ -68,6 +73,21 @@ func (f *Follower) addCommits(tip, runsTree string, committed []string) error {
 	commits.Commit = tip
 	_, _, err = f.timeline.add(commits, f.recorder.Current().Commit)
 	return err
+}
+
+// withUntrackedPlan gives a tree the plan's files that were untracked when the branch was last at a commit.
+// A task has committed them since, so a reset to that commit would take the user's plan away with the task.
+func (f *Follower) withUntrackedPlan(tree, tip string) (string, error) {
+	then := recorder.Read(f.recorder, func(s *event.State) string {
+		for _, c := range slices.Backward(s.Checkpoints) {
+			if c.Head == tip && !c.Worktree {
+				return c.Commit
+			}
+		}
+		return tip
+	})
+	gone := slices.DeleteFunc(f.plans.Files().InGit(), func(path string) bool { return f.repo.Has(tree, path) })
+	return f.repo.Overlay(tree, then, gone)
 }
 
 // leaveEditsOut takes uncommitted edits of the user's out of the run's tree, where a time of work in place may have left them.
