@@ -81,3 +81,21 @@ func TestAnUntrackedPlanOutlastsAResetOverTheTaskThatCommittedIt(t *testing.T) {
 		equal(w, w.Sessions()+" "+w.Read("PLAN.md")+w.Subjects(), "One,One - [x] One\nralph: task 1/1 complete - One")
 	})
 }
+
+func TestATextThatForbidsADeletionOrNamesNoFileAllowsNone(t *testing.T) {
+	t.Parallel()
+	for _, task := range []string{
+		"Tidy up. Do not rename or delete app.py",
+		"Tidy up, but never edit, move, or remove app.py",
+		"Tidy up. You mustn't delete app.py",
+		"Replace `*` with explicit imports",
+	} {
+		t.Run(task, func(t *testing.T) {
+			scenario(t, files{"PLAN.md": checklist(task), "app.py": "x"}, func(w *world) {
+				w.Agent(shell("rm app.py"), finish("Done."))
+				w.run(1)
+				equal(w, w.statuses()+" "+w.Read("app.py"), "waiting x")
+			})
+		})
+	}
+}

@@ -17,7 +17,10 @@ type namedDeletions []string
 
 var (
 	deletingVerb = regexp.MustCompile(`(?i)\b(?:delete|remove|drop|rm|get rid of|move|rename|replace)\b`)
-	negation     = regexp.MustCompile(`(?i)\b(?:not|never|without|no need to|don['’]t)\s+(?:\w+\s+)?$`)
+	// negation reaches over a list of verbs: "do not edit, move or delete".
+	negation = regexp.MustCompile(`(?i)\b(?:not|cannot|never|without|no need to|\w+n['’]t)\s+(?:\w+\s+)?(?:\w+(?:,\s+|/|,?\s+n?or\s+))*$`)
+	// wildcardOnly is a sign that a text speaks of, as in "replace `*` with explicit imports". As a glob it would name every file.
+	wildcardOnly = regexp.MustCompile(`^[*?./]+$`)
 	// passive is the other way round: "a.go and b.go should be deleted".
 	passive = regexp.MustCompile(`(?i)(?:^|[.;:]\s+|^\W+)((?:\S+(?:,| and| or)\s+)*\S+)\s+(?:(?:should|must|can|to) be|is|are)\s+(?:deleted|removed|gone|moved|renamed|replaced)\b`)
 	bullet  = regexp.MustCompile(`^\s*(?:[-*+]|\d+[.)])\s+(?:\[.\]\s+)?`)
@@ -65,6 +68,8 @@ func leadingNames(text string) (names []string, nothingElse bool) {
 		name := strings.TrimPrefix(bare(word), "./")
 		switch {
 		case name == "", isFolderWord(i):
+		case wildcardOnly.MatchString(name):
+			return names, false
 		case strings.ContainsAny(name, "'’("):
 			return names, false // It is a part of a file, or a function.
 		case strings.ContainsAny(name, "./") || strings.HasPrefix(word, "`") || strings.HasSuffix(name, "file") && name != "file":
