@@ -99,3 +99,12 @@ func TestATextThatForbidsADeletionOrNamesNoFileAllowsNone(t *testing.T) {
 		})
 	}
 }
+
+func TestARunThatEndsDuringARebaseDoesNotAdviseAStash(t *testing.T) {
+	scenario(t, plan("One"), func(w *world) {
+		w.duringTaskOne(func() { w.Git("-c", "sequence.editor=echo break >", "rebase", "--quiet", "--interactive", "HEAD") })
+		w.Has(w.run(1), "since a git rebase is in progress: run again once that has changed")
+		w.Git("rebase", "--continue")
+		w.run(0)
+	})
+}

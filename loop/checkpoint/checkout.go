@@ -42,9 +42,9 @@ func (c *Checkout) Commits() bool { return c.commits }
 
 // RequireCaughtUp returns an error if the checkout has not followed the run, so that it cannot be the run's work tree.
 func (c *Checkout) RequireCaughtUp() error {
-	obstacle := recorder.Read(c.recorder, func(s *event.State) string { return s.Checkout.Obstacle })
-	if obstacle != "" {
-		return fmt.Errorf("your checkout is behind the run, since %s: commit or stash that, then run again", obstacle)
+	at := recorder.Read(c.recorder, func(s *event.State) event.Checkout { return s.Checkout })
+	if at.Obstacle != "" {
+		return fmt.Errorf("your checkout is behind the run, since %s: %s", at.Obstacle, at.Advice())
 	}
 	return nil
 }

@@ -1,6 +1,9 @@
 package event
 
-import "slices"
+import (
+	"slices"
+	"strings"
+)
 
 // Checkout is how far the user's checkout has followed the run.
 type Checkout struct {
@@ -12,6 +15,14 @@ type Checkout struct {
 	Files string `json:"files" scrub:"-"`
 	// Obstacle says why it is behind the run. It is "" if it is not.
 	Obstacle string `json:"obstacle,omitempty"`
+}
+
+// Advice says how to get past the obstacle. Only an edit can be committed or stashed.
+func (c Checkout) Advice() string {
+	if strings.HasPrefix(c.Obstacle, "your edit ") {
+		return "commit or stash that, then run again"
+	}
+	return "run again once that has changed"
 }
 
 // Followed says where the user's checkout stands, after Ralph has looked at it or moved it.

@@ -23,8 +23,8 @@ func Verdict(run *event.State, checks []string) event.RunEnded {
 			faults = append(faults, fmt.Sprintf("task %d waits for your yes: `ralph approve %[1]d` lands it", t.Number))
 		}
 	}
-	if obstacle := run.Checkout.Obstacle; obstacle != "" {
-		faults = append(faults, fmt.Sprintf("the branch lacks the finished work, since %s: commit or stash that, then run again", obstacle))
+	if at := run.Checkout; at.Obstacle != "" {
+		faults = append(faults, fmt.Sprintf("the branch lacks the finished work, since %s: %s", at.Obstacle, at.Advice()))
 	}
 	for _, name := range checks {
 		result := slices.IndexFunc(run.Checks, func(c event.CheckFinished) bool { return c.Name == name })
