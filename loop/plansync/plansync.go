@@ -127,8 +127,9 @@ func (r *reconciler) merge(spec event.TaskSpec, known *event.Task) event.TaskSpe
 		spec.Marked = done
 		r.result.Mismarked = append(r.result.Mismarked, spec.ID)
 	}
-	// A mark outlasts its commit in a plan that git ignores, or in a checkout that had followed half way. It is not the user's word.
-	if known.StaleMark && spec.Marked && !done {
+	// A mark outlasts its commit in a plan that git ignores, in a checkout that had followed half way, or in a stash of that.
+	// So until the task has landed again, no mark is the user's word.
+	if known.StaleMark && !done {
 		spec.Marked = false
 		spec.StaleMark = true
 	}
