@@ -108,3 +108,16 @@ func TestARunThatEndsDuringARebaseDoesNotAdviseAStash(t *testing.T) {
 		w.run(0)
 	})
 }
+
+func TestAnEditToAFileThatTheUserFirstCommitsDuringATaskStaysUncommitted(t *testing.T) {
+	scenario(t, plan("One"), func(w *world) {
+		w.Write(files{"notes": "a draft\n"})
+		w.duringTaskOne(func() {
+			w.Commit(files{"notes": "committed\n"})
+			w.Write(files{"notes": "my later edit\n"})
+		})
+		w.run(0)
+		w.Lacks(w.Git("log", "--all", "--patch"), "my later edit")
+		equal(w, w.Read("notes")+w.Git("status", "--porcelain"), "my later edit\n M notes")
+	})
+}

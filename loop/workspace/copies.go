@@ -68,7 +68,8 @@ func (u *userCopies) watch(untracked, judging []string) {
 	u.files.StaysOut = func(path string) bool { return u.isCopy(path) && !u.isAdopted(path) }
 }
 
-// forgetTracked stops watching the paths that a commit has. Putting such a copy back would commit the user's version of the file.
+// forgetTracked stops watching the files that a commit has, when the work moves onto that. They are no copies any more,
+// and to put one back would bring the user's uncommitted edits to it into the task's commit.
 func (u *userCopies) forgetTracked(commit string) {
 	maps.DeleteFunc(u.stamps, func(path string, _ stamp) bool { return u.files.Has(commit, path) })
 }

@@ -215,6 +215,7 @@ func (w *Private) moveOnto(saved gitops.Saved, onto event.Checkpoint) (conflicts
 	if err != nil {
 		return nil, err
 	}
+	w.copies.forgetTracked(onto.Commit)
 	now, err := files.Snapshot()
 	if err != nil {
 		return nil, err
