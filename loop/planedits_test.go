@@ -39,6 +39,23 @@ func TestATaskThatIsAddedDuringAnIterationIsNeverMarkedInPlaceOfAnother(t *testi
 	}
 }
 
+func TestATaskThatTheUserAddsAndTheAgentTicksStillRuns(t *testing.T) {
+	scenarioBothWays(t, plan("One"), func(w *world) {
+		tickAll := script(`touch one; sed 's/- \[ \]/- [x]/' PLAN.md > ticked; mv ticked PLAN.md`)
+		w.Cast(event.Executor, func(r request) reply {
+			if r.Task() != "One" {
+				return diligent(r)
+			}
+			if r.Turn == 0 {
+				w.Write(plan("One", "Two"))
+			}
+			return r.Play(tickAll, finish("Done."))
+		})
+		w.run(0)
+		equal(w, w.Sessions(), "One,Two")
+	})
+}
+
 func TestATaskWhoseTitleGetsARemarkIsStillThatTask(t *testing.T) {
 	scenarioInPlace(t, plan("One", "Two"), func(w *world) {
 		w.duringTaskOne(func() { w.Write(files{"PLAN.md": checklist("One (see one.txt)", "Two")}) })

@@ -74,10 +74,20 @@ func (r *reconciler) listEntries(ids []string) {
 		if known := r.state.Task(spec.ID); known != nil {
 			spec = r.merge(spec, known)
 		} else if r.duringIteration() {
-			r.suspect(fmt.Sprintf("the task %q was added to the plan", spec.Title))
+			spec = r.admit(spec)
 		}
 		r.listWithSteps(spec)
 	}
+}
+
+// admit takes in a task that was added during an iteration. The agent may have ticked it, so its mark does not count.
+func (r *reconciler) admit(spec event.TaskSpec) event.TaskSpec {
+	r.suspect(fmt.Sprintf("the task %q was added to the plan", spec.Title))
+	if spec.Marked && KeepsMarks(r.reading.Plan) {
+		spec.Marked = false
+		r.result.Mismarked = append(r.result.Mismarked, spec.ID)
+	}
+	return spec
 }
 
 // specOf describes an entry with the run's ids in place of the plan's.

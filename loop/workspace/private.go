@@ -228,7 +228,6 @@ func (w *Private) moveOnto(saved gitops.Saved, onto event.Checkpoint) (conflicts
 	if err := w.Save(moved, now); err != nil {
 		return nil, err
 	}
-	w.copies.forgetTracked(onto.Commit)
 	w.inspector.merged = conflicts
 	w.inspector.guard.Base = onto.Commit
 	w.inspector.guard.Head = onto.Commit

@@ -122,7 +122,7 @@ func (s setup) sayWhatTheCheckoutLacks(leased *lease, landed guard.Work, rec *re
 	ignored, _ := equip.Changed(context.Background(), leased.equipOptions(landed.Tree)) // This is only advice.
 	ignored = slices.DeleteFunc(ignored, func(path string) bool { return !rec.FirstTime("ignored " + path) })
 	if len(ignored) > 0 {
-		rec.Warn("", fmt.Sprintf("Your checkout lacks the task's changes to %s, which git ignores. They are in the workspace, %s.", phrase.List(ignored), files.Root))
+		rec.Warn("", fmt.Sprintf("Your checkout lacks the task's changes to %s, which git ignores. They are in the workspace, or set aside next to it, below %s.", phrase.List(ignored), leased.slot.dir))
 	}
 }
 
