@@ -24,10 +24,10 @@ var notInherited = regexp.MustCompile(`^(remote|branch|url|credential|http|submo
 var cloneSettings = append([]string{"core.repositoryformatversion=0", "core.bare=false", "gc.auto=0", "maintenance.auto=false",
 	"url.only-ralph-pushes://.pushInsteadOf="}, plainIndex...)
 
-// CloneTemplate reads the repository as it is now.
-func (r *Repo) CloneTemplate() (*CloneTemplate, error) {
+// NewCloneTemplate reads a repository as it is now.
+func NewCloneTemplate(repo *Repo) (*CloneTemplate, error) {
 	// All levels are read, since one that is included only for this folder, such as an identity, would not apply in the clone's.
-	listed, err := r.git("config", "--list", "--null")
+	listed, err := repo.git("config", "--list", "--null")
 	if err != nil {
 		return nil, fmt.Errorf("read git's settings: %w", err)
 	}
@@ -46,17 +46,17 @@ func (r *Repo) CloneTemplate() (*CloneTemplate, error) {
 		config.WriteString(configEntry(key, value))
 	}
 	// Builds ask for the latest tag, and linters for what has changed since main.
-	refs, err := r.do(context.Background(), call{args: []string{"for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/tags", "refs/remotes"}})
+	refs, err := repo.do(context.Background(), call{args: []string{"for-each-ref", "--format=%(objectname) %(refname)", "refs/heads", "refs/tags", "refs/remotes"}})
 	if err != nil {
 		return nil, fmt.Errorf("list the refs: %w", err)
 	}
-	files := map[string]string{"config": config.String(), "packed-refs": refs, "objects/info/alternates": filepath.Join(r.CommonDir, "objects") + "\n"}
+	files := map[string]string{"config": config.String(), "packed-refs": refs, "objects/info/alternates": filepath.Join(repo.CommonDir, "objects") + "\n"}
 	for _, name := range []string{"shallow", "info/exclude", "info/attributes"} {
-		if text, err := os.ReadFile(filepath.Join(r.CommonDir, filepath.FromSlash(name))); err == nil {
+		if text, err := os.ReadFile(filepath.Join(repo.CommonDir, filepath.FromSlash(name))); err == nil {
 			files[name] = string(text)
 		}
 	}
-	return &CloneTemplate{commonDir: r.CommonDir, files: files}, nil
+	return &CloneTemplate{commonDir: repo.CommonDir, files: files}, nil
 }
 
 var configEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`, "\n", `\n`)

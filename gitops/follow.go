@@ -29,118 +29,114 @@ type Move struct {
 	Want    string
 }
 
+// Mover moves a checkout that someone is using, and its branch. Where that would lose anything it refuses, with an *InTheWay.
+type Mover struct{ repo *Repo }
+
+// NewMover returns the mover of a checkout.
+func NewMover(repo *Repo) Mover { return Mover{repo: repo} }
+
 // Follow moves the checkout, which is on the branch, and loses nothing. It uses git's two-way merge, which keeps edits to all
 // other files and refuses if one of them is in the way. Unlike `git merge` that never moves whichever branch is checked out,
 // so it is safe even if the user switches at that moment. It can be repeated after a crash.
-func (r *Repo) Follow(move Move) error {
+func (m Mover) Follow(move Move) error {
 	if err := move.Known.check(); err != nil {
 		return err
 	}
-	onDisk, err := r.Observe(move.Known.tree, move.Carried)
+	onDisk, err := m.repo.Observe(move.Known.tree, move.Carried)
 	if err != nil {
 		return err
 	}
-	edited, err := r.changedAmong(move.Known.tree, onDisk, move.Carried)
+	edited, err := m.repo.changedAmong(move.Known.tree, onDisk, move.Carried)
 	if err != nil {
 		return err
 	}
-	stale, err := r.changedAmong(onDisk, move.Want, move.Carried)
+	stale, err := m.repo.changedAmong(onDisk, move.Want, move.Carried)
 	if err != nil {
 		return err
 	}
 	for _, file := range stale {
-		if slices.Contains(edited, file) && r.Has(onDisk, file) || r.isBlocked(file, move.Known.tree) {
+		if slices.Contains(edited, file) && m.repo.Has(onDisk, file) || m.isBlocked(file, move.Known.tree) {
 			return &InTheWay{What: "your edit to " + file + " is in the way"}
 		}
 	}
 	if move.From != move.To {
-		stale, err = r.followCommits(move, onDisk, stale)
+		stale, err = m.followCommits(move, onDisk, stale)
 		if err != nil {
 			return err
 		}
 	}
-	return r.writeFrom(move.Want, stale)
-}
-
-// changedAmong lists those of some paths that differ between two trees.
-func (r *Repo) changedAmong(a, b string, paths []string) ([]string, error) {
-	changed, err := r.ChangedPaths(a, b)
-	wanted := make(map[string]bool, len(paths))
-	for _, file := range paths {
-		wanted[file] = true
-	}
-	return slices.DeleteFunc(changed, func(file string) bool { return !wanted[file] }), err
+	return m.writeFrom(move.Want, stale)
 }
 
 // followCommits moves the branch, the index and the files that are clean. It returns the carried files that are still to be written.
-func (r *Repo) followCommits(move Move, onDisk string, stale []string) ([]string, error) {
-	moving, err := r.ChangedPaths(move.From, move.To)
+func (m Mover) followCommits(move Move, onDisk string, stale []string) ([]string, error) {
+	moving, err := m.repo.ChangedPaths(move.From, move.To)
 	if err != nil {
 		return nil, err
 	}
-	uncommitted, err := r.changedAmong(move.From, onDisk, move.Carried)
+	uncommitted, err := m.repo.changedAmong(move.From, onDisk, move.Carried)
 	if err != nil {
 		return nil, err
 	}
 	// Git would refuse to touch these, so they are left out of its merge.
 	byHand := slices.DeleteFunc(slices.Clone(uncommitted), func(file string) bool { return !slices.Contains(moving, file) })
-	if err := r.checkRoomFor(move, moving, byHand); err != nil {
+	if err := m.checkRoomFor(move, moving, byHand); err != nil {
 		return nil, err
 	}
-	if err := r.moveFilesAndBranch(move, byHand); err != nil {
+	if err := m.moveFilesAndBranch(move, byHand); err != nil {
 		return nil, err
 	}
-	beyondCommit, err := r.changedAmong(move.To, move.Want, move.Carried)
+	beyondCommit, err := m.repo.changedAmong(move.To, move.Want, move.Carried)
 	isStillStale := func(file string) bool { return slices.Contains(uncommitted, file) || !slices.Contains(moving, file) }
 	stale = slices.DeleteFunc(stale, func(file string) bool { return !isStillStale(file) })
 	return slices.Concat(stale, beyondCommit), err
 }
 
 // moveFilesAndBranch only stages the files that are moved by hand.
-func (r *Repo) moveFilesAndBranch(move Move, byHand []string) error {
-	from, err := r.Overlay(move.From, move.To, byHand)
+func (m Mover) moveFilesAndBranch(move Move, byHand []string) error {
+	from, err := m.repo.Overlay(move.From, move.To, byHand)
 	if err != nil {
 		return err
 	}
-	if err := r.stageFrom(move.To, byHand); err != nil {
+	if err := m.stageFrom(move.To, byHand); err != nil {
 		return err
 	}
-	if err := r.mergeTwoWay(from, move.To); err != nil {
-		return errors.Join(err, r.stageFrom(move.From, byHand))
+	if err := m.mergeTwoWay(from, move.To); err != nil {
+		return errors.Join(err, m.stageFrom(move.From, byHand))
 	}
-	err = r.moveBranch(move.Branch, move.From, move.To)
+	err = m.moveBranch(move.Branch, move.From, move.To)
 	if _, overtaken := errors.AsType[*InTheWay](err); overtaken {
 		// The user has committed at this very moment. If git refuses the way back, the files are only staged changes.
-		_ = r.takeBack(move, from, byHand)
+		_ = m.takeBack(move, from, byHand)
 	}
 	return err
 }
 
 // takeBack reverses a merge from a tree, except in the files that the user's commit has taken in.
-func (r *Repo) takeBack(move Move, from string, byHand []string) error {
-	committed, err := r.ChangedPaths(move.From, "HEAD")
+func (m Mover) takeBack(move Move, from string, byHand []string) error {
+	committed, err := m.repo.ChangedPaths(move.From, "HEAD")
 	if err != nil {
 		return err
 	}
-	back, err := r.Overlay(from, move.To, committed)
+	back, err := m.repo.Overlay(from, move.To, committed)
 	if err != nil {
 		return err
 	}
-	if err := r.mergeTwoWay(move.To, back); err != nil {
+	if err := m.mergeTwoWay(move.To, back); err != nil {
 		return err
 	}
-	return r.stageFrom("HEAD", byHand)
+	return m.stageFrom("HEAD", byHand)
 }
 
 // checkRoomFor finds what git would not protect: an ignored file where a new one goes, and a staged version of a carried file.
-func (r *Repo) checkRoomFor(move Move, moving, byHand []string) error {
+func (m Mover) checkRoomFor(move Move, moving, byHand []string) error {
 	var occupied []string
 	for _, file := range moving {
-		if !slices.Contains(byHand, file) && r.Has(move.To, file) {
-			occupied = append(occupied, r.untrackedAt(file, move.From)...)
+		if !slices.Contains(byHand, file) && m.repo.Has(move.To, file) {
+			occupied = append(occupied, m.untrackedAt(file, move.From)...)
 		}
 	}
-	ignored, err := r.Ignored(occupied)
+	ignored, err := m.repo.Ignored(occupied)
 	if err != nil {
 		return err
 	}
@@ -150,34 +146,34 @@ func (r *Repo) checkRoomFor(move Move, moving, byHand []string) error {
 	if len(byHand) == 0 {
 		return nil
 	}
-	status, err := r.Status()
+	status, err := m.repo.Status()
 	for _, entry := range status.Entries {
-		if entry.Staged && entry.Unstaged && slices.Contains(byHand, entry.Path) && !r.isStagedAs(move.To, entry.Path) {
+		if entry.Staged && entry.Unstaged && slices.Contains(byHand, entry.Path) && !m.isStagedAs(move.To, entry.Path) {
 			return &InTheWay{What: "the version of " + entry.Path + " that you have staged is in the way"}
 		}
 	}
 	return err
 }
 
-func (r *Repo) isStagedAs(commit, file string) bool {
-	_, err := r.git("diff-index", "--cached", "--quiet", commit, "--", file)
+func (m Mover) isStagedAs(commit, file string) bool {
+	_, err := m.repo.git("diff-index", "--cached", "--quiet", commit, "--", file)
 	return err == nil
 }
 
 // untrackedAt lists what is on disk, and not in a tree, that a file at the path would replace:
 // a file there, the files of a folder there, or a file where one of its folders belongs.
-func (r *Repo) untrackedAt(file, tree string) []string {
+func (m Mover) untrackedAt(file, tree string) []string {
 	for dir := path.Dir(file); dir != "."; dir = path.Dir(dir) {
-		if info, err := os.Lstat(r.Abs(dir)); err == nil && !info.IsDir() {
+		if info, err := os.Lstat(m.repo.Abs(dir)); err == nil && !info.IsDir() {
 			file = dir
 		}
 	}
-	if r.HasFile(tree, file) {
+	if m.repo.HasFile(tree, file) {
 		return nil
 	}
 	var found []string
-	_ = filepath.WalkDir(r.Abs(file), func(name string, entry fs.DirEntry, err error) error {
-		if rel, _ := r.Rel(name); err == nil && !entry.IsDir() && !r.Has(tree, rel) {
+	_ = filepath.WalkDir(m.repo.Abs(file), func(name string, entry fs.DirEntry, err error) error {
+		if rel, _ := m.repo.Rel(name); err == nil && !entry.IsDir() && !m.repo.Has(tree, rel) {
 			found = append(found, rel)
 		}
 		return nil // What cannot be read is for git to report.
@@ -186,29 +182,29 @@ func (r *Repo) untrackedAt(file, tree string) []string {
 }
 
 // isBlocked reports whether writing a file would replace a folder, or a file above it, that a tree does not have.
-func (r *Repo) isBlocked(file, tree string) bool {
-	return slices.ContainsFunc(r.untrackedAt(file, tree), func(other string) bool { return other != file })
+func (m Mover) isBlocked(file, tree string) bool {
+	return slices.ContainsFunc(m.untrackedAt(file, tree), func(other string) bool { return other != file })
 }
 
-func (r *Repo) stageFrom(commit string, paths []string) error {
+func (m Mover) stageFrom(commit string, paths []string) error {
 	if len(paths) == 0 {
 		return nil
 	}
-	_, err := r.run(call{args: []string{"reset", "--quiet", commit, "--pathspec-from-file=-", "--pathspec-file-nul"}, stdin: joinNUL(paths)})
+	_, err := m.repo.run(call{args: []string{"reset", "--quiet", commit, "--pathspec-from-file=-", "--pathspec-file-nul"}, stdin: joinNUL(paths)})
 	return err
 }
 
 // refusedPath finds the file in git's refusal to merge.
 var refusedPath = regexp.MustCompile(`(?m)^error: (?:Entry|Untracked working tree file|Updating) '(.*)' `)
 
-func (r *Repo) mergeTwoWay(from, to string) error {
+func (m Mover) mergeTwoWay(from, to string) error {
 	merge := call{args: []string{"read-tree", "-m", "-u", "--no-recurse-submodules", from, to}}
-	if _, err := r.run(merge); err == nil {
+	if _, err := m.repo.run(merge); err == nil {
 		return nil
 	}
 	// A file that has only been touched looks edited until the index is refreshed.
-	r.refresh()
-	_, err := r.run(merge)
+	m.repo.refresh()
+	_, err := m.repo.run(merge)
 	failure, failed := errors.AsType[*Error](err)
 	if !failed {
 		return err
@@ -220,40 +216,40 @@ func (r *Repo) mergeTwoWay(from, to string) error {
 }
 
 // moveBranch moves a branch only if it is still at from.
-func (r *Repo) moveBranch(branch, from, to string) error {
-	_, err := r.git("update-ref", "-m", "ralph", heads+branch, to, from)
-	if err != nil && r.Tip(branch) != from {
+func (m Mover) moveBranch(branch, from, to string) error {
+	_, err := m.repo.git("update-ref", "-m", "ralph", heads+branch, to, from)
+	if err != nil && m.repo.Tip(branch) != from {
 		return &InTheWay{What: "the branch has moved just now"}
 	}
 	return err
 }
 
 // MoveIdleBranch moves a branch from one commit to another, unless some work tree has it checked out. from is "" for one that is gone.
-func (r *Repo) MoveIdleBranch(branch, from, to string) error {
-	where, err := r.git("for-each-ref", "--format=%(worktreepath)", heads+branch)
+func (m Mover) MoveIdleBranch(branch, from, to string) error {
+	where, err := m.repo.git("for-each-ref", "--format=%(worktreepath)", heads+branch)
 	if err != nil {
 		return err
 	}
 	if where = strings.TrimSpace(where); where != "" {
 		return &InTheWay{What: "the branch is checked out in " + where}
 	}
-	return r.moveBranch(branch, from, to)
+	return m.moveBranch(branch, from, to)
 }
 
 // writeFrom makes files what they are in a tree, or removes them, and leaves the index alone.
-func (r *Repo) writeFrom(tree string, paths []string) error {
+func (m Mover) writeFrom(tree string, paths []string) error {
 	var present []string
 	for _, file := range paths {
-		if r.HasFile(tree, file) {
+		if m.repo.HasFile(tree, file) {
 			present = append(present, file)
-		} else if err := r.removeWithEmptyFolders(file); err != nil {
+		} else if err := m.removeWithEmptyFolders(file); err != nil {
 			return fmt.Errorf("remove %s: %w", file, err)
 		}
 	}
 	if len(present) == 0 {
 		return nil
 	}
-	_, err := r.run(call{
+	_, err := m.repo.run(call{
 		args:   []string{"restore", "--source", tree, "--worktree", "--pathspec-from-file=-", "--pathspec-file-nul"},
 		config: []string{"core.hooksPath=" + os.DevNull},
 		stdin:  joinNUL(present),
@@ -261,12 +257,12 @@ func (r *Repo) writeFrom(tree string, paths []string) error {
 	return err
 }
 
-func (r *Repo) removeWithEmptyFolders(file string) error {
-	if err := removeIfThere(r.Abs(file)); err != nil {
+func (m Mover) removeWithEmptyFolders(file string) error {
+	if err := removeIfThere(m.repo.Abs(file)); err != nil {
 		return err
 	}
 	for dir := path.Dir(file); dir != "."; dir = path.Dir(dir) {
-		if os.Remove(r.Abs(dir)) != nil {
+		if os.Remove(m.repo.Abs(dir)) != nil {
 			break // It is not empty.
 		}
 	}

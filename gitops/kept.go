@@ -25,28 +25,34 @@ type Kept struct {
 	Path string `json:"path,omitempty"`
 }
 
+// Shelf holds all that is kept in a repository.
+type Shelf struct{ repo *Repo }
+
+// ShelfOf returns a repository's shelf.
+func ShelfOf(repo *Repo) Shelf { return Shelf{repo: repo} }
+
 // KeepForGood keeps saved files until the user gives them up by name, which it returns.
-func (r *Repo) KeepForGood(saved Saved, what string) (string, error) {
+func (s Shelf) KeepForGood(saved Saved, what string) (string, error) {
 	if err := saved.check(); err != nil {
 		return "", err
 	}
-	commit, err := r.CommitTree(saved.tree, what+"\n", saved.commit)
+	commit, err := s.repo.CommitTree(saved.tree, what+"\n", saved.commit)
 	if err != nil {
 		return "", err
 	}
 	name := commit[:nameLength]
-	return name, r.all([]string{"update-ref", keptRefs + name, commit})
+	return name, s.repo.all([]string{"update-ref", keptRefs + name, commit})
 }
 
-func (r *Repo) keptFolder() string { return filepath.Join(r.CommonDir, "ralph", "kept") }
+func (s Shelf) folder() string { return filepath.Join(s.repo.CommonDir, "ralph", "kept") }
 
-func (r *Repo) keptCopy(name, file string) Kept {
-	return Kept{Name: name, What: "your " + file + ", which git does not have", Path: filepath.Join(r.keptFolder(), name, file)}
+func (s Shelf) describeCopy(name, file string) Kept {
+	return Kept{Name: name, What: "your " + file + ", which git does not have", Path: filepath.Join(s.folder(), name, file)}
 }
 
 // KeepCopy is KeepForGood for a file or folder that git does not have.
-func (r *Repo) KeepCopy(path string) (Kept, error) {
-	kept := r.keptCopy(strings.ToLower(rand.Text()[:nameLength]), filepath.Base(path))
+func (s Shelf) KeepCopy(path string) (Kept, error) {
+	kept := s.describeCopy(strings.ToLower(rand.Text()[:nameLength]), filepath.Base(path))
 	if err := os.MkdirAll(filepath.Dir(kept.Path), 0o700); err != nil {
 		return Kept{}, err
 	}
@@ -72,9 +78,9 @@ func copyAsItIs(from, to string) error {
 	return writeFileOrLink(to, data, info.Mode())
 }
 
-// ListKept lists all that is kept for good: the commits, the oldest first, and then the copies.
-func (r *Repo) ListKept() ([]Kept, error) {
-	listed, err := r.git("for-each-ref", "--sort=committerdate", "--format=%(refname:lstrip=3) %(subject)", keptRefs)
+// List lists all that is kept for good: the commits, the oldest first, and then the copies.
+func (s Shelf) List() ([]Kept, error) {
+	listed, err := s.repo.git("for-each-ref", "--sort=committerdate", "--format=%(refname:lstrip=3) %(subject)", keptRefs)
 	if err != nil {
 		return nil, err
 	}
@@ -83,17 +89,17 @@ func (r *Repo) ListKept() ([]Kept, error) {
 		name, what, _ := strings.Cut(strings.TrimSpace(line), " ")
 		kept = append(kept, Kept{Name: name, What: what})
 	}
-	copies, err := fs.Glob(os.DirFS(r.keptFolder()), "*/*")
+	copies, err := fs.Glob(os.DirFS(s.folder()), "*/*")
 	for _, each := range copies {
 		name, file, _ := strings.Cut(each, "/")
-		kept = append(kept, r.keptCopy(name, file))
+		kept = append(kept, s.describeCopy(name, file))
 	}
 	return kept, err
 }
 
-// DropKept gives up what is kept under a name.
-func (r *Repo) DropKept(name string) error {
-	kept, err := r.ListKept()
+// Drop gives up what is kept under a name.
+func (s Shelf) Drop(name string) error {
+	kept, err := s.List()
 	if err != nil {
 		return err
 	}
@@ -104,5 +110,5 @@ func (r *Repo) DropKept(name string) error {
 	case kept[at].Path != "":
 		return os.RemoveAll(filepath.Dir(kept[at].Path))
 	}
-	return r.all([]string{"update-ref", "-d", keptRefs + name})
+	return s.repo.all([]string{"update-ref", "-d", keptRefs + name})
 }

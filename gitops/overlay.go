@@ -1,17 +1,13 @@
 package gitops
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/natefinch/atomic"
 )
 
 // editTree returns the tree that some commands make of another. They work on an index of their own, so the user's is not touched.
@@ -121,38 +117,4 @@ func (r *Repo) WithTexts(base string, texts map[string][]byte) (string, error) {
 		_, err := r.run(call{args: []string{"update-index", "-z", "--index-info"}, stdin: joinNUL(entries), index: index})
 		return err
 	})
-}
-
-// MergeKeepingBoth merges two versions of a text line by line. Where both have changed the same place, it keeps the lines of both.
-func (r *Repo) MergeKeepingBoth(base, ours, theirs string) ([]byte, error) {
-	scratch, err := os.MkdirTemp("", "ralph-merge-")
-	if err != nil {
-		return nil, err
-	}
-	defer os.RemoveAll(scratch)
-	if err := writeFiles(scratch, map[string]string{"ours": ours, "base": base, "theirs": theirs}); err != nil {
-		return nil, err
-	}
-	in := func(name string) string { return filepath.Join(scratch, name) }
-	if _, err := r.git("merge-file", "--union", in("ours"), in("base"), in("theirs")); err != nil {
-		return nil, err
-	}
-	return os.ReadFile(in("ours"))
-}
-
-// KeepBothOnMerge has git merge a file at the root that way, in this repository. It leaves an attribute that the user has set as it is.
-func (r *Repo) KeepBothOnMerge(name string) error {
-	current, err := r.git("check-attr", "merge", "--", name)
-	if err != nil || !strings.HasSuffix(current, ": unspecified") {
-		return err
-	}
-	file := filepath.Join(r.CommonDir, "info", "attributes")
-	rules, err := os.ReadFile(file)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(file), 0o755); err != nil {
-		return err
-	}
-	return atomic.WriteFile(file, strings.NewReader("/"+name+" merge=union\n"+string(rules)))
 }

@@ -17,9 +17,15 @@ type RefMove struct {
 	ByAgent bool
 }
 
+// Reflog tells who has moved a repository's refs.
+type Reflog struct{ repo *Repo }
+
+// ReflogOf returns a repository's log of refs.
+func ReflogOf(repo *Repo) Reflog { return Reflog{repo: repo} }
+
 // MovesSince lists how a ref has moved since it was last at a commit, the latest move first. A ref without a log shows none.
-func (r *Repo) MovesSince(ref, commit string) []RefMove {
-	listed, _ := r.git("log", "--walk-reflogs", "--max-count=500", "--format=%H %gn", ref, "--")
+func (l Reflog) MovesSince(ref, commit string) []RefMove {
+	listed, _ := l.repo.git("log", "--walk-reflogs", "--max-count=500", "--format=%H %gn", ref, "--")
 	var moves []RefMove
 	for line := range strings.Lines(listed) {
 		to, who, _ := strings.Cut(strings.TrimSpace(line), " ")
@@ -32,16 +38,16 @@ func (r *Repo) MovesSince(ref, commit string) []RefMove {
 }
 
 // AgentHasMoved reports whether an agent has moved a branch since it was at a commit.
-func (r *Repo) AgentHasMoved(branch, since string) bool {
-	return slices.ContainsFunc(r.MovesSince(heads+branch, since), func(move RefMove) bool { return move.ByAgent })
+func (l Reflog) AgentHasMoved(branch, since string) bool {
+	return slices.ContainsFunc(l.MovesSince(heads+branch, since), func(move RefMove) bool { return move.ByAgent })
 }
 
 // UsersTip is where the user has last put a branch since it was at a commit, or that commit if they have not moved it.
 // Without a log, every move is taken for theirs.
-func (r *Repo) UsersTip(branch, since string) string {
-	moves := r.MovesSince(heads+branch, since)
+func (l Reflog) UsersTip(branch, since string) string {
+	moves := l.MovesSince(heads+branch, since)
 	if len(moves) == 0 {
-		return cmp.Or(r.Tip(branch), since)
+		return cmp.Or(l.repo.Tip(branch), since)
 	}
 	for _, move := range moves {
 		if !move.ByAgent {

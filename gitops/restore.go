@@ -63,7 +63,7 @@ func (w *WorkTree) rescueObstacles(from, to string, paths []string) ([]Kept, err
 	}
 	var copies []Kept
 	for _, obstacle := range obstacles {
-		kept, err := w.KeepCopy(w.Abs(obstacle))
+		kept, err := ShelfOf(w.Repo).KeepCopy(w.Abs(obstacle))
 		if err != nil {
 			return nil, err
 		}

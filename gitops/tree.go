@@ -170,3 +170,13 @@ func (r *Repo) IsEmpty(treeish string) bool {
 	tree, err := r.tree(treeish)
 	return err == nil && len(tree.Entries) == 0
 }
+
+// changedAmong lists those of some paths that differ between two trees.
+func (r *Repo) changedAmong(a, b string, paths []string) ([]string, error) {
+	changed, err := r.ChangedPaths(a, b)
+	wanted := make(map[string]bool, len(paths))
+	for _, file := range paths {
+		wanted[file] = true
+	}
+	return slices.DeleteFunc(changed, func(file string) bool { return !wanted[file] }), err
+}

@@ -283,7 +283,7 @@ func (w *world) undo() {
 // kept is all that Ralph keeps for good: the descriptions, and the text of every file.
 func (w *world) kept() string {
 	w.Helper()
-	listed, err := w.openRepo().ListKept()
+	listed, err := gitops.ShelfOf(w.openRepo()).List()
 	w.Must(err)
 	var text strings.Builder
 	for _, each := range listed {

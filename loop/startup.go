@@ -296,7 +296,7 @@ func (s *startup) createBranch(base string) error {
 		}
 	}
 	// Each plan's branch adds to PROGRESS.md, so two of them would always conflict there.
-	if err := s.options.Repo.KeepBothOnMerge(filepath.Base(plan.ProgressPath(s.options.Repo.Root))); err != nil {
+	if err := gitops.KeepBothOnMerge(s.options.Repo, filepath.Base(plan.ProgressPath(s.options.Repo.Root))); err != nil {
 		return fmt.Errorf("tell git how to merge PROGRESS.md: %w", err)
 	}
 	return s.plans.Locate()

@@ -90,7 +90,7 @@ func (f *Follower) moveCheckout(from, to event.Checkout, carried []string) error
 	if err != nil {
 		return err
 	}
-	return f.repo.Follow(gitops.Move{Branch: f.branch, From: from.Head, To: to.Head, Carried: carried, Known: known, Want: to.Files})
+	return gitops.NewMover(f.repo).Follow(gitops.Move{Branch: f.branch, From: from.Head, To: to.Head, Carried: carried, Known: known, Want: to.Files})
 }
 
 // moveBranchAlone moves the branch while the user is on another, and returns the files that they will find when they come back.
@@ -100,7 +100,7 @@ func (f *Follower) moveBranchAlone(from event.Checkout, head string) (string, er
 		if tip == "" {
 			expected = ""
 		}
-		if err := f.repo.MoveIdleBranch(f.branch, expected, head); err != nil {
+		if err := gitops.NewMover(f.repo).MoveIdleBranch(f.branch, expected, head); err != nil {
 			return "", err
 		}
 	}

@@ -14,7 +14,7 @@ import (
 
 // KeepForGood keeps saved files until the user gives them up by name, and tells them so. what says what they are.
 func (t *Timeline) KeepForGood(saved gitops.Saved, what string) error {
-	name, err := t.Repo.KeepForGood(saved, event.Printable(t.Recorder.Mask(what)))
+	name, err := gitops.ShelfOf(t.Repo).KeepForGood(saved, event.Printable(t.Recorder.Mask(what)))
 	if err != nil {
 		return fmt.Errorf("keep %s: %w", what, err)
 	}
@@ -32,7 +32,7 @@ func (t *Timeline) KeepTakenOut(saved gitops.Saved, paths []string) error {
 
 // KeepFile is KeepForGood for a file that git does not have, and that is about to be overwritten.
 func (t *Timeline) KeepFile(name string) error {
-	kept, err := t.Repo.KeepCopy(name)
+	kept, err := gitops.ShelfOf(t.Repo).KeepCopy(name)
 	if err == nil {
 		t.announceCopy(kept)
 	}

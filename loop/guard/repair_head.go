@@ -68,7 +68,7 @@ func (g *Guard) keepCommitsLeftBehind() error {
 }
 
 func (g *Guard) onlyAgentMovedHead() bool {
-	moves := g.Work.MovesSince("HEAD", g.Head)
+	moves := gitops.ReflogOf(g.Work.Repo).MovesSince("HEAD", g.Head)
 	return len(moves) > 0 && !slices.ContainsFunc(moves, func(move gitops.RefMove) bool { return !move.ByAgent })
 }
 

@@ -35,7 +35,7 @@ func (t *Trunks) Audit(repo *gitops.Repo) error {
 	defer t.mu.Unlock()
 	for name, was := range t.tips {
 		t.tips[name] = repo.Tip(name)
-		if t.tips[name] != was && was != "" && repo.AgentHasMoved(name, was) {
+		if t.tips[name] != was && was != "" && gitops.ReflogOf(repo).AgentHasMoved(name, was) {
 			return fmt.Errorf("a script of the agent's has moved %s: look at it with `git log %.12s..%[1]s`, "+
 				"take it back with `git branch --force %[1]s %.12[2]s`, then run again", name, was)
 		}

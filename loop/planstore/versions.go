@@ -3,6 +3,7 @@ package planstore
 import (
 	"slices"
 
+	"ralph/gitops"
 	"ralph/plan"
 )
 
@@ -95,7 +96,7 @@ func (s *Store) mergeLog(versions Versions, path string) ([]byte, error) {
 		}
 		texts = append(texts, text)
 	}
-	return s.repo.MergeKeepingBoth(texts[0], texts[1], texts[2])
+	return gitops.MergeKeepingBoth(s.repo, texts[0], texts[1], texts[2])
 }
 
 // repeatMarks makes each change of a mark that only the run has in the user's version of the plan, as far as that still has the task.

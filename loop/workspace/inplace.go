@@ -60,10 +60,10 @@ func (w *InPlace) buildOnUsersCommits() error {
 	if files.Tip(files.Branch) == rules.Head {
 		return nil
 	}
-	if files.OperationInProgress() != "" && !files.AgentHasMoved(files.Branch, rules.Head) {
+	if files.OperationInProgress() != "" && !gitops.ReflogOf(files.Repo).AgentHasMoved(files.Branch, rules.Head) {
 		return files.Ready()
 	}
-	tip := files.UsersTip(files.Branch, rules.Head)
+	tip := gitops.ReflogOf(files.Repo).UsersTip(files.Branch, rules.Head)
 	if tip == rules.Head {
 		return nil
 	}

@@ -78,7 +78,7 @@ func (p *Pool) take() (*lease, error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	if p.template == nil {
-		p.template, err = p.checkout.CloneTemplate()
+		p.template, err = gitops.NewCloneTemplate(p.checkout.Repo)
 		if err != nil {
 			return nil, err
 		}

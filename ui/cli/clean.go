@@ -139,7 +139,7 @@ func (o cleanOptions) dropKept(a *app) error {
 	if err != nil {
 		return err
 	}
-	kept, err := p.repo.ListKept()
+	kept, err := gitops.ShelfOf(p.repo).List()
 	if err != nil {
 		return err
 	}
@@ -150,7 +150,7 @@ func (o cleanOptions) dropKept(a *app) error {
 	if o.dryRun {
 		return a.println("This would give up " + kept[at].What + ".")
 	}
-	if err := p.repo.DropKept(o.drop); err != nil {
+	if err := gitops.ShelfOf(p.repo).Drop(o.drop); err != nil {
 		return err
 	}
 	return a.println("Gave up " + kept[at].What + ".")

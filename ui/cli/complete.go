@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ralph/gitops"
 	"ralph/loop/event"
 )
 
@@ -82,7 +83,7 @@ func (c completer) keptNames(*cobra.Command, []string, string) ([]string, cobra.
 	if err != nil {
 		return nil, cobra.ShellCompDirectiveNoFileComp
 	}
-	kept, _ := p.repo.ListKept()
+	kept, _ := gitops.ShelfOf(p.repo).List()
 	var names []string
 	for _, each := range kept {
 		names = append(names, cobra.CompletionWithDesc(each.Name, event.Printable(each.What)))

@@ -47,7 +47,7 @@ func (o statusOptions) run(ctx context.Context, a *app) error {
 		return browseThenListKept(ctx, a)
 	}
 	report := newStatusReport(&state)
-	report.Kept, err = a.project.repo.ListKept()
+	report.Kept, err = gitops.ShelfOf(a.project.repo).List()
 	switch {
 	case err != nil:
 		return err
@@ -64,7 +64,7 @@ func browseThenListKept(ctx context.Context, a *app) error {
 	if err := browse(ctx, a, false); err != nil {
 		return err
 	}
-	kept, err := a.project.repo.ListKept()
+	kept, err := gitops.ShelfOf(a.project.repo).List()
 	if err != nil {
 		return err
 	}
