@@ -2,7 +2,6 @@ package loop_test
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -20,30 +19,15 @@ import (
 // A user edits, stages, stashes, commits, pulls and switches at random, also between any two of Ralph's git commands. Beside them
 // a careless agent works, tasks fail, the run is rolled back, and Ralph is killed. Nothing that they wrote is ever lost or committed.
 func TestNothingOfTheUsersIsLostOrCommittedWhateverTheyDoBesideARun(t *testing.T) {
-	t.Parallel()
-	for seed := range uint64(*simulations) {
-		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			scenario(t, sharedProject, func(w *world) {
-				random := &dice{random: rand.New(rand.NewPCG(seed, 14))}
-				day := &workday{world: w, dice: random, user: &busyUser{world: w, dice: random}}
-				day.play()
-			})
-		})
-	}
+	simulate(t, sharedProject, func(w *world, random *dice) { newWorkday(w, random).play() })
 }
 
 // In place, the user's edits during a task cannot be told from the agent's, so they may be committed. They are still never lost.
 func TestNothingOfTheUsersIsLostBesideARunInPlace(t *testing.T) {
-	t.Parallel()
-	for seed := range uint64(*simulations) {
-		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			scenarioInPlace(t, sharedProject, func(w *world) {
-				random := &dice{random: rand.New(rand.NewPCG(seed, 15))}
-				day := &workday{world: w, dice: random, user: &busyUser{world: w, dice: random}}
-				day.playInPlace()
-			})
-		})
-	}
+	simulate(t, sharedProject, func(w *world, random *dice) {
+		w.inPlace = true
+		newWorkday(w, random).playInPlace()
+	})
 }
 
 var sharedProject = files{"PLAN.md": checklist(numbered(3)...), "a": "", "b": "", "part-2.txt": "", ".gitignore": "ignored\n"}
@@ -151,8 +135,12 @@ type workday struct {
 	killed bool
 }
 
+func newWorkday(w *world, random *dice) *workday {
+	w.Git("clone", "--quiet", w.Root, "../origin")
+	return &workday{world: w, dice: random, user: &busyUser{world: w, dice: random}}
+}
+
 func (d *workday) play() {
-	d.Git("clone", "--quiet", d.Root, "../origin")
 	d.Cast(event.Executor, d.work)
 	d.failGit = d.beforeGit
 	flags := []string{"-n", "2", "--no-review", "--yes", "--parallel", pick(d.dice, "1", "1", "2")}
@@ -170,7 +158,6 @@ func (d *workday) play() {
 
 // playInPlace has the user act while the agent thinks. That agent only adds to files, since nothing could undo its writing over theirs.
 func (d *workday) playInPlace() {
-	d.Git("clone", "--quiet", d.Root, "../origin")
 	d.Cast(event.Executor, func(r request) reply {
 		d.user.act()
 		work := pick(d.dice, "true", "git add -A; git commit -qm all") + "; echo done >> " + looptest.FileOf(r.Task())

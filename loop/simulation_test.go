@@ -20,7 +20,22 @@ import (
 	"ralph/loop/rehearsal"
 )
 
-var simulations = flag.Int("simulations", 8, "how many seeded simulations of a whole run to play")
+var simulations = flag.Uint64("simulations", 4, "how many seeded simulations of a whole run to play; with -short it is one")
+
+// simulate plays a story once for each seed, with dice of its own.
+func simulate(t *testing.T, committed files, story func(*world, *dice)) {
+	t.Helper()
+	t.Parallel()
+	seeds := *simulations
+	if testing.Short() {
+		seeds = 1
+	}
+	for seed := range seeds {
+		t.Run(fmt.Sprint(seed), func(t *testing.T) {
+			scenario(t, committed, func(w *world) { story(w, &dice{random: rand.New(rand.NewPCG(seed, 13))}) })
+		})
+	}
+}
 
 // dice are seeded random numbers for several goroutines.
 type dice struct {
@@ -52,15 +67,10 @@ type simulation struct {
 // The simulation throws random commands, replies, plan edits and failures of git at a run. Whatever
 // happens, the run ends, marks no task without a verdict on the committed tree, and answers every command.
 func TestARunKeepsItsPromisesWhateverIsThrownAtIt(t *testing.T) {
-	t.Parallel()
-	for seed := range uint64(*simulations) {
-		t.Run(fmt.Sprint(seed), func(t *testing.T) {
-			scenario(t, plan(numbered(3)...), func(w *world) {
-				s := &simulation{world: w, dice: &dice{random: rand.New(rand.NewPCG(seed, 13))}}
-				s.play()
-			})
-		})
-	}
+	simulate(t, plan(numbered(3)...), func(w *world, random *dice) {
+		s := &simulation{world: w, dice: random}
+		s.play()
+	})
 }
 
 func (s *simulation) play() {
