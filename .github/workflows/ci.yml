@@ -37,7 +37,7 @@ jobs:
         if: runner.os == 'Linux'
         run: |
           npm install --prefix "$RUNNER_TEMP/openapi" @octokit/openapi@24.0.0
-          GITHUB_OPENAPI=$RUNNER_TEMP/openapi/node_modules/@octokit/openapi/generated/api.github.com.json \
+          OPENAPI_DESCRIPTION=$RUNNER_TEMP/openapi/node_modules/@octokit/openapi/generated/api.github.com.json \
             go test -tags openapi ./plan/github/... ./loop/publish/... ./assets/... ./ui/cli
 
       - run: go vet ./...

@@ -16,7 +16,7 @@ import (
 )
 
 // descriptionVariable names GitHub's OpenAPI description, which is too large to keep here.
-const descriptionVariable = "GITHUB_OPENAPI"
+const descriptionVariable = "OPENAPI_DESCRIPTION"
 
 // exchangeChecks holds every request and reply of every test to GitHub's description.
 // Without the description it fails, so that the check cannot pass unmade.
