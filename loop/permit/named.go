@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"ralph/loop/check"
 )
@@ -29,6 +30,9 @@ var (
 // describing are the words that may stand among the names without ending their list.
 var describing = strings.Fields("the a an all both these those this and or old unused obsolete stale legacy dead empty duplicate deprecated " +
 	"following whole entire file files script scripts module modules test tests -r -f -rf")
+
+// joining are the words that may follow a name. Before any other, the name only describes something: "the app.go import".
+var joining = strings.Fields("to into with by from in under for as at on since because which that so if when once after now but then too instead entirely completely")
 
 // folderWords make a plain word beside them the name of a folder.
 var folderWords = []string{"folder", "folders", "directory", "directories", "dir", "package"}
@@ -77,6 +81,9 @@ func leadingNames(text string) (names []string, nothingElse bool) {
 		case (isFolderWord(i-1) || isFolderWord(i+1)) && !slices.Contains(describing, strings.ToLower(name)):
 			names = append(names, name+"/")
 		case !slices.Contains(describing, strings.ToLower(name)):
+			if len(names) > 0 && describesNextWord(words[i-1], names[len(names)-1], name) {
+				names = names[:len(names)-1]
+			}
 			return names, false
 		}
 		if strings.HasSuffix(word, ".") || strings.HasSuffix(word, ";") {
@@ -84,6 +91,12 @@ func leadingNames(text string) (names []string, nothingElse bool) {
 		}
 	}
 	return names, true
+}
+
+// describesNextWord reports whether a word, which has to be the name with no punctuation after it, only says more about the next one.
+func describesNextWord(word, name, next string) bool {
+	isPlainWord := unicode.IsLetter([]rune(next)[0]) && !slices.Contains(joining, strings.ToLower(next))
+	return isPlainWord && strings.HasSuffix(strings.TrimRight(word, "`\"'"), name)
 }
 
 // bare is a word without the quotation marks and punctuation around it.

@@ -17,6 +17,8 @@ func TestOnlyAFileThatTheTextSaysToDeleteIsNamed(t *testing.T) {
 		"Remove the debug print from app.txt":                     {"app.txt": false},
 		"Remove unused imports in a.go":                           {"a.go": false},
 		"Remove app.txt's header":                                 {"app.txt": false},
+		"Remove the app.go import, and the `b.go` call":           {"app.go": false, "b.go": false},
+		"Delete a.go since nothing calls it":                      {"a.go": true},
 		"Remove tests that are flaky":                             {"tests/a.py": false},
 		"Do not delete app.txt, and never move b.txt":             {"app.txt": false, "b.txt": false},
 		"The banner in a.go is removed":                           {"a.go": false},
