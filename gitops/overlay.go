@@ -12,16 +12,23 @@ import (
 
 // editTree returns the tree that some commands make of another. They work on an index of their own, so the user's is not touched.
 func (r *Repo) editTree(base string, edit func(index string) error) (string, error) {
+	return r.buildTree(func(index string) error {
+		if _, err := r.run(call{args: []string{"read-tree", base}, index: index, config: plainIndex}); err != nil {
+			return err
+		}
+		return edit(index)
+	})
+}
+
+// buildTree returns the tree that some commands put into a temporary index, which does not exist yet.
+func (r *Repo) buildTree(fill func(index string) error) (string, error) {
 	scratch, err := os.MkdirTemp("", "ralph-index-")
 	if err != nil {
 		return "", fmt.Errorf("make a temporary index: %w", err)
 	}
 	defer os.RemoveAll(scratch)
 	index := filepath.Join(scratch, "index")
-	if _, err := r.run(call{args: []string{"read-tree", base}, index: index, config: plainIndex}); err != nil {
-		return "", err
-	}
-	if err := edit(index); err != nil {
+	if err := fill(index); err != nil {
 		return "", err
 	}
 	return r.run(call{args: []string{"write-tree"}, index: index})

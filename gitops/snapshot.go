@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path/filepath"
 	"slices"
 )
@@ -95,18 +94,11 @@ func (w *WorkTree) Staged(s Snapshot) (string, error) {
 
 // writeTree works on a copy of the index, which spares git from reading the files that have not changed.
 func (w *WorkTree) writeTree(take, drop []string) (string, error) {
-	scratch, err := os.MkdirTemp("", "ralph-index-")
-	if err != nil {
-		return "", fmt.Errorf("make a temporary index: %w", err)
-	}
-	defer os.RemoveAll(scratch)
-	index := filepath.Join(scratch, "index")
-	err = copyIndex(filepath.Join(w.GitDir, "index"), index)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return "", fmt.Errorf("copy git's index: %w", err)
-	}
-	if err := w.update(index, take, drop); err != nil {
-		return "", err
-	}
-	return w.run(call{args: []string{"write-tree"}, index: index})
+	return w.buildTree(func(index string) error {
+		err := copyIndex(filepath.Join(w.GitDir, "index"), index)
+		if err != nil && !errors.Is(err, fs.ErrNotExist) {
+			return fmt.Errorf("copy git's index: %w", err)
+		}
+		return w.update(index, take, drop)
+	})
 }
