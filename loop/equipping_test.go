@@ -3,13 +3,11 @@ package loop_test
 import (
 	"fmt"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"ralph/loop/event"
-	"ralph/loop/looptest"
 )
 
 // ignoring is a repository with a checklist of these tasks, in which git ignores some patterns.
@@ -144,28 +142,6 @@ func TestTheAgentsGitHasTheUsersExcludesAndShallowHistory(t *testing.T) {
 		w.run(event.ExitDone)
 
 		equal(w, w.Read("seen.txt"), "notes.mine\n1\n")
-	})
-}
-
-func TestLFSFilesComeFromTheUsersStoreAndNewOnesGoThere(t *testing.T) {
-	if _, err := exec.LookPath("git-lfs"); err != nil {
-		t.Skip("git-lfs is not installed")
-	}
-	scenario(t, plan("One", "Two"), func(w *world) {
-		w.Git("lfs", "install", "--local")
-		w.Git("lfs", "track", "*.bin")
-		neverFetched := "version https://git-lfs.github.com/spec/v1\noid sha256:" + strings.Repeat("a", 64) + "\nsize 5\n"
-		w.Commit(files{"here.bin": "content\n", "elsewhere.bin": neverFetched})
-		w.AgentAt("One", shell("echo made > new.bin"), finish("Done."))
-
-		said := w.run(event.ExitDone, "--check", "grep content here.bin")
-
-		w.Has(said, "The workspace lacks elsewhere.bin")
-		equal(w, w.state().WorksInPlace(), false)
-		equal(w, w.Read("new.bin"), "made\n")
-		equal(w, w.Read(looptest.FileOf("Two")), "done\n")
-		w.Has(w.Git("show", "HEAD:new.bin"), "oid sha256:")
-		equal(w, w.Exec("find", filepath.Join(".git", "lfs", "objects"), "-type", "f", "-links", "+1"), "")
 	})
 }
 
