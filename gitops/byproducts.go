@@ -20,7 +20,7 @@ func (w *WorkTree) IgnoreByproducts(since Snapshot) (changed bool, err error) {
 		case entry.Nested || !entry.Unstaged:
 		case !entry.Untracked:
 			changed = true
-		case !dependencyFolder.MatchString(entry.Path) && !w.Untouched(entry.Path) && w.untracked[entry.Path].Copy == "":
+		case w.installedFolder(status.Head, entry.Path) == "" && !w.Untouched(entry.Path) && w.untracked[entry.Path].Copy == "":
 			now.Output = true
 			w.untracked[entry.Path] = now
 			foundByproduct = true

@@ -12,6 +12,8 @@ type Change struct {
 	From           string // the old path of a rename
 	Status         string // Added, Modified, Deleted or Renamed
 	Added, Removed int
+	// Submodule is the commit that the path now names, if it is another repository.
+	Submodule string
 }
 
 // The statuses of a change.
@@ -52,18 +54,24 @@ func (r *Repo) Changes(from, to string) ([]Change, error) {
 
 // parseRawRecord reads the first record of `git diff-tree --raw -z`, and says how many fields it took up.
 func parseRawRecord(fields []string) (change Change, used int) {
-	header := fields[0]
-	letter := header[strings.LastIndexByte(header, ' ')+1]
-	switch letter {
-	case 'A':
-		return Change{Status: Added, Path: fields[1]}, 2
-	case 'D':
-		return Change{Status: Deleted, Path: fields[1]}, 2
-	case 'R':
-		return Change{Status: Renamed, From: fields[1], Path: fields[2]}, 3
-	default:
-		return Change{Status: Modified, Path: fields[1]}, 2
+	// The header is ":OLD_MODE NEW_MODE OLD_ID NEW_ID LETTER".
+	header := strings.Fields(fields[0])
+	change = Change{Status: Modified, Path: fields[1]}
+	if header[1] == submoduleMode {
+		change.Submodule = header[3]
 	}
+	switch header[4][0] {
+	case 'A':
+		change.Status = Added
+	case 'D':
+		change.Status = Deleted
+	case 'R':
+		change.Status = Renamed
+		change.From = fields[1]
+		change.Path = fields[2]
+		return change, 3
+	}
+	return change, 2
 }
 
 // diffLimit is the most of a diff that is kept in memory.

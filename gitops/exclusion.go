@@ -1,7 +1,6 @@
 package gitops
 
 import (
-	"io"
 	"os"
 	"path"
 	"regexp"
@@ -11,16 +10,18 @@ import (
 // largeFile is the size above which a new file is not committed, unless Git LFS takes it.
 const largeFile = 10 << 20
 
+// installedNames are the folders that package managers and builds fill.
+const installedNames = `(node_modules|bower_components|\.pnpm-store|\.venv|venv|site-packages|\.tox|__pycache__|` +
+	`\.(pytest|mypy|ruff)_cache|\.gradle|\.next|\.nuxt|\.terraform|target/(debug|release)|(bin|obj)/(Debug|Release))`
+
 var (
-	dependencyFolder = regexp.MustCompile(`^(.*?/)??(node_modules|bower_components|\.pnpm-store|\.venv|venv|site-packages|\.tox|__pycache__|` +
-		`\.(pytest|mypy|ruff)_cache|\.gradle|\.next|\.nuxt|\.terraform|target/(debug|release)|(bin|obj)/(Debug|Release))/`)
-	outputFolder = regexp.MustCompile(`(^|/)(dist|coverage|htmlcov|\.cache|\.turbo|\.parcel-cache|[^/]+\.egg-info)/|\.(pyc|tsbuildinfo)$`)
+	dependencyFolder    = regexp.MustCompile(`(^|/)` + installedNames + `/`)
+	endsInInstalledName = regexp.MustCompile(`(^|/)` + installedNames + `/$`)
+	outputFolder        = regexp.MustCompile(`(^|/)(dist|coverage|htmlcov|\.cache|\.turbo|\.parcel-cache|[^/]+\.egg-info)/|\.(pyc|tsbuildinfo)$`)
 	// These are build output in most projects, and source in some.
 	likelyOutput = regexp.MustCompile(`(^|/)(build|out|bin|obj|target|vendor|tmp|_build|Pods)/|\.(o|a|so|dll|exe|class|test|out|log|tmp|swp)$|(^|/)\.(DS_Store|coverage)$`)
-
-	secretName  = regexp.MustCompile(`(?i)^(\.env(\..+)?|.+\.env|\.envrc|\.netrc|\.pgpass|\.pypirc|\.git-credentials|id_(rsa|dsa|ecdsa|ed25519)|(credentials|secrets?)(\.(json|ya?ml|toml))?|.+\.(key|p12|pfx|jks|keystore))$`)
-	exampleName = regexp.MustCompile(`(?i)example|sample|template|\.dist$|\.defaults?$|\.(ts|js|mjs|go|py|md)$`)
-	secretText  = regexp.MustCompile(`(?m)^-----BEGIN [A-Z ]*PRIVATE KEY|"private_key": *"-----BEGIN|_authToken=[^$\s]|\b(gh[pousr]_[A-Za-z0-9]{36}|github_pat_\w{60,}|sk-ant-[\w-]{60,})`)
+	// A test's data may imitate any folder of a tool's.
+	fixtureFolder = regexp.MustCompile(`(^|/)(testdata|fixtures?|__fixtures__)/(.*/)?node_modules/$`)
 )
 
 // Regenerated reports whether a path is installed or built, so that its loss is none.
@@ -29,28 +30,65 @@ func Regenerated(path string, tracked bool) bool {
 	return dependencyFolder.MatchString(path) || outputFolder.MatchString(path) || !tracked && likelyOutput.MatchString(path)
 }
 
-// SecretFile reports whether a file's name says that it holds secrets.
-func SecretFile(name string) bool {
-	base := path.Base(name)
-	return secretName.MatchString(base) && !exampleName.MatchString(base)
+// Exclusion is a new file, or a folder of them, that no commit takes in.
+type Exclusion struct {
+	Path string
+	Why  Reason
 }
 
-// Exclusion is a new file, or a folder of them, that no commit takes in.
-type Exclusion struct{ Path, Why string }
+// Reason is why something stays out of commits, as a clause for people.
+type Reason string
 
-// exclusion reports whether a new file must stay out of commits, and why.
-func (w *WorkTree) exclusion(name string) (Exclusion, bool) {
-	if folder := dependencyFolder.FindString(name); folder != "" {
-		return Exclusion{Path: folder, Why: "it is a dependency or cache folder"}, true
+// The reasons.
+const (
+	Installed    Reason = "it is a dependency or cache folder"
+	TooLarge     Reason = "it is larger than 10 MB"
+	HoldsSecret  Reason = "it holds a secret"
+	OtherHistory Reason = "its changes belong to another repository"
+)
+
+// exclusion reports whether a file that the commit head lacks must stay out of commits, and why.
+func (w *WorkTree) exclusion(head, name string) (Exclusion, bool) {
+	if folder := w.installedFolder(head, name); folder != "" {
+		return Exclusion{Path: folder, Why: Installed}, true
 	}
 	info, err := os.Lstat(w.Abs(name))
 	if err != nil || !info.Mode().IsRegular() {
 		return Exclusion{}, false
 	}
 	if info.Size() > largeFile {
-		return Exclusion{Path: name, Why: "it is larger than 10 MB"}, !w.storedInLFS(name)
+		return Exclusion{Path: name, Why: TooLarge}, !w.storedInLFS(name)
 	}
-	return Exclusion{Path: name, Why: "it looks like a secret"}, SecretFile(name) || w.holdsSecret(name)
+	data, _ := os.ReadFile(w.Abs(name)) // Git reports an unreadable file when it stages it.
+	return Exclusion{Path: name, Why: HoldsSecret}, w.holdsSecret(name, string(data))
+}
+
+// installedFolder is the folder of a package manager or a build that a file lies in, or "".
+// A folder of sources may have the same name, so where the name is an everyday word the tool's own mark has to be there.
+func (w *WorkTree) installedFolder(head, name string) string {
+	for end := range len(name) {
+		if name[end] != '/' {
+			continue
+		}
+		folder := name[:end+1]
+		if w.isInstalled(folder) && !w.Has(head, name[:end]) {
+			return folder
+		}
+	}
+	return ""
+}
+
+func (w *WorkTree) isInstalled(folder string) bool {
+	dir := strings.TrimSuffix(folder, "/")
+	switch {
+	case exists(w.Abs(folder + "pyvenv.cfg")):
+		return true
+	case !endsInInstalledName.MatchString(folder), path.Base(dir) == "venv", fixtureFolder.MatchString(folder):
+		return false
+	case path.Base(dir) == "debug", path.Base(dir) == "release":
+		return exists(w.Abs(folder + ".fingerprint"))
+	}
+	return true
 }
 
 func (w *WorkTree) storedInLFS(name string) bool {
@@ -58,14 +96,20 @@ func (w *WorkTree) storedInLFS(name string) bool {
 	return err == nil && strings.HasSuffix(filter, ": lfs")
 }
 
-func (w *WorkTree) holdsSecret(name string) bool {
-	// A file that holds a key or a token is short, so only the start is read.
-	const start = 16 << 10
-	file, err := os.Open(w.Abs(name))
-	if err != nil {
-		return false
+func (w *WorkTree) holdsSecret(name, text string) bool {
+	return holdsCredential(name, text) || w.IsSecret(text)
+}
+
+// GainsSecret reports whether a change between two trees brings a secret into a file that had none.
+func (w *WorkTree) GainsSecret(from, to string, change Change) (bool, error) {
+	info, err := os.Lstat(w.Abs(change.Path))
+	if err != nil || !info.Mode().IsRegular() || info.Size() > largeFile || change.Status != Modified {
+		return false, nil //nolint:nilerr // A file that is gone holds nothing.
 	}
-	defer file.Close()
-	data, _ := io.ReadAll(io.LimitReader(file, start)) // Git reports an unreadable file when it stages it.
-	return secretText.Match(data) || w.IsSecret(string(data))
+	after, err := w.File(to, change.Path)
+	if err != nil || !w.holdsSecret(change.Path, after) {
+		return false, err
+	}
+	before, err := w.File(from, change.Path)
+	return !w.holdsSecret(change.Path, before), err
 }

@@ -48,7 +48,7 @@ func (w *WorkTree) selectEntries(status Status) Snapshot {
 			continue
 		}
 		if entry.Nested {
-			snapshot.noteLeftOut(Exclusion{Path: entry.Path, Why: "its changes belong to another repository"})
+			snapshot.noteLeftOut(Exclusion{Path: entry.Path, Why: OtherHistory})
 			continue
 		}
 		if entry.New && !w.IsPlanFile(entry.Path) {
@@ -56,7 +56,7 @@ func (w *WorkTree) selectEntries(status Status) Snapshot {
 				snapshot.drop(entry)
 				continue
 			}
-			if exclusion, excluded := w.exclusion(entry.Path); excluded {
+			if exclusion, excluded := w.exclusion(status.Head, entry.Path); excluded {
 				snapshot.noteLeftOut(exclusion)
 				snapshot.drop(entry)
 				continue

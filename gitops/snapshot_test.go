@@ -98,17 +98,24 @@ func TestOddNamesOfTheUsersStayOutOfSnapshotsAndComeBack(t *testing.T) {
 	}
 }
 
-func TestASnapshotLeavesOutSecretsDependenciesAndLargeFiles(t *testing.T) {
-	w := workspace(t, files{"a": "a"})
-	taken := files{".env.example": "A=", "src/secrets.ts": "x", "keyboard.go": "x", "docs/venv.md": "x", ".npmrc": "_authToken=${TOKEN}"}
+func TestASnapshotLeavesAFileOutForWhatItHoldsAndNotForItsName(t *testing.T) {
+	w := workspace(t, files{"web/node_modules/tracked/old": "x"})
+	const random = "q8Zr41LmW0xPb7Kd93Vn"
+	taken := files{
+		".env.example": "A=", ".env.test": "NODE_ENV=test\nJWT_SECRET=a-secret-for-test-1", "secrets.yaml": "names: [db]", "labels.key": "a=b",
+		".npmrc": "_authToken=${TOKEN}", "aws.md": "AKIA" + "IOSFODNN7EXAMPLE", "pem.go": `const head = "-----BEGIN PRIVATE` + ` KEY-----"`,
+		"src/venv/a.go": "x", "src/target/debug/a.go": "x", "testdata/app/node_modules/a/b": "x", "web/node_modules/tracked/new": "x",
+	}
 	write(t, w.Root, taken)
-	write(t, w.Root, files{
-		"api/.env.local": "A=1", "id_ed25519": "x", "cert.pem": "-----BEGIN RSA PRIVATE" + " KEY-----", "web/node_modules/a/b": "x", ".venv/a": "x",
-		"large": strings.Repeat("x", largeFile+1),
-	})
+	leftOut := files{
+		"api/.env.local": "API_KEY=" + random, "cert.pem": "-----BEGIN RSA PRIVATE" + " KEY-----\n" + random, "store.p12": "\x30\x82\x01\x00\x02\x01\x03",
+		"late.js": strings.Repeat("// filler\n", 5000) + "ghp_" + random + random[:16], "large": strings.Repeat("x", largeFile+1),
+		"app/node_modules/a/b": "x", ".venv/a": "x", "env/pyvenv.cfg": "x", "src/venv/__pycache__/a.pyc": "x", "target/debug/.fingerprint/a": "x",
+	}
+	write(t, w.Root, leftOut)
 	now, err := w.Snapshot()
 	must(t, err)
-	if paths, err := w.ChangedPaths(now.Head, now.Tree); !slices.Equal(paths, slices.Sorted(maps.Keys(taken))) || len(now.LeftOut) != 6 {
+	if paths, err := w.ChangedPaths(now.Head, now.Tree); !slices.Equal(paths, slices.Sorted(maps.Keys(taken))) || len(now.LeftOut) != len(leftOut) {
 		t.Errorf("it took in %q and left out %q (%v)", paths, now.LeftOut, err)
 	}
 }

@@ -21,6 +21,7 @@ type Entry struct {
 	Untracked bool
 	Conflict  bool
 	Nested    bool // the change is inside another repository, where no commit of this one can hold it
+	Dirty     bool // it is a submodule with uncommitted changes
 }
 
 // Status reads HEAD, the branch and every changed path with one git command.
@@ -78,6 +79,7 @@ func parseChangedEntry(line string) Entry {
 		Unstaged: xy[1] != '.',
 		New:      headMode == "000000",
 		Nested:   xy == ".M" && strings.HasPrefix(submodule, "S."),
+		Dirty:    strings.ContainsAny(submodule, "MU"),
 	}
 }
 

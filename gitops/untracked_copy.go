@@ -23,7 +23,7 @@ func (w *WorkTree) CopyUntracked(tree string, adoptNew bool) (uncopied []string,
 	}
 	var paths []string
 	for _, entry := range status.Entries {
-		if w.belongsToUser(entry, tree, adoptNew) {
+		if w.belongsToUser(entry, status.Head, tree, adoptNew) {
 			paths = append(paths, entry.Path)
 		}
 		// Another repository is guarded as a whole, like a crowded folder.
@@ -64,12 +64,12 @@ func (w *WorkTree) CopyUntracked(tree string, adoptNew bool) (uncopied []string,
 }
 
 // belongsToUser reports whether CopyUntracked takes a changed path for an untracked file of the user's.
-func (w *WorkTree) belongsToUser(entry Entry, tree string, adoptNew bool) bool {
-	if !entry.New || entry.Nested || w.IsPlanFile(entry.Path) || dependencyFolder.MatchString(entry.Path) {
+func (w *WorkTree) belongsToUser(entry Entry, head, tree string, adoptNew bool) bool {
+	if !entry.New || entry.Nested || w.IsPlanFile(entry.Path) {
 		return false
 	}
-	if _, excluded := w.exclusion(entry.Path); excluded {
-		return true
+	if exclusion, excluded := w.exclusion(head, entry.Path); excluded {
+		return exclusion.Why != Installed
 	}
 	_, known := w.untracked[entry.Path]
 	if !entry.Untracked || !known && !adoptNew {

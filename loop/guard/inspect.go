@@ -62,7 +62,7 @@ func (g *Guard) Inspect(ctx context.Context, mayDelete func(context.Context, []s
 		w.Deleted = g.lostTrackedFiles(&w)
 	}
 	for _, excluded := range w.LeftOut {
-		w.addFinding(event.LeftOut, excluded.Path+" stays in the work tree and out of the commit: "+excluded.Why)
+		w.addFinding(event.LeftOut, excluded.Path+" stays in the work tree and out of the commit: "+string(excluded.Why))
 	}
 	return w, nil
 }

@@ -5,6 +5,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -12,7 +13,18 @@ import (
 	"ralph/gitops"
 )
 
+var (
+	// assignment matches KEY=value and key: value, with the value in double quotes, in single quotes or bare.
+	assignment = regexp.MustCompile(`^(?:export\s+)?([\w./:@-]+?)\s*(?:=|:\s)\s*(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|["']?(.*?))(?:\s+#.*)?$`)
+	// A member of a JSON object, and the password of a .netrc.
+	member = regexp.MustCompile(`"([^"]+)"\s*:\s*"((?:[^"\\]|\\.)*)"|(?:^|\s)(password) +([^\s=:]\S*)`)
+)
+
+// exampleEndings make the name of a file's example, as .env.example is of .env.
+var exampleEndings = []string{".example", ".sample", ".template", ".dist"}
+
 // AddFiles takes in the files of secrets at a work tree's root, tracked or not, and those among some untracked files.
+// A value that the file's example has too is one that the project hands to everybody, and so is no secret.
 func (s *Set) AddFiles(root string, untracked []string) {
 	paths := slices.Clone(untracked)
 	entries, _ := os.ReadDir(root) // Git reports a root that cannot be read.
@@ -20,25 +32,37 @@ func (s *Set) AddFiles(root string, untracked []string) {
 		paths = append(paths, entry.Name())
 	}
 	for _, path := range paths {
-		if gitops.SecretFile(path) {
-			text, _ := textfile.Read(filepath.Join(root, path)) // A file that is not text holds no value to mask.
-			s.AddFile(text.Body)
+		if !gitops.SecretFile(path) {
+			continue
 		}
+		name := filepath.Join(root, path)
+		var public []finding
+		for _, ending := range exampleEndings {
+			public = append(public, findInFile(name+ending)...)
+		}
+		s.add(slices.DeleteFunc(findInFile(name), func(found finding) bool { return slices.Contains(public, found) }))
 	}
+}
+
+func findInFile(name string) []finding {
+	text, _ := textfile.Read(name) // A file that is not text holds no value to mask.
+	return findIn(text.Body)
 }
 
 // AddFile takes in the values of a file of secrets: a .env, JSON or YAML, a .netrc, or a key.
-func (s *Set) AddFile(text string) {
+func (s *Set) AddFile(text string) { s.add(findIn(text)) }
+
+func findIn(text string) []finding {
 	text = strings.TrimPrefix(text, "\uFEFF")
-	var found fileValues
+	var values fileValues
 	for line := range strings.FieldsFuncSeq(text, func(r rune) bool { return r == '\n' || r == '\r' }) {
-		found.readLine(line)
+		values.readLine(line)
 	}
-	s.add(found.certain, found.likely)
+	return values.found
 }
 
 // fileValues collects the values of a file of secrets.
-type fileValues struct{ certain, likely []string }
+type fileValues struct{ found []finding }
 
 func (f *fileValues) readLine(line string) {
 	line, commented := strings.CutPrefix(strings.TrimSpace(line), "#")
@@ -74,13 +98,15 @@ func parseAssignment(line string) (key, value string) {
 
 func (f *fileValues) add(key, value string) {
 	if address, err := url.Parse(value); err == nil {
-		password, _ := address.User.Password()
-		f.certain = append(f.certain, password)
+		inAddress, _ := address.User.Password()
+		f.found = append(f.found, finding{value: inAddress, kind: password})
 	}
 	switch {
+	case passwordKey.MatchString(key):
+		f.found = append(f.found, finding{key: key, value: value, kind: password})
 	case secretKey.MatchString(key):
-		f.certain = append(f.certain, value)
+		f.found = append(f.found, finding{key: key, value: value, kind: aboutSecrets})
 	case !ordinary.MatchString(value):
-		f.likely = append(f.likely, value)
+		f.found = append(f.found, finding{key: key, value: value, kind: unusualSetting})
 	}
 }

@@ -4,8 +4,8 @@ package secret
 
 import (
 	"cmp"
+	"maps"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -15,63 +15,59 @@ import (
 
 // Set holds the values that must reach no log, screen, commit or comment.
 type Set struct {
-	mu       sync.RWMutex
-	values   []string // the longest first, so that none is masked only in part
-	distinct []string // those that are in no file by chance
-	replacer *strings.Replacer
+	mu     sync.RWMutex
+	values []string // the longest first, so that none is masked only in part
+	// telltales are the texts that are in no code by chance, each with its masked form: a value that is unusual, or an everyday word beside its key.
+	telltales map[string]string
+	inProse   *strings.Replacer
+	inCode    *strings.Replacer
 }
 
 const (
 	mask = "***"
 	// Masking a shorter value would garble ordinary text, and give the value away by doing so.
 	shortestSecret = 6
-	// A value this long is in a file only if someone put it there.
-	distinctSecret = 16
 )
 
-var (
-	// assignment matches KEY=value and key: value, with the value in double quotes, in single quotes or bare.
-	assignment = regexp.MustCompile(`^(?:export\s+)?([\w./:@-]+?)\s*(?:=|:\s)\s*(?:"((?:[^"\\]|\\.)*)"|'([^']*)'|["']?(.*?))(?:\s+#.*)?$`)
-	// A member of a JSON object, and the password of a .netrc.
-	member    = regexp.MustCompile(`"([^"]+)"\s*:\s*"((?:[^"\\]|\\.)*)"|(?:^|\s)(password) +([^\s=:]\S*)`)
-	secretKey = regexp.MustCompile(`(?i)secret|token|pass|pwd|key|auth|credential|private|salt|dsn|cookie|signature|webhook`)
-	// Under a key that does not say "secret", what looks like a word, a number, a path or an address is a setting.
-	ordinary = regexp.MustCompile(`^([A-Za-z ]{1,15}|[\d.:]{1,21}|\.?/.*|\w+://[^@?]*|[a-z_.@-]{1,15}(:\d+)?)$`)
-	// Under such a key, a name like gpt-4o-mini-2024-07-18 is masked, but source code may have it too.
-	generated = regexp.MustCompile(`[A-Za-z0-9]{12}`)
-)
+// Add takes in values that are certainly secrets.
+func (s *Set) Add(values ...string) {
+	var found []finding
+	for _, value := range values {
+		found = append(found, finding{value: value, kind: password})
+	}
+	s.add(found)
+}
 
-// Add takes values in.
-func (s *Set) Add(values ...string) { s.add(values, nil) }
-
-// add takes in values that are certainly secrets, and values that only look like one.
-func (s *Set) add(certain, likely []string) {
+func (s *Set) add(found []finding) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	for _, value := range certain {
-		s.addValue(value, true)
-	}
-	for _, value := range likely {
-		s.addValue(value, false)
+	for _, each := range found {
+		// Text is made printable before it is masked, so the value has to be too.
+		each.value = event.Printable(each.value)
+		if len(each.value) >= shortestSecret && !each.isWellKnown() {
+			s.values = append(s.values, each.value)
+			s.addTelltales(each)
+		}
 	}
 	s.values = longestFirst(s.values)
-	s.distinct = longestFirst(s.distinct)
 	var pairs []string
 	for _, value := range s.values {
 		pairs = append(pairs, value, mask)
 	}
-	s.replacer = strings.NewReplacer(pairs...)
+	s.inProse = strings.NewReplacer(pairs...)
+	pairs = nil
+	for _, text := range longestFirst(slices.Collect(maps.Keys(s.telltales))) {
+		pairs = append(pairs, text, s.telltales[text])
+	}
+	s.inCode = strings.NewReplacer(pairs...)
 }
 
-func (s *Set) addValue(value string, certain bool) {
-	// Text is made printable before it is masked, so the value has to be too.
-	value = event.Printable(value)
-	if len(value) >= shortestSecret {
-		s.values = append(s.values, value)
+func (s *Set) addTelltales(found finding) {
+	if s.telltales == nil {
+		s.telltales = map[string]string{}
 	}
-	unusual := len(value) >= distinctSecret && !strings.Contains(value, "://") && strings.ContainsAny(value, "0123456789")
-	if unusual && (certain || generated.MatchString(value)) {
-		s.distinct = append(s.distinct, value)
+	for _, around := range found.telltales() {
+		s.telltales[around.before+found.value+around.after] = around.before + mask + around.after
 	}
 }
 
@@ -83,20 +79,37 @@ func longestFirst(values []string) []string {
 
 // Clean makes text safe to show and to store: printable, and with every secret masked.
 func (s *Set) Clean(text string) string {
-	text = event.Printable(text)
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	if len(s.values) == 0 {
+	return replace(s.inProse, text)
+}
+
+// CleanCode is Clean for a diff or a check's output that a model has to judge. A value that code
+// could have by chance, such as a plain word, is masked only beside its key, so that the code still reads as it runs.
+func (s *Set) CleanCode(text string) string {
+	s.mu.RLock()
+	defer s.mu.RUnlock()
+	return replace(s.inCode, text)
+}
+
+func replace(masks *strings.Replacer, text string) string {
+	text = event.Printable(text)
+	if masks == nil {
 		return text
 	}
-	return s.replacer.Replace(text)
+	return masks.Replace(text)
 }
 
 // In reports whether text holds a secret that cannot be there by chance.
 func (s *Set) In(text string) bool {
 	s.mu.RLock()
 	defer s.mu.RUnlock()
-	return slices.ContainsFunc(s.distinct, func(value string) bool { return strings.Contains(text, value) })
+	for telltale := range s.telltales {
+		if strings.Contains(text, telltale) {
+			return true
+		}
+	}
+	return false
 }
 
 // Split cuts streamed text before an end that may be the start of a secret, which has to wait for the next piece.

@@ -41,9 +41,28 @@ func TestASettingIsNoSecret(t *testing.T) {
 	}
 }
 
+func TestCodeStaysReadableAndStillGivesNoPasswordAway(t *testing.T) {
+	var s Set
+	s.AddFile("POSTGRES_PASSWORD=postgres\nDB_PASSWORD=sunflower\nCOOKIE_NAME=session_id\nMODEL=gpt-4o-mini-2024-07-18\nSMTP_PASS=hunter22\n")
+	const code = `sql.Open("postgres"); draw("sunflower"); cookie("session_id"); ask("gpt-4o-mini-2024-07-18")`
+	if got := s.CleanCode(code); got != code || s.In(code) {
+		t.Errorf("got %q", got)
+	}
+	for text, want := range map[string]string{
+		"DB_PASSWORD=sunflower": "DB_PASSWORD=***", "mysql://me:sunflower@db": "mysql://me:***@db", `login("hunter22")`: `login("***")`,
+	} {
+		if got := s.CleanCode(text); got != want || !s.In(text) {
+			t.Errorf("%q gives %q", text, got)
+		}
+	}
+	if got := s.Clean("postgres took sunflower"); got != "postgres took ***" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestSecretsAreReadFromSecretFilesOnly(t *testing.T) {
 	root := t.TempDir()
-	texts := map[string]string{".env": "KEY=tracked-1", ".env.example": "KEY=example-1", "api/.env.local": "KEY=nested-1", "notes": "KEY=notes-1"}
+	texts := map[string]string{".env": "KEY=tracked-1\nSALT=example-1", ".env.example": "SALT=example-1", "api/.env.local": "KEY=nested-1", "notes": "KEY=notes-1"}
 	for name, text := range texts {
 		if err := (textfile.Text{Body: text}).Write(filepath.Join(root, name)); err != nil {
 			t.Fatal(err)

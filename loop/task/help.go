@@ -49,7 +49,7 @@ func (h *help) RunCheck(ctx context.Context, name string) agent.Message {
 	if _, err := files.IgnoreByproducts(work.Snapshot); err != nil {
 		return agent.Failure(err.Error())
 	}
-	text := named.Name + " " + string(result.Outcome) + "\n" + h.secrets.Clean(result.Output)
+	text := named.Name + " " + string(result.Outcome) + "\n" + h.secrets.CleanCode(result.Output)
 	return agent.Message{Text: strings.TrimSpace(text), Failed: !result.OK()}
 }
 

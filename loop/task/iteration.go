@@ -121,7 +121,7 @@ func (it iteration) converse(ctx context.Context, talk conversation, emit func(e
 		claims++
 		it.sessions.prepareNext()
 		ruling, err := it.judge.settle(ctx, claim, work, emit)
-		result = outcome{kind: ruling.kind, text: it.secrets.Clean(ruling.objection), checks: ruling.checks}
+		result = outcome{kind: ruling.kind, text: it.secrets.CleanCode(ruling.objection), checks: ruling.checks}
 		if err != nil || ruling.kind == landed || ruling.final {
 			return result, err
 		}

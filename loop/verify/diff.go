@@ -44,7 +44,7 @@ func (d diffReader) wholeIfShort(ctx context.Context, changes []gitops.Change) (
 	if err != nil {
 		return "", fmt.Errorf("make the diff for the review: %w", err)
 	}
-	diff = d.secrets.Clean(diff)
+	diff = d.secrets.CleanCode(diff)
 	if len(diff) > diffShown {
 		return "", nil
 	}
@@ -66,7 +66,7 @@ func (d diffReader) readPage(ctx context.Context, arguments pageArguments) agent
 	if err != nil {
 		return agent.Failure(err.Error())
 	}
-	diff = d.secrets.Clean(diff)
+	diff = d.secrets.CleanCode(diff)
 	pages := (len(diff) + diffPage - 1) / diffPage
 	page := max(arguments.Page, 1)
 	if page > pages {
