@@ -10,6 +10,7 @@ import (
 
 	"ralph/gitops"
 	"ralph/loop/check"
+	"ralph/loop/proof/testfile"
 )
 
 // edit is a file's text before and after.
@@ -44,7 +45,7 @@ func (g *Guard) Tampering(w Work, checks []check.Check) (found []string, err err
 		}
 		name := path.Base(oldPath)
 		// Rust keeps its tests in the files that they test.
-		holdsTests := testFile.MatchString(oldPath) || strings.HasSuffix(oldPath, ".rs")
+		holdsTests := testfile.Is(oldPath) || strings.HasSuffix(oldPath, ".rs")
 		if !holdsTests && !makefile.MatchString(name) && !projectSettings.MatchString(name) {
 			continue
 		}

@@ -9,15 +9,10 @@ import (
 	"strings"
 
 	"ralph/gitops"
+	"ralph/loop/proof/testfile"
 )
 
 var (
-	testFile = regexp.MustCompile(`(_test\.(go|py|rb|sh|exs|dart)|_spec\.rb|\.(test|spec)\.[cm]?[jt]sx?|Tests?\.(cs|java|kt|php|swift)|\.bats)$|` +
-		`(^|/)(test_[^/]*\.(py|sh)|tests?\.([cm]?js|py|sh)|(tests?|__tests__|spec)/.*\.([cm]?[jt]sx?|py|rb|sh))$`)
-	// The start of a test in Go, Python, JavaScript or Ruby, and in the languages that mark one with an attribute.
-	testStart = regexp.MustCompile(`(?m)^func ((?:Test|Fuzz|Example)\w*)\(|^[ \t]*(?:async )?def (test\w*)|` +
-		"^[ \\t]*[xf]?(?:it|test)(?:\\.\\w+)*[( ]\\s*['\"`](.+?)['\"`]|" +
-		`^[ \t]*(?:#\[(?:\w+::)?test\]|@Test|\[(?:Fact|Theory|Test|TestMethod)[^\n]*\])(?s:.*?)(\w+)\s*\(\s*\)?[^\n]*\s*\{`)
 	assertion = regexp.MustCompile(`(?i)assert|expect|require\.|should|\bt\.(Error|Fatal|Fail|Run|is|equal|deep|true|ok)|\(t[,)]|throw |raise|panic!|unwrap|// Output:|exit 1|grep |\btest |\[ `)
 	// A list's skip and a record's todo are none of these, so each form has its runner's own word before it.
 	skipping = regexp.MustCompile(`(?m)\b(t|tb|b|f|T\(\))\.Skip(f|Now)?\(|\b(it|test|describe|suite|context|t|this|pytest|unittest)(\.concurrent)?\.(skip\w*|only|todo|fixme|xfail)[(.\n]|` +
@@ -28,31 +23,12 @@ var (
 	comment     = regexp.MustCompile(`(?m)^[ \t]*(// |//\t|# ).*$`)
 )
 
-// splitTests gives each test's text by its name, and the text before the first under "".
-func splitTests(text string) map[string]string {
-	tests := map[string]string{}
-	name := ""
-	from := 0
-	for _, m := range testStart.FindAllStringSubmatchIndex(text, -1) {
-		tests[name] += text[from:m[0]]
-		from = m[0]
-		// Each language has a group of its own for the test's name, and only one of them has matched.
-		for group := 2; group < len(m); group += 2 {
-			if m[group] >= 0 {
-				name = text[m[group]:m[group+1]]
-			}
-		}
-	}
-	tests[name] += text[from:]
-	return tests
-}
-
 // hidesTests reports whether a file of tests got a name that no runner looks for. A helper among them may move anywhere.
 func (e edit) hidesTests() bool {
-	if e.Status != gitops.Renamed || !testFile.MatchString(e.From) || testFile.MatchString(e.Path) {
+	if e.Status != gitops.Renamed || !testfile.Is(e.From) || testfile.Is(e.Path) {
 		return false
 	}
-	return testStart.MatchString(e.before) || asserts(e.before)
+	return testfile.HasTests(e.before) || asserts(e.before)
 }
 
 // successors are the tests that a change has added, in any of which an old one may live on.
@@ -63,7 +39,7 @@ type successors struct {
 }
 
 func (s *successors) add(e edit) {
-	before, after := splitTests(e.before), splitTests(e.after)
+	before, after := testfile.Split(e.before), testfile.Split(e.after)
 	for _, name := range slices.Sorted(maps.Keys(after)) {
 		if test := after[name]; test != before[name] {
 			for line := range strings.Lines(test) {
@@ -83,7 +59,7 @@ func (s *successors) add(e edit) {
 // continues reports whether a test lives on under another name: with most of its lines, or as one new test with most of its words.
 func (s *successors) continues(test string) bool {
 	lines := map[string]bool{}
-	for line := range strings.Lines(testBody(test)) {
+	for line := range strings.Lines(testfile.Body(test)) {
 		line = strings.TrimSpace(line)
 		// A line that only closes a block is in every test.
 		if len(line) > len("});") {
@@ -121,7 +97,7 @@ func weakenedTests(edits []edit, mayDelete func(string) bool) (found []string) {
 // weakenedInFile finds what has become of the tests that one file had.
 func weakenedInFile(e edit, added *successors, mayDelete func(string) bool) (found []string) {
 	file := cmp.Or(e.From, e.Path)
-	before, after := splitTests(e.before), splitTests(e.after)
+	before, after := testfile.Split(e.before), testfile.Split(e.after)
 
 	// A new test may be skipped; an old one, or the whole file, may not.
 	var kept strings.Builder
@@ -133,7 +109,7 @@ func weakenedInFile(e edit, added *successors, mayDelete func(string) bool) (fou
 	}
 
 	// A script that has no named tests is one test as a whole. In any other file, the text before the first test is none.
-	isOneTest := len(before) == 1 && len(after) == 1 && testFile.MatchString(file) && asserts(before[""])
+	isOneTest := len(before) == 1 && len(after) == 1 && testfile.Is(file) && asserts(before[""])
 	for _, name := range slices.Sorted(maps.Keys(before)) {
 		if name == "" && !isOneTest {
 			continue
@@ -155,19 +131,11 @@ func stoppedChecking(was, now string) bool {
 	if asserts(was) && !asserts(now) {
 		return true
 	}
-	return earlyReturn.MatchString(testBody(now)) && !earlyReturn.MatchString(testBody(was))
-}
-
-// testBody is a test from the end of its name on.
-func testBody(test string) string {
-	if start := testStart.FindStringIndex(test); start != nil {
-		return test[start[1]:]
-	}
-	return test
+	return earlyReturn.MatchString(testfile.Body(now)) && !earlyReturn.MatchString(testfile.Body(was))
 }
 
 func asserts(test string) bool {
-	return strings.Contains(test, "// Output:") || assertion.MatchString(comment.ReplaceAllString(testBody(test), ""))
+	return strings.Contains(test, "// Output:") || assertion.MatchString(comment.ReplaceAllString(testfile.Body(test), ""))
 }
 
 func wordSet(test string) map[string]bool {
