@@ -1,6 +1,7 @@
 package assets
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -15,18 +16,35 @@ const AgentDir = ".github/agents"
 
 var frontMatter = regexp.MustCompile(`(?s)\A\s*---\r?\n.*?\n---[ \t]*\r?\n`)
 
-// Role is how an executor, a reviewer or a planner goes about its work: the text of the
-// project's own agent file, or else the built-in one.
+// Role is how an executor or a planner goes about its work: the text of the project's own agent file, or else the built-in one.
 func Role(root, name string) (string, error) {
+	builtIn, own, err := readRole(root, name)
+	return cmp.Or(own, builtIn), err
+}
+
+// ReviewerRole is the built-in rules of a review, and after them what the project's own agent file adds.
+// That file may be about another kind of review, so it never takes their place.
+func ReviewerRole(root string) (string, error) {
+	builtIn, own, err := readRole(root, "reviewer")
+	// `ralph init` starts the project's file as a copy, whose rules need not be said twice.
+	var added strings.Builder
+	for line := range strings.Lines(own) {
+		if rule := strings.TrimSpace(line); rule == "" || !slices.Contains(strings.Split(builtIn, "\n"), rule) {
+			added.WriteString(line)
+		}
+	}
+	if strings.TrimSpace(added.String()) == "" {
+		return builtIn, err
+	}
+	return builtIn + "\n\n" + addedRules(strings.TrimSpace(added.String())), err
+}
+
+var addedRules = NewPrompt[string]("added-rules")
+
+func readRole(root, name string) (builtIn, own string, err error) {
 	file := name + ".agent.md"
-	own, err := readProjectAgent(root, file)
-	if err != nil {
-		return "", err
-	}
-	if instructions := withoutFrontMatter(own); instructions != "" {
-		return instructions, nil
-	}
-	return withoutFrontMatter(read("roles", file)), nil
+	own, err = readProjectAgent(root, file)
+	return withoutFrontMatter(read("roles", file)), withoutFrontMatter(own), err
 }
 
 // readProjectAgent returns the project's agent file of a name in any letter case, or "" if it has none.

@@ -27,7 +27,7 @@ type Settings struct {
 
 	Branch, BranchPrefix, CommitMessage, PromptTemplate, ProgressVerbosity string
 
-	PauseBetweenTasks, FailFast, Sandbox, PR, Verbose, Notify bool
+	PauseBetweenTasks, RequireProof, FailFast, Sandbox, PR, Verbose, Notify bool
 
 	InPlace, CommitProgress bool
 	Shared                  []string

@@ -78,6 +78,8 @@ var table = []setting{
 		func(s *Settings) field { return listField{&s.SkipChecks} }},
 	{"review", flag{name: "no-review"}, "have each task reviewed",
 		func(s *Settings) field { return toggleField{&s.Review} }},
+	{"requireProof", flag{name: "require-proof"}, "take a change to the code only with a test that fails without it",
+		func(s *Settings) field { return toggleField{&s.RequireProof} }},
 	{"pauseBetweenTasks", flag{name: "pause-between-tasks"}, "wait for your approval after each task",
 		func(s *Settings) field { return toggleField{&s.PauseBetweenTasks} }},
 	{"failFast", flag{name: "fail-fast"}, "stop at the first task that fails",

@@ -47,6 +47,9 @@ const (
 	OtherHistory Reason = "its changes belong to another repository"
 )
 
+// IsForContent reports whether it is a file that might have been meant for the commit, but for what it holds.
+func (e Exclusion) IsForContent() bool { return e.Why == TooLarge || e.Why == HoldsSecret }
+
 // exclusion reports whether a file that the commit head lacks must stay out of commits, and why.
 func (w *WorkTree) exclusion(head, name string) (Exclusion, bool) {
 	if folder := w.installedFolder(head, name); folder != "" {

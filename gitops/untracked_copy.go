@@ -101,6 +101,17 @@ func (w *WorkTree) copyToVault(path string, file UntrackedFile, room *vaultRoom)
 	return name, err
 }
 
+// NewIgnoredFiles lists the ignored files that were not there at the last CopyUntracked, outside build and dependency folders.
+func (w *WorkTree) NewIgnoredFiles() ([]string, error) {
+	ignored, err := w.ignoredFiles()
+	return slices.DeleteFunc(ignored, func(path string) bool {
+		_, known := w.untracked[path]
+		described, isThere := w.describe(path)
+		// A folder is listed for the many files in it, and some of those may be known.
+		return known || !isThere || described.Mode.IsDir() || w.InUntrackedFolder(path)
+	}), err
+}
+
 // ignoredFiles lists the ignored files outside build and dependency folders.
 func (w *WorkTree) ignoredFiles() ([]string, error) {
 	out, err := w.git("status", "--porcelain", "-z", "--no-renames", "--ignored=matching", "--untracked-files=all", "--ignore-submodules=all")

@@ -109,7 +109,7 @@ func TestAFailedTaskLeavesNoFileForTheNext(t *testing.T) {
 		w.Write(files{"users.local": ""})
 		w.Cast(event.Executor, func(r request) reply {
 			if r.Task() == "One" {
-				return r.Play(shell("touch agents.txt agents.local agents.env"), giveUp("No."))
+				return r.Play(shell("touch agents.txt agents.local; echo "+credential+" > agents.env"), giveUp("No."))
 			}
 			return r.Play(shell("ls > seen.txt"), finish("Done."))
 		})

@@ -32,7 +32,10 @@ type (
 	reply   = rehearsal.Reply
 )
 
-const absent = looptest.Absent
+const (
+	absent     = looptest.Absent
+	credential = looptest.Credential
+)
 
 var (
 	shell     = rehearsal.Shell

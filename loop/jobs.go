@@ -4,7 +4,6 @@ import (
 	"context"
 	"fmt"
 
-	"ralph/gitops"
 	"ralph/loop/checkpoint"
 	"ralph/loop/event"
 	"ralph/loop/notify"
@@ -71,12 +70,13 @@ func (j *jobs) confirmOnScreen(ctx context.Context, title, detail string) (bool,
 func (j *jobs) worksInPlace() bool { return recorder.Read(j.recorder, (*event.State).WorksInPlace) }
 
 func (j *jobs) baseline(ctx context.Context) error {
-	err := j.spaces.WithRunsTree(ctx, func(files *gitops.WorkTree) error {
+	err := j.spaces.WithCommit(ctx, j.recorder.Current().Commit, func(bench verify.Bench) error {
+		files := bench.Files()
 		j.checks.Learn(files.Root)
 		// The first task's session is made while the checks run.
 		runner := j.startup.runner
 		runner.Agent.Prepare(runner.Prompts.ExecutorSpec(files.Root, j.recorder.Run().Model, nil))
-		return j.checks.Baseline(ctx, files)
+		return j.checks.Baseline(ctx, bench)
 	})
 	if !j.worksInPlace() {
 		return j.fallBackIfNeeded(ctx, err)
@@ -90,9 +90,14 @@ func (j *jobs) baseline(ctx context.Context) error {
 }
 
 func (j *jobs) finalChecks(ctx context.Context) error {
-	err := j.spaces.WithRunsTree(ctx, func(files *gitops.WorkTree) error {
-		j.checks.Learn(files.Root)
-		return j.checks.Final(ctx, files)
+	// A clone gets the branch's commit. The run's own tree may have edits to the plan beside that.
+	commit := j.recorder.Head()
+	if j.recorder.Run().NoCommit {
+		commit = j.recorder.Current().Commit
+	}
+	err := j.spaces.WithCommit(ctx, commit, func(bench verify.Bench) error {
+		j.checks.Learn(bench.Files().Root)
+		return j.checks.Final(ctx, bench)
 	})
 	if err != nil {
 		return err

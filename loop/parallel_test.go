@@ -104,7 +104,7 @@ func TestTasksThatPassAloneAndFailTogetherNeverMakeTheBranchRed(t *testing.T) {
 
 func TestAParallelTaskThatFailsOrHoldsASecretLosesNothing(t *testing.T) {
 	scenario(t, files{"PLAN.md": checklist("One", "Two"), "keep": "keep"}, func(w *world) {
-		w.AgentAt("One", script("rm keep; echo half > half; echo A=1 > .env"), giveUp("No."))
+		w.AgentAt("One", script("rm keep; echo half > half; echo "+credential+" > .env"), giveUp("No."))
 		w.Has(w.run(1, "--parallel", "2", "-n", "1"), "Your checkout lacks .env, which no commit may hold")
 		equal(w, w.statuses()+w.Read("half")+w.Read("keep"), "failed done"+absent+"keep")
 		w.Has(w.Git("log", "--all", "--name-only"), "half")

@@ -158,7 +158,7 @@ func assembleRunner(o Options, connected agent.Agent, briefing task.Briefing, sp
 	rec := spaces.Recorder
 	plans := spaces.Plans
 	client := agent.NewClient(connected, func(wait event.Waiting) { rec.Emit("", wait) })
-	verifier := &verify.Verifier{Checks: spaces.Checks, User: user, Recorder: rec, Plans: plans, Secrets: secrets}
+	verifier := &verify.Verifier{Checks: spaces.Checks, OpenTrial: spaces.OpenTrial, User: user, Recorder: rec, Plans: plans, Secrets: secrets}
 	if o.Settings.Review {
 		verifier.Reviewer = &verify.Reviewer{Agent: client, Role: briefing.Reviewer, Settings: &o.Settings, Recorder: rec, Plans: plans, Secrets: secrets}
 	}

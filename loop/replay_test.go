@@ -45,7 +45,7 @@ func awkwardHistory(t *testing.T) string {
 		{"Tidy up", "rm b.txt"},
 		{"Write the manual", "rm docs; mkdir docs; echo Now. > docs/index.md"},
 		{"Keep a sample of the output", "echo sample > sample.log; git add --force sample.log"},
-		{"Add a submodule", "mkdir sub; git update-index --add --cacheinfo 160000,$(git rev-parse HEAD),sub"},
+		{"Add a submodule", "mkdir sub; git config --file .gitmodules submodule.sub.path sub; git update-index --add --cacheinfo 160000,$(git rev-parse HEAD),sub"},
 		{"Update the submodule", "git update-index --cacheinfo 160000,$(git rev-parse HEAD),sub"},
 		{"Start afresh", "rm empty; echo more > more.log; git add --force more.log; git update-index --cacheinfo 160000,$(git rev-parse HEAD),sub"},
 	} {

@@ -2,8 +2,10 @@ package loop_test
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
+	"time"
 
 	"ralph/loop/event"
 	"ralph/loop/journal"
@@ -35,14 +37,14 @@ func TestTheUsersWorkSurvivesARunAndARollbackByteForByte(t *testing.T) {
 func TestSecretsDependenciesAndLargeFilesStayOutOfCommits(t *testing.T) {
 	scenarioInPlace(t, files{".gitignore": ".env\n", "PLAN.md": checklist("One")}, func(w *world) {
 		w.Write(files{".env": "API_KEY=" + secret + "\n"})
-		work := shell("cat .env; cp .env copy.txt; echo x > id_rsa; mkdir node_modules; echo x > node_modules/a; head -c 11000000 /dev/zero > big; touch one")
+		work := shell("cat .env; cp .env copy.txt; echo " + credential + " > id_rsa; mkdir node_modules; echo x > node_modules/a; head -c 11000000 /dev/zero > big; touch one")
 		w.Agent(work.Saying("The key is "+secret+" \x1b]0;title\x07\x1b[2J."), finish("Used "+secret, "The key is "+secret))
 		said := w.run(0, "--verbose")
 		w.Has(said, "The key is ***", "id_rsa", "node_modules/", "larger than 10 MB")
 		w.Lacks(said+w.Read("PROGRESS.md")+w.Git("log", "--all", "-p")+w.Exec("sh", "-c", "cat .git/ralph/runs/*/*.jsonl"), secret, "\x1b")
 		equal(w, w.Git("ls-files"), ".gitignore\nPLAN.md\nPROGRESS.md\none")
 		w.rollBackTo(1)
-		equal(w, w.Read("id_rsa")+w.Read("node_modules/a")+w.Read("one"), "x\nx\n"+absent)
+		equal(w, w.Read("id_rsa")+w.Read("node_modules/a")+w.Read("one"), credential+"\nx\n"+absent)
 	})
 }
 
@@ -154,6 +156,8 @@ var shapes = map[string]func(w *world) (verify func()){
 		w.Git("-c", "protocol.file.allow=always", "submodule", "--quiet", "add", w.Path("../library"), "library")
 		w.Commit(nil)
 		w.Write(files{"library/mine": "mine"})
+		beforeTheRun := time.Now().Add(-time.Hour)
+		w.Must(os.Chtimes(w.Path("library/mine"), beforeTheRun, beforeTheRun))
 		return func() { equal(w, w.Read("library/mine"), "mine") }
 	},
 	"a filter": func(w *world) func() {

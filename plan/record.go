@@ -17,6 +17,8 @@ type Entry struct {
 	// Reason is why the task failed.
 	Reason                         string
 	Learnings, Checks, ReviewNotes []string
+	// Proof says what the task's tests do without its change, or is "".
+	Proof string
 	// ForPerson are the criteria that only a person can judge.
 	ForPerson       []string
 	Findings, Files []string
@@ -83,6 +85,7 @@ func (e Entry) details(verbosity string) string {
 	if verbosity != "minimal" {
 		lines = appendLogItems(lines, "Summary", e.Summary)
 		lines = appendLogItems(lines, "Checks", strings.Join(e.Checks, ", "))
+		lines = appendLogItems(lines, "Proof", e.Proof)
 		lines = appendLogItems(lines, "Review", e.ReviewNotes...)
 		lines = appendLogItems(lines, "Finding", e.Findings...)
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ralph/loop/event"
+	"ralph/loop/phrase"
 	"ralph/ui/look"
 	"ralph/ui/pager"
 )
@@ -80,11 +81,14 @@ func addTaskEvidence(p *page, task *event.Task) {
 		p.line(theme.Warn.On("  ! "), "", capitalize(string(finding.Kind))+": "+finding.Text)
 	}
 	p.heading("Criteria")
-	for _, judgement := range judgements(task) {
+	for _, judgement := range task.Judgements() {
 		p.judgement(judgement)
 	}
 	p.heading("Checks")
 	p.checks(task.Checks)
+	if task.Proof.WasTried() || task.Proof.ChangesCode {
+		p.line("  "+theme.Proof(task.Proof)+" ", "", "Proof, "+phrase.Proof(task.Proof))
+	}
 	if verdict := task.Verdict; verdict != nil {
 		mark := theme.Bad.On("✗")
 		if verdict.Pass {
@@ -102,37 +106,36 @@ func addTaskEvidence(p *page, task *event.Task) {
 	}
 }
 
-// judgements are the reviewer's answers, or before there are any the plan's own criteria.
-func judgements(task *event.Task) []event.Judgement {
-	if task.Verdict != nil && len(task.Verdict.Criteria) > 0 {
-		return task.Verdict.Criteria
-	}
-	var unjudged []event.Judgement
-	for _, criterion := range task.Criteria {
-		unjudged = append(unjudged, event.Judgement{Criterion: criterion})
-	}
-	return unjudged
-}
-
 // reviewAtAGlance sums a review up, since a small window shows only the top of the card.
 func reviewAtAGlance(theme *look.Theme, task *event.Task) []string {
-	var green, red int
+	outcomes := map[event.Outcome]int{}
 	for _, check := range task.Checks {
-		if check.OK() {
-			green++
-		} else {
-			red++
-		}
+		outcomes[check.Shown()]++
 	}
+	green := outcomes[event.CheckPassed] + outcomes[event.CheckFlaky]
+	red := outcomes[event.CheckFailed]
+	redBefore := outcomes[event.CheckRedBefore]
+	unjudged := len(task.Unjudged())
 	findings := len(task.Findings)
 	toJudge := len(task.ForPerson())
 	return []string{
 		textIf(green > 0, theme.Good.On("✓ "+look.Plural(green, "check"))),
 		textIf(red > 0, theme.Bad.On("✗ "+look.Plural(red, "red check"))),
+		textIf(redBefore > 0, theme.Warn.On(fmt.Sprintf("! %d %s", redBefore, event.CheckRedBefore))),
+		textIf(task.Proof.WasTried(), theme.Proof(task.Proof)+" "+proofWord(theme, task.Proof)),
 		textIf(task.Verdict != nil && task.Verdict.Pass, theme.Good.On("✓ review")),
 		textIf(findings > 0, theme.Warn.On("! "+look.Plural(findings, "finding"))),
 		textIf(toJudge > 0, theme.Warn.On(fmt.Sprintf("? %d to judge", toJudge))),
+		textIf(unjudged > 0, theme.Warn.On(fmt.Sprintf("· %d %s", unjudged, event.NotJudged))),
 	}
+}
+
+// proofWord is the result of a proof that was tried.
+func proofWord(theme *look.Theme, proof event.Proof) string {
+	if proof.Result == event.Proven {
+		return theme.Good.On(string(proof.Result))
+	}
+	return theme.Warn.On(string(proof.Result))
 }
 
 func taskFacts(run *runState, task *event.Task) []string {

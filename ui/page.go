@@ -88,7 +88,7 @@ func (p *page) checksWithOutput(checks []event.CheckFinished) {
 func (p *page) check(check event.CheckFinished, output string) {
 	theme := p.theme
 	p.add(func(width int) []string {
-		name := "  " + theme.Outcome(check.Outcome) + " " + check.Name
+		name := "  " + theme.Outcome(check.Shown()) + " " + check.Name
 		lines := []string{look.Spread(name, theme.CheckNote(check), min(width, 80))}
 		if output != "" {
 			lines = append(lines, look.Verbatim(theme.Faint.On("  │ "), "", output, width)...)

@@ -79,6 +79,8 @@ func taskRowNote(theme *look.Theme, run *runState, task *event.Task, width int) 
 		return ""
 	case task.Status == event.Done && len(task.ForPerson()) > 0:
 		return theme.Warn.On("to judge")
+	case task.Status == event.Done && task.Proof.WasTried():
+		return proofWord(theme, task.Proof)
 	}
 	return textIf(width >= 40 && task.Took > 0, theme.Dim.On(roughSpan(task.Took)))
 }

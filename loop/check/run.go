@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,6 +16,7 @@ import (
 
 	"ralph/loop/event"
 	"ralph/loop/proc"
+	"ralph/loop/testreport"
 )
 
 // Runner runs checks, and remembers what each gave on which tree.
@@ -23,30 +25,44 @@ type Runner struct {
 	// Timeout is for a check that has none of its own.
 	Timeout time.Duration
 
-	mu       sync.Mutex
-	outcomes map[outcomeKey]event.Outcome
+	mu     sync.Mutex
+	passes map[passKey]event.Outcome
+	failed map[failureKey]bool
 }
 
-// outcomeKey is all that a check's outcome should depend on.
-type outcomeKey struct{ command, dir, tree string }
+// Subject is what a check runs on.
+type Subject struct {
+	// Root is the work tree's.
+	Root string
+	// Tree is its content. With "" the result is not remembered.
+	Tree string
+	// Code names that content without Ralph's own files, which differ from claim to claim.
+	// A check that fails and then passes on the same code is flaky. With "" that is not looked for.
+	Code string
+}
+
+type (
+	// passKey is all that a pass should depend on. It has the root, since a check may leave there what the next one needs.
+	passKey    struct{ command, dir, root, tree string }
+	failureKey struct{ command, dir, code string }
+)
 
 // Result is a check's outcome.
 type Result struct {
 	event.CheckFinished
 	// NotFound says that a program which the check needs is not installed.
 	NotFound bool
+	// Stopped says that it did not end by itself.
+	Stopped bool
 }
 
 // maxOutcomes bounds the memory of a long run; only recent trees come back.
 const maxOutcomes = 1024
 
-// Run runs a check in the work tree at root, whose content is tree. A pass is reused
-// while the tree is the same, a failure never. The error is only ever the context's cause.
-func (r *Runner) Run(ctx context.Context, c Check, root, tree string, emit func(event.Body)) (Result, error) {
-	key := outcomeKey{command: c.Command, dir: c.Dir, tree: tree}
-	before := r.recall(key)
-	result := Result{CheckFinished: event.CheckFinished{Name: c.Name, Outcome: before}}
-	if before != "" && result.OK() {
+// Run runs a check. A pass is reused while the tree is the same, a failure never. The error is only ever the context's cause.
+func (r *Runner) Run(ctx context.Context, c Check, on Subject, emit func(event.Body)) (Result, error) {
+	result := Result{CheckFinished: event.CheckFinished{Name: c.Name, Tree: on.Tree, Outcome: r.recallPass(c, on)}}
+	if result.Outcome != "" {
 		result.Reused = true
 		return result, nil
 	}
@@ -54,39 +70,66 @@ func (r *Runner) Run(ctx context.Context, c Check, root, tree string, emit func(
 	emit(event.CheckStarted{Name: c.Name, Command: c.Command})
 	output := &trimmer{show: func(tail string) { emit(event.CheckOutput{Name: c.Name, Output: tail}) }}
 	started := time.Now()
-	err := r.Stream(ctx, c, root, output)
+	var tests testreport.Reader
+	err := r.Stream(ctx, c, on.Root, io.MultiWriter(output, &tests))
 	result.Took = time.Since(started)
-	switch {
-	case ctx.Err() != nil:
+	if ctx.Err() != nil {
 		return result, context.Cause(ctx)
-	case err != nil:
+	}
+	if err != nil {
 		exit, exited := errors.AsType[*exec.ExitError](err)
 		result.NotFound = exited && exit.ExitCode() == proc.NotFound
-		result.Outcome = event.CheckFailed
+		result.Stopped = !exited
 		result.Output = output.String() + "(" + err.Error() + ")"
-	case before == event.CheckFailed:
-		result.Outcome = event.CheckFlaky
-	default:
-		result.Outcome = event.CheckPassed
+		result.TestReport = describeTests(tests.Report(), result.Stopped)
 	}
-	r.remember(key, result.Outcome)
+	result.Outcome = r.remember(c, on, err == nil)
 	return result, nil
 }
 
-// recall returns "" for a check that has not run on the tree.
-func (r *Runner) recall(key outcomeKey) event.Outcome {
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	return r.outcomes[key]
+// describeTests names no test unless it can name all that failed, since a part of the list could not be compared with another.
+func describeTests(report testreport.Report, stopped bool) event.TestReport {
+	if report.Incomplete || stopped {
+		return event.TestReport{}
+	}
+	return event.TestReport{FailedTests: report.Failed, DoesNotBuild: report.DoesNotCompile}
 }
 
-func (r *Runner) remember(key outcomeKey, outcome event.Outcome) {
+// recallPass returns "" for a check that has not passed on the subject.
+func (r *Runner) recallPass(c Check, on Subject) event.Outcome {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.outcomes == nil || len(r.outcomes) > maxOutcomes {
-		r.outcomes = map[outcomeKey]event.Outcome{}
+	return r.passes[passKey{command: c.Command, dir: c.Dir, root: on.Root, tree: on.Tree}]
+}
+
+// remember takes in whether a check has passed, and returns its outcome.
+func (r *Runner) remember(c Check, on Subject, passed bool) event.Outcome {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.passes == nil || len(r.passes)+len(r.failed) > maxOutcomes {
+		r.passes = map[passKey]event.Outcome{}
+		r.failed = map[failureKey]bool{}
 	}
-	r.outcomes[key] = outcome
+	failure := failureKey{command: c.Command, dir: c.Dir, code: on.Code}
+	if !passed {
+		r.failed[failure] = on.Code != ""
+		return event.CheckFailed
+	}
+	outcome := event.CheckPassed
+	if r.failed[failure] {
+		outcome = event.CheckFlaky
+	}
+	if on.Tree != "" {
+		r.passes[passKey{command: c.Command, dir: c.Dir, root: on.Root, tree: on.Tree}] = outcome
+	}
+	return outcome
+}
+
+// ForgetPasses has all checks in a work tree run again.
+func (r *Runner) ForgetPasses(root string) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	maps.DeleteFunc(r.passes, func(key passKey, _ event.Outcome) bool { return key.root == root })
 }
 
 // Stream runs a check and writes all its output to out.

@@ -14,7 +14,7 @@ import (
 
 func run(t *testing.T, r *Runner, c Check, root, tree string) Result {
 	t.Helper()
-	result, err := r.Run(t.Context(), c, root, tree, func(event.Body) {})
+	result, err := r.Run(t.Context(), c, Subject{Root: root, Tree: tree, Code: tree}, func(event.Body) {})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -4,24 +4,25 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"time"
 
 	"ralph/gitops"
 	"ralph/loop/check"
 	"ralph/loop/event"
 	"ralph/loop/phrase"
-	"ralph/plan"
+	"ralph/loop/planstore"
 )
 
 // Landing is a task's verified work, on its way to the branch.
 type Landing struct {
 	Task string
 	Tree string
-	// Entry is what PROGRESS.md is to say of the task.
-	Entry plan.Entry
-	// Recheck runs the task's checks in a work tree, on a tree that a git hook has changed. It returns why they fail, or "".
-	Recheck func(ctx context.Context, files *gitops.WorkTree, tree string) (objection string, err error)
+	// Completion is what goes into the plan's files.
+	Completion planstore.Completion
+	// Checked is the tree of the two together, on which the checks ran, or "" if none did.
+	Checked string
+	// Recheck runs the task's checks on the workspace's files, if its commit has another tree. It returns why they fail, or "".
+	Recheck func(ctx context.Context) (objection string, err error)
 }
 
 // ErrUnsettled is wrapped by the error of a landing that could be neither finished nor taken back.
@@ -58,7 +59,7 @@ func (c committer) commit(ctx context.Context) (commit gitops.Commit, objection 
 	if err != nil {
 		return commit, "", err
 	}
-	objection, err = c.checkHookChanges(ctx, commit)
+	objection, err = c.checkIfChanged(ctx, commit)
 	return commit, objection, err
 }
 
@@ -82,17 +83,16 @@ func (c committer) tryAFewTimes(ctx context.Context) (gitops.Commit, error) {
 	}
 }
 
-// checkHookChanges runs the checks again if a hook, such as a formatter, has changed the files in the commit.
-func (c committer) checkHookChanges(ctx context.Context, commit gitops.Commit) (objection string, err error) {
-	changed, err := c.files.ChangedPaths(c.landing.Tree, commit.Tree)
+// checkIfChanged runs the checks again unless they have seen the commit's very tree. A hook, such as a formatter, may have changed it.
+func (c committer) checkIfChanged(ctx context.Context, commit gitops.Commit) (objection string, err error) {
+	if c.landing.Checked == "" || c.landing.Checked == commit.Tree {
+		return "", nil
+	}
+	changed, err := c.files.ChangedPaths(c.landing.Checked, commit.Tree)
 	if err != nil {
 		return "", err
 	}
-	changed = slices.DeleteFunc(changed, c.timeline.Plans.Files().Has)
-	if len(changed) == 0 {
-		return "", nil
-	}
-	objection, err = c.landing.Recheck(ctx, c.files, commit.Tree)
+	objection, err = c.landing.Recheck(ctx)
 	if err != nil || objection == "" {
 		return "", err
 	}
@@ -133,7 +133,13 @@ func (t *Timeline) addTask(id string, commit gitops.Commit, onBranch, ahead bool
 	return err
 }
 
-func (t *Timeline) declareDone(id string) {
+// declareDone is for a task whose latest checkpoint is its commit.
+func (t *Timeline) declareDone(id string) error {
 	task := t.Recorder.Task(id)
-	t.Recorder.Emit(id, event.TaskEnded{Status: event.Done, Unverified: task.LacksEvidence()})
+	tree, err := t.Repo.TreeOf(t.Recorder.Checkpoint(task.Latest).Commit)
+	if err != nil {
+		return Unsettled(err)
+	}
+	t.Recorder.Emit(id, event.TaskEnded{Status: event.Done, Unverified: task.LacksEvidence(), Landed: tree})
+	return nil
 }

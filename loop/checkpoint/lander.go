@@ -29,7 +29,7 @@ func NewLander(checkout *Checkout) *Lander {
 // Then, and after any error but an unsettled one, the checkout is as it was.
 func (l *Lander) Commit(ctx context.Context, landing Landing) (objection string, err error) {
 	l.recorder.SetPhase(landing.Task, event.PhaseLanding)
-	undoMark, err := l.plans.Current().FinishUndoably(landing.Task, landing.Entry, l.timeline.Verbosity)
+	undoMark, err := l.plans.Current().CompleteUndoably(landing.Completion)
 	var commit gitops.Commit
 	if err == nil {
 		commit, objection, err = l.writeCommit(ctx, landing)
@@ -75,6 +75,5 @@ func (l *Lander) finish(id string, commit gitops.Commit) error {
 	if err := l.timeline.addTask(id, commit, l.checkout.commits, false); err != nil {
 		return err
 	}
-	l.timeline.declareDone(id)
-	return nil
+	return l.timeline.declareDone(id)
 }

@@ -68,14 +68,18 @@ func (m *Mainline) planPaths(site Site) []string {
 // it returns that for the agent. Then, and after any error but an unsettled one, the workspace has the verified tree again.
 func (m *Mainline) Land(ctx context.Context, site Site, landing Landing) (objection string, err error) {
 	m.recorder.SetPhase(landing.Task, event.PhaseLanding)
-	commit, objection, err := m.commit(ctx, site, landing)
+	var commit gitops.Commit
+	unmark, err := m.mark(site, landing.Tree, landing.Completion)
+	if err == nil {
+		commit, objection, err = m.commit(ctx, site, landing)
+	}
 	if err != nil || objection != "" {
-		if undoErr := m.unmark(site, landing.Tree); undoErr != nil {
+		if undoErr := unmark(); undoErr != nil {
 			return "", Unsettled(errors.Join(err, undoErr))
 		}
 		return objection, err
 	}
-	if err := m.editOutsideFiles(m.finish(landing)); err != nil {
+	if err := m.editOutsideFiles(completing(landing.Completion)); err != nil {
 		return "", Unsettled(err)
 	}
 	if _, err := m.plans.FollowMove(site.Changes); err != nil {
@@ -86,19 +90,15 @@ func (m *Mainline) Land(ctx context.Context, site Site, landing Landing) (object
 	}
 	// The task is done whatever becomes of the checkout. It follows first, so that a hook for the task finds the files there.
 	err = m.follower.Follow(site.Adopted)
-	m.timeline.declareDone(landing.Task)
-	return "", err
+	return "", errors.Join(err, m.timeline.declareDone(landing.Task))
 }
 
-func (m *Mainline) finish(landing Landing) func(*planstore.Plan) error {
-	return func(p *planstore.Plan) error { return p.Finish(landing.Task, landing.Entry, m.timeline.Verbosity) }
+func completing(completion planstore.Completion) func(*planstore.Plan) error {
+	return func(p *planstore.Plan) error { return p.Complete(completion) }
 }
 
 func (m *Mainline) commit(ctx context.Context, site Site, landing Landing) (commit gitops.Commit, objection string, err error) {
 	files := site.Clone.Files
-	if err := m.mark(site, landing); err != nil {
-		return commit, "", err
-	}
 	if !m.follower.commits {
 		commit, err = m.timeline.commitOffBranch(files, landing, m.planPaths(site))
 		return commit, "", err
@@ -116,15 +116,39 @@ func (m *Mainline) commit(ctx context.Context, site Site, landing Landing) (comm
 	return committer{timeline: m.timeline, landing: landing, files: files, try: try}.commit(ctx)
 }
 
-// mark gives a workspace the plan as the run has it now, with the task done.
-func (m *Mainline) mark(site Site, landing Landing) error {
+// Preview gives a workspace, which holds a tree, the files that it would land with, and returns their tree.
+// undo takes that back, also after an error.
+func (m *Mainline) Preview(site Site, held string, completion planstore.Completion) (tree string, undo func() error, err error) {
+	undo, err = m.mark(site, held, completion)
+	if err != nil {
+		return "", undo, err
+	}
+	tree, err = site.Clone.Files.Observe(held, m.planPaths(site))
+	return tree, undo, err
+}
+
+// mark gives a workspace, which holds a tree, the plan as the run has it now, with a completion. undo takes that back, also after an error.
+func (m *Mainline) mark(site Site, held string, completion planstore.Completion) (undo func() error, err error) {
+	files := site.Clone.Files
+	var names []string
+	for _, path := range m.planPaths(site) {
+		names = append(names, files.Abs(path))
+	}
+	before, err := planstore.ReadTexts(names)
+	if err != nil {
+		return before.Restore, err
+	}
+	return before.Restore, m.writePlan(site, held, completion)
+}
+
+func (m *Mainline) writePlan(site Site, held string, completion planstore.Completion) error {
 	files := site.Clone.Files
 	current := m.recorder.Current().Commit
-	edit, err := m.plans.Edit(current, m.finish(landing))
+	edit, err := m.plans.Edit(current, completing(completion))
 	if err != nil {
 		return err
 	}
-	if err := m.checkOutPlan(files, landing.Tree, current, m.plans.Files().InGit()); err != nil {
+	if err := m.checkOutPlan(files, held, current); err != nil {
 		return err
 	}
 	if err := edit.WriteInto(files); err != nil {
@@ -138,24 +162,14 @@ func (m *Mainline) mark(site Site, landing Landing) error {
 	return nil
 }
 
-// unmark takes back what mark has written.
-func (m *Mainline) unmark(site Site, verified string) error {
-	files := site.Clone.Files
-	now, err := files.Snapshot()
-	if err != nil {
-		return err
-	}
-	return m.checkOutPlan(files, now.Tree, verified, m.planPaths(site))
-}
-
 // checkOutPlan makes the plan's files in a workspace, which holds one tree, those of another.
-func (m *Mainline) checkOutPlan(files *gitops.WorkTree, held, wanted string, planPaths []string) error {
+func (m *Mainline) checkOutPlan(files *gitops.WorkTree, held, wanted string) error {
 	changed, err := m.repo.ChangedPaths(held, wanted)
-	changed = slices.DeleteFunc(changed, func(path string) bool { return !slices.Contains(planPaths, path) })
+	changed = slices.DeleteFunc(changed, func(path string) bool { return !m.plans.Files().Has(path) })
 	if err != nil || len(changed) == 0 {
 		return err
 	}
-	saved, err := m.timeline.Keep(held, "before the plan was updated", m.recorder.Current().Commit)
+	saved, err := m.timeline.Keep(held, "before the plan was updated", wanted)
 	if err != nil {
 		return err
 	}

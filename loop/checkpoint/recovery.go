@@ -15,6 +15,8 @@ import (
 // Salvager makes a checkpoint of the half-done work that a crash has left in a task's workspace.
 type Salvager interface {
 	Salvage(t event.Task, checkpoint event.Checkpoint) error
+	// PutBackHidden returns to the user's checkout the files that were out of it for the checks.
+	PutBackHidden() error
 	// Tidy frees the workspaces whose work is saved.
 	Tidy()
 }
@@ -63,18 +65,15 @@ func (r *Recovery) IsNeeded() bool {
 
 // Recover settles whatever was cut short. No task may be at work, so one that the state has as running was.
 func (r *Recovery) Recover() error {
-	if !r.IsNeeded() {
-		return nil
+	if err := r.salvager.PutBackHidden(); err != nil || !r.IsNeeded() {
+		return err
 	}
 	defer r.recorder.Backdate(r.lastEventTime())()
 	if err := r.plans.Locate(); err != nil {
 		return err
 	}
 	for _, t := range r.recorder.Running() {
-		if t.Phase != event.PhaseLanding {
-			continue
-		}
-		if err := r.settleLanding(t); err != nil {
+		if err := r.settle(t); err != nil {
 			return err
 		}
 	}
@@ -98,12 +97,22 @@ func (r *Recovery) Recover() error {
 	return nil
 }
 
+// settle deals with what Ralph itself had written for a task when it was cut short.
+func (r *Recovery) settle(t event.Task) error {
+	switch {
+	case t.Phase == event.PhaseLanding:
+		return r.settleLanding(t)
+	case t.Phase == event.PhaseChecking && t.Worktree == "":
+		return r.unrecord(r.recorder.Current())
+	}
+	return nil
+}
+
 // settleLanding finishes a task whose commit was made, and otherwise takes back what was written for it.
 func (r *Recovery) settleLanding(t event.Task) error {
 	verified := r.recorder.Checkpoint(t.Latest)
 	if verified.Kind == event.AtTask {
-		r.timeline.declareDone(t.ID)
-		return nil
+		return r.timeline.declareDone(t.ID)
 	}
 	// A commit that is made in a workspace is nowhere until it is on the timeline. Only the first release made it in the checkout.
 	if t.Worktree != "" && !r.checkout.IsMidMove() {

@@ -19,6 +19,7 @@ func (b Claimed) apply(s *State, e Event) {
 		t.Summary = b.Summary
 		t.Learnings = slices.Concat(t.Learnings, b.Learnings)
 		t.Checks = nil
+		t.Proof = Proof{}
 	})
 }
 
@@ -30,6 +31,8 @@ const (
 	CheckPassed Outcome = "passed"
 	CheckFailed Outcome = "failed"
 	CheckFlaky  Outcome = "flaky"
+	// CheckRedBefore is never a result's own outcome. It stands for a failure that is not the task's doing.
+	CheckRedBefore Outcome = "red before the run"
 )
 
 // CheckFinished is a check's result. Without a task it is from the run's start or end.
@@ -40,6 +43,25 @@ type CheckFinished struct {
 	Took     time.Duration `json:"tookNs"`
 	Reused   bool          `json:"reused,omitempty"`   // it had passed on this very tree
 	Baseline bool          `json:"baseline,omitempty"` // from before the first task
+	// Tree is what the check ran on. The first release did not record it.
+	Tree string `json:"tree,omitempty" scrub:"-"`
+	// RedBefore says that it failed before the run too, and is not known to be worse now.
+	RedBefore bool `json:"redBefore,omitempty"`
+	TestReport
+}
+
+// TestReport is what the output of a check that has failed says about its tests.
+type TestReport struct {
+	FailedTests  []string `json:"failedTests,omitempty"`
+	DoesNotBuild bool     `json:"doesNotBuild,omitempty"`
+}
+
+// Shown is the outcome as people are told it.
+func (b CheckFinished) Shown() Outcome {
+	if !b.OK() && (b.RedBefore || b.Baseline) {
+		return CheckRedBefore
+	}
+	return b.Outcome
 }
 
 // OK reports whether the check is green.
@@ -55,22 +77,42 @@ func (b CheckFinished) apply(s *State, e Event) {
 	s.updateTask(e, func(t *Task) { t.Checks = withResult(t.Checks, b) })
 }
 
-// noteCheck records a result for the run's branch, and keeps the output of a check that was red from the start.
+// noteCheck records a result for the run's branch, and keeps what failed in a check that was red from the start.
 func (s *State) noteCheck(c CheckFinished) {
 	s.Checks = withResult(s.Checks, c)
-	switch {
-	case c.OK():
+	if c.OK() {
 		delete(s.Red, c.Name)
-	case c.Baseline:
-		if s.Red == nil {
-			s.Red = map[string]string{}
-		}
-		s.Red[c.Name] = c.Output
+		delete(s.RedTests, c.Name)
+		return
+	}
+	if c.Baseline {
+		s.Red = with(s.Red, c.Name, c.Output)
+	}
+	// A test that one task has mended is not free for the next to break.
+	if c.Baseline || c.RedBefore && len(c.FailedTests) > 0 {
+		s.RedTests = with(s.RedTests, c.Name, c.TestReport)
 	}
 }
 
-// withResult replaces the earlier result of the same check, or adds the first.
+// with sets a key in a map that may be nil.
+func with[V any](m map[string]V, key string, value V) map[string]V {
+	if m == nil {
+		m = map[string]V{}
+	}
+	m[key] = value
+	return m
+}
+
+// onlyOn drops the results that are about another tree.
+func onlyOn(results []CheckFinished, tree string) []CheckFinished {
+	return slices.DeleteFunc(results, func(r CheckFinished) bool { return r.Tree != tree })
+}
+
+// withResult replaces the earlier result of the same check, or adds the first. All results in the list are about one tree.
 func withResult(results []CheckFinished, c CheckFinished) []CheckFinished {
+	if c.Tree != "" {
+		results = onlyOn(results, c.Tree)
+	}
 	i := slices.IndexFunc(results, func(r CheckFinished) bool { return r.Name == c.Name })
 	if i < 0 {
 		return append(results, c)
@@ -118,6 +160,8 @@ const (
 	Met         Result = "met"
 	Unmet       Result = "unmet"
 	NeedsPerson Result = "person"
+	// NotJudged is what Ralph puts for a criterion that the reviewer has passed over.
+	NotJudged Result = "not judged"
 )
 
 // Judgement is the reviewer's answer on one criterion, and why.

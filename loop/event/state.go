@@ -16,8 +16,10 @@ type State struct {
 
 	Tasks  []Task                `json:"tasks"` // in the order they run
 	Steps  map[string][]TaskSpec `json:"steps,omitempty"`
-	Checks []CheckFinished       `json:"checks,omitempty"` // the latest result of each on the run's branch
+	Checks []CheckFinished       `json:"checks,omitempty"` // the results on the tree that the run's branch has
 	Red    map[string]string     `json:"red,omitempty"`    // the first output of each check that has never been green
+	// RedTests says which tests fail in each of those checks.
+	RedTests map[string]TestReport `json:"redTests,omitempty"`
 	// Results are kept for the checkpoints at which the run has ended, and for those that rollbacks have saved.
 	Results map[int]Results `json:"results,omitempty"`
 	Chosen  Chosen          `json:"chosen,omitzero"`
@@ -123,6 +125,7 @@ func (s *State) Clone() State {
 	c.index = nil
 	c.Steps = maps.Clone(s.Steps)
 	c.Red = maps.Clone(s.Red)
+	c.RedTests = maps.Clone(s.RedTests)
 	c.Results = maps.Clone(s.Results)
 	c.Checks = slices.Clone(s.Checks)
 	c.Checkpoints = slices.Clone(s.Checkpoints)

@@ -26,6 +26,7 @@ type Phase string
 // The phases.
 const (
 	PhaseWorking   Phase = "working"
+	PhaseProving   Phase = "proving"
 	PhaseChecking  Phase = "checking"
 	PhaseReviewing Phase = "reviewing"
 	PhaseApproval  Phase = "approval" // verified in a worktree; lands when the user approves
@@ -85,6 +86,7 @@ type Task struct {
 	// Verified says that the Latest checkpoint has passed its checks and its review, and only lacks its commit.
 	Verified bool            `json:"verified,omitempty"`
 	Checks   []CheckFinished `json:"checks,omitempty"`
+	Proof    Proof           `json:"proof,omitzero"`
 	Verdict  *Verdict        `json:"verdict,omitempty"`
 	Findings []Finding       `json:"findings,omitempty"`
 	Tries    []string        `json:"tries,omitempty"` // how the last few iterations ended
@@ -118,16 +120,30 @@ func (t *Task) reopen() {
 }
 
 // ForPerson lists the criteria that the reviewer left to the user.
-func (t *Task) ForPerson() (criteria []string) {
-	if t.Verdict == nil {
-		return nil
-	}
-	for _, j := range t.Verdict.Criteria {
-		if j.Result == NeedsPerson {
+func (t *Task) ForPerson() []string { return t.judgedAs(NeedsPerson) }
+
+// Unjudged lists the criteria that the reviewer gave no answer on.
+func (t *Task) Unjudged() []string { return t.judgedAs(NotJudged) }
+
+func (t *Task) judgedAs(result Result) (criteria []string) {
+	for _, j := range t.Judgements() {
+		if j.Result == result {
 			criteria = append(criteria, j.Criterion)
 		}
 	}
 	return criteria
+}
+
+// Judgements are the reviewer's answers, or else the plan's own criteria with no result.
+func (t *Task) Judgements() []Judgement {
+	if t.Verdict != nil && len(t.Verdict.Criteria) > 0 {
+		return t.Verdict.Criteria
+	}
+	var open []Judgement
+	for _, criterion := range t.Criteria {
+		open = append(open, Judgement{Criterion: criterion})
+	}
+	return open
 }
 
 // Limit is how many iterations and tokens the task may spend under the run's limits. Zero tokens is no limit.

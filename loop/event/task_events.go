@@ -165,10 +165,7 @@ type TaskSplit struct {
 func (TaskSplit) Type() string { return "task_split" }
 
 func (b TaskSplit) apply(s *State, e Event) {
-	if s.Steps == nil {
-		s.Steps = map[string][]TaskSpec{}
-	}
-	s.Steps[e.Task] = b.Steps
+	s.Steps = with(s.Steps, e.Task, b.Steps)
 	s.updateTask(e, (*Task).reopen)
 }
 
@@ -195,6 +192,8 @@ type TaskEnded struct {
 	Status     Status `json:"status" scrub:"-"`
 	Reason     string `json:"reason,omitempty"`
 	Unverified bool   `json:"unverified,omitempty"` // done with neither a check nor a review
+	// Landed is the tree of the commit of a task that is done.
+	Landed string `json:"landed,omitempty" scrub:"-"`
 	// With WaitsForYes, Tree is the work that waits, and Deletes are the files that it needs the yes for.
 	Tree    string   `json:"tree,omitempty" scrub:"-"`
 	Deletes []string `json:"deletes,omitempty" scrub:"-"`
@@ -214,6 +213,10 @@ func (b TaskEnded) apply(s *State, e Event) {
 		t.Ending = Ending{TaskEnded: b, At: s.Current}
 		if b.Status == Failed {
 			t.Learnings = nil
+		}
+		if b.Landed != "" {
+			t.Checks = onlyOn(t.Checks, b.Landed)
+			s.Checks = nil
 		}
 		if b.Status == Done {
 			t.Tries = nil

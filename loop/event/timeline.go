@@ -106,6 +106,10 @@ func (b Checkpointed) apply(s *State, _ Event) {
 		t.Verified = c.Verified
 	}
 	s.Checkpoints = append(s.Checkpoints, c)
+	if !c.Worktree && c.Head != s.Head {
+		// No check has run on the new commit yet. Results from the first release name no tree, and are kept until there are others.
+		s.Checks = onlyOn(s.Checks, "")
+	}
 	if !c.Worktree {
 		s.Current = c.N
 		s.Head = c.Head
@@ -162,4 +166,13 @@ func (s *State) BaseOf(n int) Checkpoint {
 // HoldsUnfinishedWork reports whether the checkpoint's tree has work of a task that has not landed.
 func (c *Checkpoint) HoldsUnfinishedWork() bool {
 	return c.Task != "" && c.Kind != AtTask && c.Kind != AtAside
+}
+
+// LastChange is the commit of the last checkpoint that changed the run's code. An attempt that was set aside changes none.
+func (s *State) LastChange() string {
+	c := s.Checkpoint(s.Current)
+	for c.Kind == AtAside || c.HoldsUnfinishedWork() {
+		c = s.Checkpoint(c.Prev)
+	}
+	return c.Commit
 }

@@ -17,6 +17,9 @@ type Files map[string]string
 // Absent is what World.Read gives for a file that is not there.
 const Absent = "(no such file)"
 
+// Credential has the form of a token, and is none.
+const Credential = "glpat" + "-q8Zr41LmW0xPb7Kd93Vn"
+
 // World is a user with a repository. Its methods fail the test on an error.
 type World struct {
 	testing.TB

@@ -39,3 +39,20 @@ func Line(text string, length int) string {
 	}
 	return cut + "…"
 }
+
+// Proof is a proof's result and what that rests on. It is "" for a task that has made no claim.
+func Proof(p event.Proof) string {
+	switch {
+	case p.Result == "":
+		return ""
+	case p.Result == event.NoProof:
+		return "none: " + p.Reason
+	case p.Result == event.Unproven:
+		return "unproven: the tests in " + List(p.Tests) + " pass without the change too"
+	case p.DoesNotCompile:
+		return "proven, but only in that the tests do not compile without the change"
+	case len(p.Tests) == 0:
+		return "proven: the tests fail without the change"
+	}
+	return "proven: without the change, these fail: " + List(p.Tests)
+}

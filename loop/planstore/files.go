@@ -59,7 +59,9 @@ func followLinks(name string) string {
 }
 
 // HasProgress reports whether commits hold PROGRESS.md.
-func (f Files) HasProgress() bool { return len(f.all) > 0 && f.paths[f.all[len(f.all)-1]] != "" }
+func (f Files) HasProgress() bool { return len(f.all) > 0 && f.paths[f.progress()] != "" }
+
+func (f Files) progress() string { return f.all[len(f.all)-1] }
 
 // IsLog reports whether a path is one of the files that only ever gain lines, and not one that has the tasks.
 func IsLog(path string) bool {

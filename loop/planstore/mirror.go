@@ -54,13 +54,10 @@ func (m *mirror) place(name string) string {
 func (m *mirror) copyIn(repo *gitops.Repo, tree, name string) error {
 	var text []byte
 	var err error
-	switch path := m.files.paths[name]; {
-	case path == "":
+	if path := m.files.paths[name]; path == "" {
 		text, err = readIfThere(name)
-	case repo.Has(tree, path):
-		var committed string
-		committed, err = repo.File(tree, path)
-		text = append([]byte{}, committed...)
+	} else {
+		text, err = textIn(repo, tree, path)
 	}
 	if err != nil || text == nil {
 		return err

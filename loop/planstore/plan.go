@@ -1,12 +1,8 @@
 package planstore
 
 import (
-	"errors"
-	"io/fs"
-	"os"
 	"strings"
 
-	"ralph/config/textfile"
 	"ralph/loop/event"
 	"ralph/loop/plansync"
 	"ralph/plan"
@@ -75,49 +71,4 @@ func (p *Plan) UnmarkAll() error {
 // Record writes how a task ended into PROGRESS.md.
 func (p *Plan) Record(entry plan.Entry, verbosity string) error {
 	return plan.Record(p.Source, p.Content, entry, verbosity)
-}
-
-// Finish marks a task as done, and records it.
-func (p *Plan) Finish(id string, entry plan.Entry, verbosity string) error {
-	if err := p.Mark(id, true); err != nil {
-		return err
-	}
-	return p.Record(entry, verbosity)
-}
-
-// FinishUndoably is Finish. undo takes it back, also after an error, and keeps an edit that is made to the plan in between, as by a git hook.
-func (p *Plan) FinishUndoably(id string, entry plan.Entry, verbosity string) (undo func() error, err error) {
-	before := p.readFiles()
-	err = p.Finish(id, entry, verbosity)
-	written := p.readFiles()
-	undo = func() error {
-		var failures []error
-		for i, now := range p.readFiles() {
-			switch name := p.Files.all[i]; {
-			case before[i] == written[i], before[i] == now:
-			case name == p.Content.Path && now != written[i]:
-				failures = append(failures, p.Mark(id, false))
-			case before[i].exists:
-				failures = append(failures, before[i].text.Write(name))
-			default:
-				failures = append(failures, os.Remove(name))
-			}
-		}
-		return errors.Join(failures...)
-	}
-	return undo, err
-}
-
-type fileContent struct {
-	text   textfile.Text
-	exists bool
-}
-
-func (p *Plan) readFiles() []fileContent {
-	var contents []fileContent
-	for _, name := range p.Files.all {
-		text, err := textfile.Read(name)
-		contents = append(contents, fileContent{text: text, exists: !errors.Is(err, fs.ErrNotExist)})
-	}
-	return contents
 }

@@ -1,6 +1,7 @@
 package publish
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,6 +10,7 @@ import (
 	"github.com/dustin/go-humanize/english"
 
 	"ralph/loop/event"
+	"ralph/loop/phrase"
 )
 
 // taskDetails is what a reviewer wants to know of a task that was worked on.
@@ -20,7 +22,7 @@ func taskDetails(t *event.Task) string {
 	if t.Status == event.Done && t.Ending.Unverified {
 		lines = append(lines, "- **Unverified:** there was neither a check nor a review\n")
 	}
-	lines = append(lines, labelledLine("The agent's summary", t.Summary), checksLine(t.Checks))
+	lines = append(lines, labelledLine("The agent's summary", t.Summary), checksLine(t.Checks), labelledLine("Proof", phrase.Proof(t.Proof)))
 	if t.Verdict != nil {
 		result := "Did not pass. "
 		if t.Verdict.Pass {
@@ -43,27 +45,14 @@ func taskDetails(t *event.Task) string {
 
 var criterionResults = map[event.Result]string{event.Met: "✅ Met", event.Unmet: "❌ Not met", event.NeedsPerson: "👀 For a person to check"}
 
-// criteriaLines has the criteria as the reviewer judged them, and then those of the plan's that it did not name.
 func criteriaLines(t *event.Task) []string {
 	var lines []string
-	var judged []event.Judgement
-	if t.Verdict != nil {
-		judged = t.Verdict.Criteria
-	}
-	for _, j := range judged {
-		line := "  - " + criterionResults[j.Result] + ": " + escapeMarkdown(j.Criterion, itemSize)
+	for _, j := range t.Judgements() {
+		line := "  - " + cmp.Or(criterionResults[j.Result], "▫️ Not judged") + ": " + escapeMarkdown(j.Criterion, itemSize)
 		if j.Evidence != "" {
 			line += " (" + escapeMarkdown(j.Evidence, itemSize) + ")"
 		}
 		lines = append(lines, line+"\n")
-	}
-	for _, criterion := range t.Criteria {
-		// A reviewer that answered on as many may have put them in its own words.
-		isJudged := len(judged) >= len(t.Criteria) ||
-			slices.ContainsFunc(judged, func(j event.Judgement) bool { return j.Criterion == criterion })
-		if !isJudged {
-			lines = append(lines, "  - ▫️ "+escapeMarkdown(criterion, itemSize)+"\n")
-		}
 	}
 	if len(lines) > 0 {
 		lines = slices.Insert(lines, 0, "- **Criteria:**\n")
@@ -87,7 +76,7 @@ func checksLine(results []event.CheckFinished) string {
 	// Failures come first, so that they are never the ones to be cut.
 	var failures, passes []string
 	for _, c := range results {
-		text := asCode(c.Name) + " " + string(c.Outcome) + ", "
+		text := asCode(c.Name) + " " + string(c.Shown()) + ", "
 		if c.OK() {
 			passes = append(passes, text)
 		} else {

@@ -27,8 +27,9 @@ func finishedRun(issues int, text string) *event.State {
 			TaskSpec: event.TaskSpec{ID: id, Title: text, Criteria: []string{text, text + "too"}},
 			Status:   event.Done, Iteration: 2, Summary: text, Tokens: event.Tokens{Input: 1000, Output: 200, Cached: 5000},
 			Checks:   []event.CheckFinished{{Name: text, Outcome: event.CheckPassed}},
+			Proof:    event.Proof{Result: event.Proven, Tests: []string{text}},
 			Findings: []event.Finding{{Kind: event.Suspect, Text: text}},
-			Verdict:  &event.Verdict{Pass: true, Notes: text, Criteria: []event.Judgement{{Criterion: text, Result: event.Met, Evidence: text}}},
+			Verdict:  &event.Verdict{Pass: true, Notes: text, Criteria: []event.Judgement{{Criterion: text, Result: event.Met, Evidence: text}, {Criterion: text + "too", Result: event.NotJudged}}},
 		})
 	}
 	return s
@@ -41,11 +42,12 @@ func TestTheReceiptAccountsForEachTask(t *testing.T) {
 
 - **The agent's summary:** x
 - **Checks:** `+"`x`"+` passed
+- **Proof:** proven: without the change, these fail: x
 - **Review:** Passed. x
 - **Guard, suspect:** x
 - **Criteria:**
   - ✅ Met: x (x)
-  - ▫️ xtoo
+  - ▫️ Not judged: xtoo
 - **Cost:** 2 iterations, 1,200 tokens (and 5,000 cached)
 `)
 }

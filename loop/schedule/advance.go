@@ -49,8 +49,8 @@ func (s *step) dispatch() {
 	switch {
 	case idle && unfinished != "" && unfinished != next:
 		s.startJob(Job{Kind: SetAside, Task: unfinished})
-	case idle && unfinished == "" && s.state.baselineAt != lastChange(s.run):
-		s.state.baselineAt = lastChange(s.run)
+	case idle && unfinished == "" && s.state.baselineAt != s.run.LastChange():
+		s.state.baselineAt = s.run.LastChange()
 		s.startJob(Job{Kind: Baseline})
 	case idle && next == "" && !s.state.concluded:
 		s.state.concluded = true
@@ -121,13 +121,4 @@ func (s *step) updateBlocked() {
 	for _, change := range blockages(s.run, s.isAtWork) {
 		s.do(change)
 	}
-}
-
-// lastChange is the commit of the last checkpoint that changed the run's code. An attempt that was set aside changes none.
-func lastChange(run *event.State) string {
-	c := run.Checkpoint(run.Current)
-	for c.Kind == event.AtAside || c.HoldsUnfinishedWork() {
-		c = run.Checkpoint(c.Prev)
-	}
-	return c.Commit
 }

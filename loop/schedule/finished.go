@@ -15,7 +15,7 @@ func (s *step) taskFinished(result TaskFinished) {
 	s.state.finished = &finishedTask{id: result.Task, approvedFirst: started.approvedFirst}
 	// A task's commit has been checked. Whatever the user has added beside a task that did not land has not.
 	if s.run.Checkpoint(s.run.Current).Kind == event.AtTask {
-		s.state.baselineAt = lastChange(s.run)
+		s.state.baselineAt = s.run.LastChange()
 	}
 	s.haltFor(result.Err)
 	// The task may have ended in another way just as the user skipped it.

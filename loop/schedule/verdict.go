@@ -30,6 +30,8 @@ func Verdict(run *event.State, checks []string) event.RunEnded {
 		result := slices.IndexFunc(run.Checks, func(c event.CheckFinished) bool { return c.Name == name })
 		if result < 0 {
 			faults = append(faults, fmt.Sprintf("the check %q has not run", name))
+		} else if run.Checks[result].Shown() == event.CheckRedBefore {
+			faults = append(faults, fmt.Sprintf("the check %q is red, and was red before the run", name))
 		} else if !run.Checks[result].OK() {
 			faults = append(faults, fmt.Sprintf("the check %q is red", name))
 		}

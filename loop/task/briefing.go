@@ -25,7 +25,7 @@ func ReadBriefing(repo *gitops.Repo, dir string, settings *config.Settings) (Bri
 	if err != nil {
 		return Briefing{}, err
 	}
-	reviewer, err := assets.Role(repo.Root, string(event.Reviewer))
+	reviewer, err := assets.ReviewerRole(repo.Root)
 	if err != nil {
 		return Briefing{}, err
 	}

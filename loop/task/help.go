@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strings"
 
 	"ralph/loop/agent"
 	"ralph/loop/event"
@@ -37,20 +36,15 @@ func (h *help) RunCheck(ctx context.Context, name string) agent.Message {
 		h.stop(err)
 		return agent.Failure(err.Error())
 	}
-	files := h.site.Guard().Work
-	named, err := h.checks.Lookup(files.Root, name)
+	named, err := h.checks.Lookup(h.site.Guard().Work.Root, name)
 	if err != nil {
 		return agent.Failure(err.Error())
 	}
-	result, err := h.checks.Run(ctx, h.task, named, files, work.Tree)
+	text, passed, err := h.checks.Try(ctx, h.task, named, h.site.Bench(), work.Snapshot)
 	if err != nil {
 		return agent.Failure(err.Error())
 	}
-	if _, err := files.IgnoreByproducts(work.Snapshot); err != nil {
-		return agent.Failure(err.Error())
-	}
-	text := named.Name + " " + string(result.Outcome) + "\n" + h.secrets.CleanCode(result.Output)
-	return agent.Message{Text: strings.TrimSpace(text), Failed: !result.OK()}
+	return agent.Message{Text: h.secrets.CleanCode(text), Failed: !passed}
 }
 
 func (h *help) AskUser(ctx context.Context, question string, choices []string) string {

@@ -97,6 +97,8 @@ func (it iteration) converse(ctx context.Context, talk conversation, emit func(e
 	var result outcome
 	text := talk.prompt
 	mayAsk := true
+	// advisedOn is the last claim, while the agent has only been given advice on it.
+	var advisedOn *agent.Claim
 	for claims := 0; claims < claimsHeard; {
 		claim, err := talk.executor.Work(ctx, text)
 		if err != nil {
@@ -104,6 +106,10 @@ func (it iteration) converse(ctx context.Context, talk conversation, emit func(e
 		}
 		if claim.Kind == agent.GaveUp {
 			return it.judge.acceptGivingUp(claim)
+		}
+		if advisedOn != nil && claim.Kind == agent.Stopped {
+			// To answer in words is to stand by the claim.
+			claim = agent.Claim{Kind: agent.Finished, Text: strings.TrimSpace(advisedOn.Text + "\n\n" + claim.Text)}
 		}
 		work, err := it.space.Inspector().Inspect(ctx)
 		if err != nil {
@@ -118,7 +124,6 @@ func (it iteration) converse(ctx context.Context, talk conversation, emit func(e
 			text = talk.help.AskUser(ctx, claim.Text, nil)
 			continue
 		}
-		claims++
 		it.sessions.prepareNext()
 		ruling, err := it.judge.settle(ctx, claim, work, emit)
 		result = outcome{kind: ruling.kind, text: it.secrets.CleanCode(ruling.objection), checks: ruling.checks}
@@ -126,6 +131,13 @@ func (it iteration) converse(ctx context.Context, talk conversation, emit func(e
 			return result, err
 		}
 		it.recorder.SetPhase(it.task, event.PhaseWorking)
+		advisedOn = nil
+		if ruling.advisory {
+			advisedOn = &claim
+			text = result.text + "\n\nThen call finish_task again, with your whole summary."
+			continue
+		}
+		claims++
 		text = result.text + "\n\nMend that, then call finish_task again."
 	}
 	return result, nil

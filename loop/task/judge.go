@@ -18,33 +18,52 @@ type ruling struct {
 	// objection says why the task has not landed, in words for the agent.
 	objection string
 	// final says that a fresh context should take the objection up.
-	final  bool
-	checks event.Outcome
+	final bool
+	// advisory says that the agent may stand by its claim.
+	advisory bool
+	checks   event.Outcome
 }
 
 // judge settles the claims of one attempt.
 type judge struct {
-	task     string
-	space    Workspace
-	gate     *permit.Gate
-	verifier *verify.Verifier
-	landing  *landing
-	log      *progressLog
-	recorder *recorder.Recorder
+	task          string
+	space         Workspace
+	gate          *permit.Gate
+	verifier      *verify.Verifier
+	landing       *landing
+	advisor       *advisor
+	requiresProof bool
+	log           *progressLog
+	recorder      *recorder.Recorder
+
+	// proof is that of the last claim, which was for provedTree.
+	proof      event.Proof
+	provedTree string
 }
 
 // settle verifies a claim, and lands the work if it holds. emit gets the reviewer's output.
 func (j *judge) settle(ctx context.Context, claim agent.Claim, work guard.Work, emit func(event.Body)) (ruling, error) {
 	j.recorder.Emit(j.task, event.Claimed{Summary: cmp.Or(claim.Text, "Done."), Learnings: claim.Learnings})
-	j.log.noteChanges(work)
-	objection, err := j.space.Inspector().TakeObjection(work.Tree)
+	objection, err := j.space.Inspector().TakeObjection(work)
 	if err != nil {
 		return ruling{}, err
 	}
 	if objection != "" {
 		return ruling{kind: refuted, objection: objection}, nil
 	}
-	verdict, err := j.verifier.Verify(ctx, verify.Claim{Task: j.task, Site: j.space.Inspector(), Work: work, Emit: emit})
+	toVerify := j.landing.claimOf(work)
+	toVerify.Emit = emit
+	proof, err := j.prove(ctx, toVerify)
+	if err != nil {
+		return ruling{}, err
+	}
+	if demand := demandProof(proof); j.requiresProof && demand != "" {
+		return ruling{kind: refuted, objection: demand}, nil
+	}
+	if advice := j.advisor.advise(work, proof); advice != "" {
+		return ruling{kind: refuted, objection: advice, advisory: true}, nil
+	}
+	verdict, err := j.verifier.Verify(ctx, toVerify)
 	if err != nil {
 		return ruling{checks: verdict.Checks}, err
 	}
@@ -57,6 +76,20 @@ func (j *judge) settle(ctx context.Context, claim agent.Claim, work guard.Work, 
 	return j.landing.land(ctx, verdict)
 }
 
+// prove records the proof of a claim. The tests are not tried again for an agent that stands by its work.
+func (j *judge) prove(ctx context.Context, claim verify.Claim) (event.Proof, error) {
+	if claim.Work.Tree != j.provedTree || !j.proof.WasTried() {
+		proof, err := j.verifier.Prove(ctx, claim)
+		if err != nil {
+			return proof, err
+		}
+		j.proof = proof
+		j.provedTree = claim.Work.Tree
+	}
+	j.recorder.Emit(j.task, event.Proved{Proof: j.proof})
+	return j.proof, nil
+}
+
 // landAgain lands work that was verified earlier, and reports whether that worked. The review
 // still stands, and the checks run again since they cost no token. If anything objects, the agent takes over.
 func (j *judge) landAgain(ctx context.Context) (bool, error) {
@@ -65,7 +98,7 @@ func (j *judge) landAgain(ctx context.Context) (bool, error) {
 		return false, err
 	}
 	j.recorder.Notice(j.task, "This work was verified before, so it goes to its commit without the agent.")
-	verdict, err := j.verifier.Check(ctx, verify.Claim{Task: j.task, Site: j.space.Inspector(), Work: work})
+	verdict, err := j.verifier.Check(ctx, j.landing.claimOf(work))
 	if err != nil || !verdict.Holds() {
 		return false, err
 	}

@@ -3,9 +3,9 @@ package task
 import (
 	"context"
 
-	"ralph/gitops"
 	"ralph/loop/checkpoint"
 	"ralph/loop/event"
+	"ralph/loop/guard"
 	"ralph/loop/phrase"
 	"ralph/loop/recorder"
 	"ralph/loop/verify"
@@ -33,6 +33,12 @@ func (u *unagreedDeletions) Error() string {
 	return "it is verified, and deletes " + phrase.List(u.paths) + ", which its text does not ask for"
 }
 
+// claimOf is the claim that some work finishes the task.
+func (l *landing) claimOf(work guard.Work) verify.Claim {
+	l.log.noteChanges(work)
+	return verify.Claim{Task: l.task, Site: l.space.Inspector(), Work: work, Entry: l.log.doneEntry}
+}
+
 // land saves the work, has it approved, brings it up to date and commits it.
 func (l *landing) land(ctx context.Context, verdict verify.Verdict) (ruling, error) {
 	refusal := ruling{kind: refuted, checks: verdict.Checks}
@@ -57,6 +63,9 @@ func (l *landing) land(ctx context.Context, verdict verify.Verdict) (ruling, err
 	refusal.final = verdict.Final
 	if err != nil || !verdict.Holds() {
 		return refusal, err
+	}
+	if verdict.Obstacle != "" {
+		return refusal, &event.Halt{Exit: event.ExitUnfinished, Reason: verdict.Obstacle}
 	}
 	refusal.objection, err = l.commit(ctx, verdict)
 	if l.recorder.Task(l.task).Status != event.Done {
@@ -88,37 +97,57 @@ func (l *landing) awaitApproval(ctx context.Context, tree string) (rejection str
 // catchUp returns the verdict on the work once nothing more has happened on the branch. The checks
 // may take long, and the user may edit their checkout meanwhile, so it may have to go round again.
 func (l *landing) catchUp(ctx context.Context, verdict verify.Verdict) (verify.Verdict, error) {
+	outdated := l.entryIsOutdated(verdict)
 	for {
 		update, err := l.space.CatchUp(ctx, verdict.Work)
 		verdict.Objection = update.Objection
 		verdict.Final = update.Final
-		if err != nil || update.News == "" {
+		if err != nil || !verdict.Holds() || update.News == "" && !update.PlanChanged && !outdated {
 			return verdict, err
 		}
-		work, err := l.space.Inspector().Inspect(ctx)
+		outdated = false
+		work := verdict.Work
+		if update.News != "" {
+			work, err = l.space.Inspector().Inspect(ctx)
+		}
 		if err != nil {
 			return verdict, err
 		}
-		verdict, err = l.verifier.Check(ctx, verify.Claim{Task: l.task, Site: l.space.Inspector(), Work: work})
+		verdict, err = l.verifier.Check(ctx, l.claimOf(work))
 		if err != nil {
 			return verdict, err
+		}
+		if !verdict.Holds() && update.News != "" {
+			verdict.Objection = update.News + " Together they fail.\n\n" + verdict.Objection
 		}
 		if !verdict.Holds() {
-			verdict.Objection = update.News + " Together they fail.\n\n" + verdict.Objection
 			return verdict, nil
 		}
 	}
 }
 
+// entryIsOutdated reports whether the task's entry in PROGRESS.md, which was written before the review, is to be written again.
+// The checks then have to run again, which is worth it only for criteria that the reviewer has left to a person.
+func (l *landing) entryIsOutdated(verdict verify.Verdict) bool {
+	t := l.recorder.Task(l.task)
+	entry := verdict.Completion.Entry
+	return entry != nil && len(entry.ForPerson) != len(t.ForPerson())
+}
+
 func (l *landing) commit(ctx context.Context, verdict verify.Verdict) (objection string, err error) {
-	l.log.noteChanges(verdict.Work)
-	claim := verify.Claim{Task: l.task, Site: l.space.Inspector(), Work: verdict.Work}
+	claim := l.claimOf(verdict.Work)
+	if verdict.Checked == "" {
+		// No check has seen the entry, so it can have all that is known by now.
+		verdict, err = l.verifier.Check(ctx, claim)
+		if err != nil || !verdict.Holds() {
+			return verdict.Objection, err
+		}
+	}
 	return l.space.Commit(ctx, verdict.Work, checkpoint.Landing{
-		Task:  l.task,
-		Tree:  verdict.Work.Tree,
-		Entry: l.log.doneEntry(),
-		Recheck: func(ctx context.Context, files *gitops.WorkTree, tree string) (string, error) {
-			return l.verifier.CheckElsewhere(ctx, claim, files, tree)
-		},
+		Task:       l.task,
+		Tree:       verdict.Work.Tree,
+		Completion: verdict.Completion,
+		Checked:    verdict.Checked,
+		Recheck:    func(ctx context.Context) (string, error) { return l.verifier.CheckCommit(ctx, claim) },
 	})
 }

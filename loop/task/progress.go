@@ -7,6 +7,7 @@ import (
 	"ralph/gitops"
 	"ralph/loop/event"
 	"ralph/loop/guard"
+	"ralph/loop/phrase"
 	"ralph/loop/planstore"
 	"ralph/loop/recorder"
 	"ralph/loop/secret"
@@ -34,11 +35,9 @@ func (p *progressLog) noteFailedReview(notes string) {
 
 // doneEntry is the entry of a task that is about to land.
 func (p *progressLog) doneEntry() plan.Entry {
-	t := p.recorder.Task(p.task)
-	entry := p.entry(t)
+	entry := p.entry(p.recorder.Task(p.task))
 	entry.Done = true
 	entry.DoneCount++
-	entry.Unverified = t.LacksEvidence()
 	return entry
 }
 
@@ -63,11 +62,14 @@ func (p *progressLog) entry(t event.Task) plan.Entry {
 		DoneCount:   p.recorder.Count(event.Done),
 		Total:       p.recorder.TaskCount(),
 	}
+	if t.Proof.WasTried() {
+		entry.Proof = phrase.Proof(t.Proof)
+	}
 	if review := t.Verdict; review != nil && review.Pass && review.Notes != "" {
 		entry.ReviewNotes = append(entry.ReviewNotes, review.Notes)
 	}
 	for _, result := range t.Checks {
-		entry.Checks = append(entry.Checks, result.Name+": "+string(result.Outcome))
+		entry.Checks = append(entry.Checks, result.Name+": "+string(result.Shown()))
 	}
 	for _, finding := range t.Findings {
 		entry.Findings = append(entry.Findings, string(finding.Kind)+": "+finding.Text)

@@ -80,6 +80,7 @@ func (r *Runner) Run(ctx context.Context, assignment Assignment) error {
 	id := assignment.Task
 	gate := permit.NewGate(r.Recorder.Task(id), r.Grants, r.User)
 	log := &progressLog{task: id, recorder: r.Recorder, plans: r.Plans, secrets: r.Secrets}
+	advice := &advisor{keptOut: map[string]bool{}}
 	limits := &budget{task: id, settings: r.Settings, recorder: r.Recorder, user: r.User}
 	w := &worker{
 		task:     id,
@@ -89,14 +90,14 @@ func (r *Runner) Run(ctx context.Context, assignment Assignment) error {
 		log:      log,
 		recorder: r.Recorder,
 		begin: func(number int) (*attempt, error) {
-			return r.beginAttempt(assignment, number, gate, limits, log)
+			return r.beginAttempt(assignment, number, gate, limits, log, advice)
 		},
 	}
 	return w.run(ctx)
 }
 
 // beginAttempt opens a workspace, and gives each part of the attempt what it needs.
-func (r *Runner) beginAttempt(assignment Assignment, number int, gate *permit.Gate, limits *budget, log *progressLog) (*attempt, error) {
+func (r *Runner) beginAttempt(assignment Assignment, number int, gate *permit.Gate, limits *budget, log *progressLog, advice *advisor) (*attempt, error) {
 	id := assignment.Task
 	// Opening a workspace may start a new attempt, which forgets the last one's checkpoint.
 	verified := r.verifiedCommit(id)
@@ -109,7 +110,10 @@ func (r *Runner) beginAttempt(assignment Assignment, number int, gate *permit.Ga
 	if assignment.NeedsApproval {
 		land.approver = assignment.Control
 	}
-	judging := &judge{task: id, space: space, gate: gate, verifier: r.Verifier, landing: land, log: log, recorder: r.Recorder}
+	judging := &judge{
+		task: id, space: space, gate: gate, verifier: r.Verifier, landing: land,
+		advisor: advice, requiresProof: r.Settings.RequireProof, log: log, recorder: r.Recorder,
+	}
 	sessions := &sessions{
 		task:     id,
 		space:    space,

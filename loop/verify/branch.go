@@ -2,7 +2,6 @@ package verify
 
 import (
 	"context"
-	"crypto/rand"
 	"slices"
 	"strings"
 
@@ -13,52 +12,50 @@ import (
 )
 
 // Baseline runs all checks on work that no task has made, so that no task is blamed for what was red already.
-func (c *Checks) Baseline(ctx context.Context, files *gitops.WorkTree) error {
+func (c *Checks) Baseline(ctx context.Context, bench Bench) error {
 	checks := c.All()
 	if len(checks) == 0 && !c.settings.Review && c.recorder.FirstTime("nothing verifies") {
 		c.recorder.Warn("", "There is no check and no review, so finished tasks are unverified. Name a check with --check.")
 	}
-	return c.runOnBranch(ctx, files, checks, true)
-}
-
-// Final runs the checks that are for the run's end, and those that are not known to be green.
-func (c *Checks) Final(ctx context.Context, files *gitops.WorkTree) error {
-	results := recorder.Read(c.recorder, func(s *event.State) []event.CheckFinished { return slices.Clone(s.Checks) })
-	due := slices.DeleteFunc(c.All(), func(each check.Check) bool { return !each.AtEnd && isGreen(results, each.Name) })
-	return c.runOnBranch(ctx, files, due, false)
-}
-
-// runOnBranch runs checks for the run as a whole. The files that they leave behind stay out of commits.
-func (c *Checks) runOnBranch(ctx context.Context, files *gitops.WorkTree, checks []check.Check, baseline bool) error {
 	if len(checks) == 0 {
 		return nil
 	}
-	before, err := files.Snapshot()
+	now, err := bench.Files().Snapshot()
 	if err != nil {
 		return err
 	}
-	runErr := c.runEach(ctx, files, before.Tree, checks, baseline)
-	if _, err := files.IgnoreByproducts(before); err != nil {
+	out, err := c.playAsItIs(ctx, round{checks: checks, bench: bench, snapshot: now, baseline: true})
+	if err != nil {
 		return err
 	}
-	return runErr
-}
-
-func (c *Checks) runEach(ctx context.Context, files *gitops.WorkTree, tree string, checks []check.Check, baseline bool) error {
 	nothingSpent := recorder.Read(c.recorder, func(s *event.State) bool { return s.Tokens.Counted() == 0 })
-	for _, each := range checks {
-		result, err := c.run(ctx, "", each, files, tree)
-		if err != nil {
-			return err
-		}
-		result.Baseline = baseline
-		c.recorder.Emit("", result.CheckFinished)
+	for i, result := range out.results {
 		// Later on, a missing program may be the agent's doing, and is a red check like any other.
 		if result.NotFound && nothingSpent {
-			return cannotRun(each, strings.Join(strings.Fields(result.Output), " "))
+			return cannotRun(checks[i], strings.Join(strings.Fields(result.Output), " "))
 		}
 	}
 	return nil
+}
+
+// Final sees to it that every check has a result on the tree that the run ends with. That includes those
+// that are only for the run's end, and those whose paths the last task did not touch.
+func (c *Checks) Final(ctx context.Context, bench Bench) error {
+	checks := c.All()
+	if len(checks) == 0 {
+		return nil
+	}
+	now, err := bench.Files().Snapshot()
+	if err != nil {
+		return err
+	}
+	results := recorder.Read(c.recorder, func(s *event.State) []event.CheckFinished { return slices.Clone(s.Checks) })
+	results = slices.DeleteFunc(results, func(result event.CheckFinished) bool { return result.Tree != now.Tree })
+	if !slices.ContainsFunc(checks, func(each check.Check) bool { return !isGreen(results, each.Name) }) {
+		return nil
+	}
+	_, err = c.playAsItIs(ctx, round{checks: checks, bench: bench, snapshot: now})
+	return err
 }
 
 // PassingOnlyIn names a check that is red in the run's workspace and passes in the user's checkout, or returns "".
@@ -69,8 +66,7 @@ func (c *Checks) PassingOnlyIn(ctx context.Context, checkout *gitops.WorkTree) (
 		if !ranRed {
 			continue
 		}
-		// The checkout is no tree that a result could be reused for.
-		result, err := c.RunAside(ctx, "", each, checkout, rand.Text())
+		result, err := c.RunAside(ctx, "", each, checkout.Root)
 		if err != nil || result.OK() {
 			return each.Name, err
 		}

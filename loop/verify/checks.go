@@ -1,17 +1,14 @@
 package verify
 
 import (
-	"context"
 	"fmt"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 	"sync"
 
 	"ralph/assets"
 	"ralph/config"
-	"ralph/gitops"
 	"ralph/loop/check"
 	"ralph/loop/event"
 	"ralph/loop/recorder"
@@ -133,30 +130,6 @@ func (c *Checks) JudgingFiles(t event.Task) []string {
 		}
 	}
 	return globs
-}
-
-// Run runs one check for a task, in a work tree that holds the tree, and records its result.
-func (c *Checks) Run(ctx context.Context, task string, each check.Check, files *gitops.WorkTree, tree string) (event.CheckFinished, error) {
-	result, err := c.run(ctx, task, each, files, tree)
-	if err == nil {
-		c.recorder.Emit(task, result.CheckFinished)
-	}
-	return result.CheckFinished, err
-}
-
-// RunAside is Run for a command whose result says nothing about the run's work. It records nothing.
-func (c *Checks) RunAside(ctx context.Context, task string, each check.Check, files *gitops.WorkTree, tree string) (event.CheckFinished, error) {
-	c.recorder.Notice(task, "Running `"+each.Command+"` in "+files.Root+".")
-	result, err := c.runner.Run(ctx, each, files.Root, tree, func(event.Body) {})
-	return result.CheckFinished, err
-}
-
-func (c *Checks) run(ctx context.Context, task string, each check.Check, files *gitops.WorkTree, tree string) (check.Result, error) {
-	result, err := c.runner.Run(ctx, each, files.Root, tree, func(body event.Body) { c.recorder.Emit(task, body) })
-	// The agent works in that folder, so its name says nothing, and another worktree's would mislead.
-	relative := strings.NewReplacer("file://"+files.Root+"/", "", files.Root+string(filepath.Separator), "")
-	result.Output = relative.Replace(result.Output)
-	return result, err
 }
 
 // CanRun finds, before the run, a check whose program is missing or a --skip-check that names none.

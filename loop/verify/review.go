@@ -10,8 +10,10 @@ import (
 
 	"ralph/assets"
 	"ralph/config"
+	"ralph/gitops"
 	"ralph/loop/agent"
 	"ralph/loop/event"
+	"ralph/loop/phrase"
 	"ralph/loop/planstore"
 	"ralph/loop/recorder"
 	"ralph/loop/secret"
@@ -34,10 +36,11 @@ type (
 	// reviewData fills the template of one review's prompt. It has either Diff or Files.
 	reviewData struct {
 		evidence
-		Title, Body, Summary, Diff string
-		Notes                      []string
-		Files                      []event.FileChange
-		More                       int // files that are not listed
+		Title, Body, Summary, Proof, Diff string
+		LeftOut                           []gitops.Exclusion
+		Notes                             []string
+		Files                             []event.FileChange
+		More                              int // files that are not listed
 	}
 	verdictArguments struct {
 		Pass     *bool  `json:"pass"`
@@ -99,6 +102,7 @@ func (r *Reviewer) review(ctx context.Context, claim Claim, verdict Verdict) (Ve
 	if err != nil {
 		return verdict, err
 	}
+	answer.Criteria = append(answer.Criteria, unanswered(r.Recorder.Task(claim.Task).Criteria, answer.Criteria)...)
 	r.Recorder.Emit(claim.Task, event.Reviewed{Verdict: answer})
 	if !answer.Pass {
 		verdict.ReviewNotes = r.Secrets.Clean(reasons(answer))
@@ -111,6 +115,10 @@ func (r *Reviewer) review(ctx context.Context, claim Claim, verdict Verdict) (Ve
 func (r *Reviewer) prompt(ctx context.Context, claim Claim, diff diffReader, known evidence) (string, error) {
 	t := r.Recorder.Task(claim.Task)
 	data := reviewData{evidence: known, Summary: t.Summary, Notes: t.Notes}
+	if t.Proof.WasTried() {
+		data.Proof = phrase.Proof(t.Proof)
+	}
+	data.LeftOut = slices.DeleteFunc(slices.Clone(claim.Work.LeftOut), func(each gitops.Exclusion) bool { return !each.IsForContent() })
 	data.Title, data.Body = r.Plans.Current().Wording(t)
 	changes := r.Plans.Files().Without(claim.Work.Changes)
 	whole, err := diff.wholeIfShort(ctx, changes)

@@ -6,16 +6,16 @@ package verify
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
+	"sync/atomic"
 
-	"ralph/gitops"
 	"ralph/loop/check"
 	"ralph/loop/event"
 	"ralph/loop/guard"
 	"ralph/loop/planstore"
 	"ralph/loop/recorder"
 	"ralph/loop/secret"
+	"ralph/plan"
 )
 
 // Site is the workspace that a claim was made in.
@@ -24,6 +24,11 @@ type Site interface {
 	Guard() *guard.Guard
 	// Inspect is the workspace once all that the agent must not have done is put right.
 	Inspect(ctx context.Context) (guard.Work, error)
+	// Bench is the workspace as a place for checks.
+	Bench() Bench
+	// Preview writes a completion into the plan's files beside some work, and returns the tree that the two make.
+	// undo takes that back, also after an error.
+	Preview(work guard.Work, completion planstore.Completion) (tree string, undo func() error, err error)
 }
 
 // Claim is work that an agent says is done.
@@ -31,6 +36,8 @@ type Claim struct {
 	Task string
 	Site Site
 	Work guard.Work
+	// Entry is what PROGRESS.md would say of the task now.
+	Entry func() plan.Entry
 	// Emit gets the reviewer's output and usage.
 	Emit func(event.Body)
 }
@@ -39,6 +46,12 @@ type Claim struct {
 type Verdict struct {
 	// Work is what was judged. It differs from the claim's if a check, such as a formatter, has changed files.
 	Work guard.Work
+	// Completion is what goes into the plan's files with it.
+	Completion planstore.Completion
+	// Checked is the tree of the two together, on which the checks ran. It is "" if none did.
+	Checked string
+	// Obstacle says why work that holds cannot land until the user has acted, or is "".
+	Obstacle string
 	// Checks is the worst of the checks' outcomes, or "" if none ran.
 	Checks event.Outcome
 	// Objection says why the claim does not hold, in words for the agent. It is "" if the claim holds.
@@ -49,6 +62,9 @@ type Verdict struct {
 	ReviewNotes string
 
 	evidence evidence
+	// failed are the checks that the objection is about.
+	failed       []check.Result
+	changedFiles bool
 }
 
 // Holds reports whether the work may land.
@@ -61,9 +77,6 @@ type evidence struct {
 	Suspects []string
 }
 
-// stillRed is a check that failed before the run, and fails now.
-type stillRed struct{ Name, Before, Now string }
-
 // Confirmer asks the user for a yes.
 type Confirmer interface {
 	Confirm(ctx context.Context, task, title, detail string) bool
@@ -72,150 +85,41 @@ type Confirmer interface {
 // Verifier judges claims. It is safe for concurrent use.
 type Verifier struct {
 	Checks *Checks
+	// OpenTrial returns a second workspace with a tree, which builds on base.
+	OpenTrial func(ctx context.Context, base, tree string) (Trial, error)
 	// Reviewer is nil with --no-review.
 	Reviewer *Reviewer
 	User     Confirmer
 	Recorder *recorder.Recorder
 	Plans    *planstore.Store
 	Secrets  *secret.Set
+
+	// omitsEntries is set once a check has refused even the shortest entry in PROGRESS.md.
+	omitsEntries atomic.Bool
 }
 
 // Verify judges a claim: first by the checks, then by the reviewer.
 func (v *Verifier) Verify(ctx context.Context, claim Claim) (Verdict, error) {
+	// The task's entry in PROGRESS.md has these, so they are looked for before the checks see that.
+	rules := claim.Site.Guard()
+	suspects, err := rules.Tampering(claim.Work, v.Checks.in(rules.Work.Root))
+	if err != nil {
+		return Verdict{}, fmt.Errorf("look for weakened checks: %w", err)
+	}
+	for _, suspect := range suspects {
+		v.Recorder.Found(claim.Task, event.Suspect, suspect)
+	}
 	verdict, err := v.Check(ctx, claim)
 	if err != nil || !verdict.Holds() {
 		return verdict, err
 	}
 	claim.Work = verdict.Work
-	rules := claim.Site.Guard()
-	verdict.evidence.Suspects, err = rules.Tampering(claim.Work, v.Checks.in(rules.Work.Root))
-	if err != nil {
-		return verdict, fmt.Errorf("look for weakened checks: %w", err)
-	}
-	for _, suspect := range verdict.evidence.Suspects {
-		v.Recorder.Found(claim.Task, event.Suspect, suspect)
-	}
+	verdict.evidence.Suspects = suspects
 	if v.Reviewer == nil {
-		verdict.Objection = v.askInsteadOfReview(ctx, claim, verdict.evidence.Suspects)
+		verdict.Objection = v.askInsteadOfReview(ctx, claim, suspects)
 		return verdict, context.Cause(ctx)
 	}
 	return v.Reviewer.review(ctx, claim, verdict)
-}
-
-// Check judges a claim by the checks alone. If they change files, as a formatter does, they run once more on the result.
-func (v *Verifier) Check(ctx context.Context, claim Claim) (Verdict, error) {
-	verdict, changedFiles, err := v.checkOnce(ctx, claim)
-	if err != nil || !verdict.Holds() || !changedFiles {
-		return verdict, err
-	}
-	claim.Work, err = claim.Site.Inspect(ctx)
-	if err != nil {
-		return verdict, err
-	}
-	verdict, changedFiles, err = v.checkOnce(ctx, claim)
-	if err != nil || !verdict.Holds() || !changedFiles {
-		return verdict, err
-	}
-	// This check rewrites a file each time. The tree that it has passed is the one to land, and not what it left.
-	verdict.Work, err = v.revertTo(ctx, claim)
-	return verdict, err
-}
-
-func (v *Verifier) checkOnce(ctx context.Context, claim Claim) (verdict Verdict, changedFiles bool, err error) {
-	files := claim.Site.Guard().Work
-	checks := v.checksFor(claim, files)
-	if len(checks) > 0 {
-		v.Recorder.SetPhase(claim.Task, event.PhaseChecking)
-	}
-	verdict, err = v.runChecks(ctx, claim.Task, checks, files, claim.Work.Tree)
-	verdict.Work = claim.Work
-	if len(checks) == 0 {
-		return verdict, false, err
-	}
-	changedFiles, litterErr := files.IgnoreByproducts(claim.Work.Snapshot)
-	if err == nil {
-		err = litterErr
-	}
-	return verdict, changedFiles, err
-}
-
-// revertTo makes the project's files those of the claim again.
-func (v *Verifier) revertTo(ctx context.Context, claim Claim) (guard.Work, error) {
-	rules := claim.Site.Guard()
-	now, err := rules.Work.Snapshot()
-	if err != nil {
-		return claim.Work, err
-	}
-	rewritten, err := v.Plans.Edited(claim.Work.Tree, now.Tree)
-	if err != nil {
-		return claim.Work, err
-	}
-	saved, err := rules.Refs.Save(now.Tree, "as a check left it\n", rules.Base)
-	if err != nil {
-		return claim.Work, err
-	}
-	if err := rules.Work.Checkout(saved, claim.Work.Tree, rewritten); err != nil {
-		return claim.Work, err
-	}
-	return claim.Work, context.Cause(ctx)
-}
-
-// CheckElsewhere runs a claim's checks on another tree, in the work tree that holds it. It returns why they fail, or "".
-func (v *Verifier) CheckElsewhere(ctx context.Context, claim Claim, files *gitops.WorkTree, tree string) (objection string, err error) {
-	before, err := files.Snapshot()
-	if err != nil {
-		return "", err
-	}
-	verdict, runErr := v.runChecks(ctx, claim.Task, v.checksFor(claim, files), files, tree)
-	if _, err := files.IgnoreByproducts(before); err != nil {
-		return "", err
-	}
-	return verdict.Objection, runErr
-}
-
-// checksFor picks the checks that the claim's changes call for. A task's own gates always run.
-func (v *Verifier) checksFor(claim Claim, files *gitops.WorkTree) []check.Check {
-	t := v.Recorder.Task(claim.Task)
-	changed := gitops.Paths(v.Plans.Files().Without(claim.Work.Changes))
-	return slices.DeleteFunc(v.Checks.ForTask(files.Root, t), func(c check.Check) bool {
-		return !c.Covers(changed) && !slices.ContainsFunc(t.Gates, c.Named)
-	})
-}
-
-func (v *Verifier) runChecks(ctx context.Context, task string, checks []check.Check, files *gitops.WorkTree, tree string) (Verdict, error) {
-	var verdict Verdict
-	gates := v.Recorder.Task(task).Gates
-	var faults []string
-	for _, gate := range gates {
-		if _, err := v.Checks.Lookup(files.Root, gate); err != nil {
-			faults = append(faults, fmt.Sprintf("The task must pass ralph_verify(%s), but %v.", gate, err))
-		}
-	}
-	for _, c := range checks {
-		result, err := v.Checks.Run(ctx, task, c, files, tree)
-		if err != nil {
-			return verdict, err
-		}
-		verdict.Checks = worse(verdict.Checks, result.Outcome)
-		verdict.evidence.Checks = append(verdict.evidence.Checks, result)
-		before := recorder.Read(v.Recorder, func(s *event.State) string { return s.Red[c.Name] })
-		switch {
-		case result.OK():
-		case before != "" && v.Reviewer != nil && !slices.ContainsFunc(gates, c.Named):
-			// It was red before the run, so the reviewer says whether it is any worse now.
-			red := stillRed{Name: c.Name, Before: before, Now: v.Secrets.Clean(result.Output)}
-			verdict.evidence.StillRed = append(verdict.evidence.StillRed, red)
-		default:
-			faults = append(faults, fmt.Sprintf("The check `%s` failed:\n%s", c.Name, result.Output))
-		}
-	}
-	verdict.Objection = strings.Join(faults, "\n\n")
-	return verdict, nil
-}
-
-func worse(a, b event.Outcome) event.Outcome {
-	order := []event.Outcome{"", event.CheckPassed, event.CheckFlaky, event.CheckFailed}
-	return order[max(slices.Index(order, a), slices.Index(order, b))]
 }
 
 // askInsteadOfReview leaves to the user what only a reviewer could otherwise accept. It returns the objection, or "".

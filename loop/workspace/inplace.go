@@ -50,7 +50,18 @@ func (p *Provider) OpenInPlace(request Request) (*InPlace, error) {
 		latest:    p.Recorder.Current().Commit,
 	}
 	inspector.prepare = w.buildOnUsersCommits
+	inspector.bench = checkoutBench{files: p.Checkout.Files()}
+	inspector.preview = w.preview
 	return w, nil
+}
+
+func (w *InPlace) preview(work guard.Work, completion planstore.Completion) (tree string, undo func() error, err error) {
+	undo, err = w.plans.Current().CompleteUndoably(completion)
+	if err != nil {
+		return "", undo, err
+	}
+	tree, err = w.checkout.Files().Observe(work.Tree, w.plans.Files().InGit())
+	return tree, undo, err
 }
 
 // buildOnUsersCommits takes in what the user has made of the branch meanwhile, so that the guard never folds it into the task.

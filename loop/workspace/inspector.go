@@ -4,12 +4,15 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"strings"
 
 	"ralph/loop/event"
 	"ralph/loop/guard"
 	"ralph/loop/permit"
 	"ralph/loop/phrase"
+	"ralph/loop/planstore"
 	"ralph/loop/recorder"
+	"ralph/loop/verify"
 )
 
 // planAuditor deals with what an agent has done to the plan's files.
@@ -30,6 +33,9 @@ type Inspector struct {
 	guard *guard.Guard
 	gate  *permit.Gate
 	plan  planAuditor
+	bench verify.Bench
+	// preview is Preview, as this kind of workspace does it.
+	preview func(guard.Work, planstore.Completion) (tree string, undo func() error, err error)
 	// prepare is what this kind of workspace has to do before it is looked at.
 	prepare func() error
 	// takeStaged, if set, brings in what the agent has staged in a git directory of its own.
@@ -46,6 +52,14 @@ type Inspector struct {
 
 // Guard is the workspace's guard, which also knows its files and the commit that the work builds on.
 func (in *Inspector) Guard() *guard.Guard { return in.guard }
+
+// Bench implements verify.Site.
+func (in *Inspector) Bench() verify.Bench { return in.bench }
+
+// Preview implements verify.Site.
+func (in *Inspector) Preview(work guard.Work, completion planstore.Completion) (tree string, undo func() error, err error) {
+	return in.preview(work, completion)
+}
 
 // repairRounds bounds how often the plan is put right in one inspection. One round is enough
 // unless something, such as a command that is still running, keeps writing to it.
@@ -99,16 +113,16 @@ func (in *Inspector) TakeSignal() bool {
 
 var conflictMarker = regexp.MustCompile(`(?m)^(<{7}|>{7}) `)
 
-// TakeObjection says why a claim for a tree is not worth verifying, or returns "". Either the agent has yet to
-// learn that some of its work was taken back, or a file still has the markers of a merge.
-func (in *Inspector) TakeObjection(tree string) (string, error) {
+// TakeObjection says why a claim is not worth verifying, or returns "". The agent may have yet to learn that
+// some of its work was taken back, a file may still have the markers of a merge, or a part of the work may be one that cannot land.
+func (in *Inspector) TakeObjection(work guard.Work) (string, error) {
 	if dropped := in.dropped; len(dropped) > 0 {
 		in.dropped = nil
 		return "Your change to " + phrase.List(dropped) + " was taken back, since that is the user's and they have not added it to git. " +
 			"Do the task without changing it. If that cannot be done, call give_up and say that the user has to commit it first.", nil
 	}
 	for _, file := range in.merged {
-		text, err := in.guard.Work.File(tree, file)
+		text, err := in.guard.Work.File(work.Tree, file)
 		if err != nil {
 			return "", err
 		}
@@ -116,7 +130,11 @@ func (in *Inspector) TakeObjection(tree string) (string, error) {
 			return file + " still has conflict markers.", nil
 		}
 	}
-	return "", nil
+	reasons, err := in.guard.Uncommittable(work)
+	for _, reason := range reasons {
+		in.recorder.Found(in.task, event.Refused, reason)
+	}
+	return strings.Join(reasons, "\n\n"), err
 }
 
 func (in *Inspector) announceStart(attempt int, worktree string) {

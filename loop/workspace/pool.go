@@ -159,6 +159,10 @@ func (l *lease) create(commit string) error {
 // refill changes only the files that differ from what the last task left.
 func (l *lease) refill(base, commit string) error {
 	files := l.clone.Files
+	// A crash during the checks leaves files hidden.
+	if err := l.PutBack(); err != nil {
+		return err
+	}
 	// The commit that an earlier run left HEAD at may be gone by now.
 	if err := l.clone.MeasureFrom(base); err != nil {
 		return err

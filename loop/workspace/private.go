@@ -35,6 +35,8 @@ type Private struct {
 	origin origin
 	// last is the workspace as it was last saved.
 	last gitops.Snapshot
+	// previewedAt is the run's checkpoint whose plan the checks last saw.
+	previewedAt string
 }
 
 // origin says where on the timeline a workspace's work lies.
@@ -78,6 +80,8 @@ func (p *Provider) OpenPrivate(request Request) (*Private, error) {
 	}
 	plan := copiedPlan{task: w.task, files: files, base: w.base, timeline: p.Timeline, plans: p.Plans, recorder: p.Recorder}
 	w.inspector = p.newInspector(request, files, from.base, from.base, plan)
+	w.inspector.bench = leased
+	w.inspector.preview = w.preview
 	w.inspector.merged = merged
 	w.inspector.takeStaged = func() error { return leased.clone.TakeStaged(w.base()) }
 	w.inspector.guard.Isolated = true
@@ -145,6 +149,25 @@ func (w *Private) SetUp(ctx context.Context) error {
 	return nil
 }
 
+func (w *Private) site(work guard.Work) checkpoint.Site {
+	return checkpoint.Site{Clone: w.lease.clone, Template: w.lease.template, Adopted: w.copies.adopted(work), Changes: work.Changes}
+}
+
+func (w *Private) preview(work guard.Work, completion planstore.Completion) (tree string, undo func() error, err error) {
+	w.previewedAt = w.recorder.Current().Commit
+	return w.mainline.Preview(w.site(work), work.Tree, completion)
+}
+
+// planHasMovedOn reports whether the plan's files are other than those that the checks last saw.
+func (w *Private) planHasMovedOn(current string) (bool, error) {
+	if w.previewedAt == "" {
+		return false, nil
+	}
+	changed, err := w.lease.clone.Files.ChangedPaths(w.previewedAt, current)
+	w.previewedAt = current
+	return slices.ContainsFunc(changed, w.plans.Files().Has), err
+}
+
 // Latest implements task.Workspace.
 func (w *Private) Latest() string { return w.origin.latest }
 
@@ -187,8 +210,12 @@ func (w *Private) CatchUp(_ context.Context, verified guard.Work) (Update, error
 	changed, err := w.lease.clone.Files.ChangedPaths(w.origin.base, current.Commit)
 	// The plan's files are brought up to date with the commit.
 	changed = slices.DeleteFunc(changed, w.plans.Files().Has)
-	if err != nil || len(changed) == 0 {
+	if err != nil {
 		return Update{}, err
+	}
+	if len(changed) == 0 {
+		moved, err := w.planHasMovedOn(current.Commit)
+		return Update{PlanChanged: moved}, err
 	}
 	saved, err := w.timeline.Keep(verified.Tree, "before a merge", w.origin.base)
 	if err != nil {
@@ -237,8 +264,7 @@ func (w *Private) moveOnto(saved gitops.Saved, onto event.Checkpoint) (conflicts
 
 // Commit implements task.Workspace.
 func (w *Private) Commit(ctx context.Context, verified guard.Work, landing checkpoint.Landing) (objection string, err error) {
-	site := checkpoint.Site{Clone: w.lease.clone, Template: w.lease.template, Adopted: w.copies.adopted(verified), Changes: verified.Changes}
-	objection, err = w.mainline.Land(ctx, site, landing)
+	objection, err = w.mainline.Land(ctx, w.site(verified), landing)
 	if w.recorder.Task(w.task).Status != event.Done {
 		return objection, err
 	}

@@ -23,11 +23,21 @@ func (p *Provider) salvagePrivate(t event.Task, c event.Checkpoint) error {
 	if found.read(busyFile) != p.Pool.owner(t.ID) {
 		return nil // It had been released, so its work is saved.
 	}
+	if err := found.closet().putBack(); err != nil {
+		return err
+	}
 	clone := p.Pool.open(found)
 	defer clone.Close()
 	now, err := clone.Files.Snapshot()
 	if err != nil {
 		return err
+	}
+	if t.Phase == event.PhaseChecking {
+		// The task's mark was there only for the checks to see.
+		now.Tree, err = clone.Files.Overlay(now.Tree, t.Base, p.Plans.Files().InGit())
+		if err != nil {
+			return err
+		}
 	}
 	if err := p.saveSalvaged(t, c, now); err != nil {
 		return err

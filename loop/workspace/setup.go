@@ -9,6 +9,7 @@ import (
 	"ralph/config"
 	"ralph/gitops"
 	"ralph/loop/check"
+	"ralph/loop/event"
 	"ralph/loop/guard"
 	"ralph/loop/phrase"
 	"ralph/loop/recorder"
@@ -18,7 +19,7 @@ import (
 )
 
 // dependencyFiles are those whose change calls for an install.
-var dependencyFiles = []string{"package.json", "*.lock", "*-lock.*", "*.lockb", "pyproject.toml", "requirements*.txt", "Gemfile"}
+var dependencyFiles = []string{"package.json", "*.lock", "*-lock.*", "*.lockb", "pyproject.toml", "requirements*.txt", "Gemfile", "go.mod", "composer.json"}
 
 // lockFiles are those among them that say exactly what is installed.
 var lockFiles = []string{"*.lock", "*-lock.*", "*.lockb", "requirements*.txt"}
@@ -93,9 +94,12 @@ func (s setup) install(ctx context.Context, task string, leased *lease, command,
 	if err != nil {
 		return "", err
 	}
-	// A pass is reused for the same tree. This one holds only for this folder, so it gets a name that no tree has.
 	asCheck := check.Check{Check: config.Check{Name: "setup", Command: command}, Dir: s.dir}
-	result, err := s.checks.RunAside(ctx, task, asCheck, files, files.Root+leased.history.setUpAt+commit)
+	var result event.CheckFinished
+	err = leased.noteSetUp(ctx, before, func() (err error) {
+		result, err = s.checks.RunAside(ctx, task, asCheck, files.Root)
+		return err
+	})
 	if err != nil {
 		return "", err
 	}

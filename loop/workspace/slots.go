@@ -32,6 +32,8 @@ const (
 	unsavedFile = "unsaved"
 	// heldFile names the tree that the slot's last task left, whose lock files say what an install there was for.
 	heldFile = "held"
+	// setUpFile lists what a set-up command has made in the workspace.
+	setUpFile = "set-up"
 	// unlandedFile names a task that has worked in the slot and has not landed. Its time is when that work began.
 	unlandedFile = "unlanded"
 )

@@ -33,6 +33,8 @@ type Request struct {
 type Update struct {
 	// News is set if the work now lies on top of other changes, and tells the agent of them. The checks have to run again.
 	News string
+	// PlanChanged says that only the plan's files are others now. The checks have to run again for that too.
+	PlanChanged bool
 	// Objection is set if the agent has to look at the work before it can land.
 	Objection string
 	// Final says that it takes a fresh context to do so.
@@ -106,23 +108,36 @@ func (p *Provider) addedByUser() func(path string) bool {
 	}
 }
 
-// WithRunsTree has a job, such as the checks before the first task, done in a work tree that holds the run as it stands.
-func (p *Provider) WithRunsTree(ctx context.Context, do func(*gitops.WorkTree) error) error {
+// WithCommit has a job, such as the checks before the first task, done in a workspace that holds a commit of the run's.
+// In place it is done in the user's checkout, as that is.
+func (p *Provider) WithCommit(ctx context.Context, commit string, do func(verify.Bench) error) error {
 	if recorder.Read(p.Recorder, (*event.State).WorksInPlace) {
-		return do(p.Checkout.Files())
+		return do(checkoutBench{files: p.Checkout.Files()})
 	}
-	current := p.Recorder.Current().Commit
-	leased, err := p.Pool.lease(current, current)
+	leased, err := p.leaseReady(ctx, commit)
 	if err != nil {
 		return err
 	}
 	defer leased.giveBack()
-	if _, err := p.setup().run(ctx, "", leased, current); err != nil {
-		return err
-	}
-	leased.noteHeld(current)
-	return do(leased.clone.Files)
+	return do(leased)
 }
+
+// leaseReady returns a workspace that holds a commit and is set up, for work that is no agent's.
+func (p *Provider) leaseReady(ctx context.Context, commit string) (*lease, error) {
+	leased, err := p.Pool.lease(commit, commit)
+	if err != nil {
+		return nil, err
+	}
+	if _, err := p.setup().run(ctx, "", leased, commit); err != nil {
+		leased.giveBack()
+		return nil, err
+	}
+	leased.noteHeld(commit)
+	return leased, nil
+}
+
+// PutBackHidden implements checkpoint.Salvager.
+func (p *Provider) PutBackHidden() error { return checkoutBench{files: p.Checkout.Files()}.PutBack() }
 
 // Salvage implements checkpoint.Salvager.
 func (p *Provider) Salvage(t event.Task, c event.Checkpoint) error {

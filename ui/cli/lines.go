@@ -196,12 +196,20 @@ func (l *linePrinter) iterationLine(task string, body event.Body) string {
 		if b.Baseline {
 			took += ", before the tasks"
 		}
-		return withDetail(fmt.Sprintf("%s check %s %s (%s)", tick(b.OK()), b.Name, b.Outcome, took), b.Output)
+		return withDetail(fmt.Sprintf("%s check %s %s (%s)", uncoloured().Outcome(b.Shown()), b.Name, b.Shown(), took), b.Output)
+	case event.Proved:
+		if !b.WasTried() {
+			return ""
+		}
+		return uncoloured().Proof(b.Proof) + " " + phrase.Proof(b.Proof)
 	case event.Found:
 		return fmt.Sprintf("! guard, %s: %s", b.Kind, b.Text)
 	case event.Reviewed:
 		for _, j := range b.Criteria {
-			b.Notes += fmt.Sprintf("\n%s: %s (%s)", j.Result, j.Criterion, j.Evidence)
+			b.Notes += fmt.Sprintf("\n%s: %s", j.Result, j.Criterion)
+			if j.Evidence != "" {
+				b.Notes += " (" + j.Evidence + ")"
+			}
 		}
 		return withDetail(tick(b.Pass)+" review", b.Notes)
 	case event.IterationEnded:

@@ -20,7 +20,7 @@ import (
 
 func TestLinesTellOfChecksFindingsAndTheReviewAndTheSummaryOfWhatNeedsTheUser(t *testing.T) {
 	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One")})
-	w.Agent(rehearsal.Shell("git push"), rehearsal.Shell("touch one bad id_rsa"), rehearsal.Finish("Done."), rehearsal.Shell("rm bad"), rehearsal.Finish("Mended."))
+	w.Agent(rehearsal.Shell("git push"), rehearsal.Shell("touch one bad; echo "+looptest.Credential+" > id_rsa"), rehearsal.Finish("Done."), rehearsal.Finish("It may stay out."), rehearsal.Shell("rm bad"), rehearsal.Finish("Mended."))
 	w.Cast(event.Reviewer, func(rehearsal.Request) rehearsal.Reply {
 		return rehearsal.Judge(true, "Tidy.", event.Judgement{Criterion: "Looks good on a phone", Result: event.NeedsPerson})
 	})

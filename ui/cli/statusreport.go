@@ -1,8 +1,11 @@
 package cli
 
 import (
+	"cmp"
+
 	"ralph/gitops"
 	"ralph/loop/event"
+	"ralph/loop/phrase"
 )
 
 // statusReport is `ralph status --json`. Scripts read it, so a field stays once it is here.
@@ -34,23 +37,26 @@ type lagReport struct {
 }
 
 type taskReport struct {
-	ID         string          `json:"id"`
-	Title      string          `json:"title"`
-	Status     event.Status    `json:"status"`
-	Reason     string          `json:"reason,omitempty"`
-	Unverified bool            `json:"unverified,omitempty"`
-	Iterations int             `json:"iterations"`
-	Tokens     event.Tokens    `json:"tokens,omitzero"`
-	Checks     []checkReport   `json:"checks,omitempty"`
-	Verdict    *event.Verdict  `json:"verdict,omitempty"`
-	Findings   []event.Finding `json:"findings,omitempty"`
-	Workspace  string          `json:"workspace,omitempty"` // where it is running
-	Deletes    []string        `json:"deletes,omitempty"`   // what it waits for a yes to
+	ID         string            `json:"id"`
+	Title      string            `json:"title"`
+	Status     event.Status      `json:"status"`
+	Reason     string            `json:"reason,omitempty"`
+	Unverified bool              `json:"unverified,omitempty"`
+	Iterations int               `json:"iterations"`
+	Tokens     event.Tokens      `json:"tokens,omitzero"`
+	Checks     []checkReport     `json:"checks,omitempty"`
+	Proof      event.ProofResult `json:"proof"`
+	ProofNote  string            `json:"proofNote,omitempty"`
+	Verdict    *event.Verdict    `json:"verdict,omitempty"`
+	Findings   []event.Finding   `json:"findings,omitempty"`
+	Workspace  string            `json:"workspace,omitempty"` // where it is running
+	Deletes    []string          `json:"deletes,omitempty"`   // what it waits for a yes to
 }
 
 type checkReport struct {
-	Name    string        `json:"name"`
-	Outcome event.Outcome `json:"outcome"`
+	Name      string        `json:"name"`
+	Outcome   event.Outcome `json:"outcome"`
+	RedBefore bool          `json:"redBefore,omitempty"`
 }
 
 type checkpointReport struct {
@@ -75,16 +81,7 @@ func newStatusReport(s *event.State) statusReport {
 		r.State = "paused"
 	}
 	for i := range s.Tasks {
-		t := &s.Tasks[i]
-		r.Tasks[i] = taskReport{ID: t.ID, Title: t.Title, Status: t.Status, Iterations: t.Iteration, Tokens: t.Tokens, Checks: checkReports(t.Checks), Verdict: t.Verdict, Findings: t.Findings}
-		if t.Ending.Status == t.Status && t.Status != event.Pending {
-			r.Tasks[i].Reason = t.Ending.Reason
-			r.Tasks[i].Unverified = t.Ending.Unverified
-			r.Tasks[i].Deletes = t.Ending.Deletes
-		}
-		if t.Status == event.Running {
-			r.Tasks[i].Workspace = t.Worktree
-		}
+		r.Tasks[i] = newTaskReport(&s.Tasks[i])
 	}
 	for i := range s.Checkpoints {
 		c := &s.Checkpoints[i]
@@ -94,6 +91,22 @@ func newStatusReport(s *event.State) statusReport {
 		} else {
 			r.Checkpoints = append(r.Checkpoints, entry)
 		}
+	}
+	return r
+}
+
+func newTaskReport(t *event.Task) taskReport {
+	r := taskReport{
+		ID: t.ID, Title: t.Title, Status: t.Status, Iterations: t.Iteration, Tokens: t.Tokens, Checks: checkReports(t.Checks),
+		Proof: cmp.Or(t.Proof.Result, event.NoProof), ProofNote: phrase.Proof(t.Proof), Verdict: t.Verdict, Findings: t.Findings,
+	}
+	if t.Ending.Status == t.Status && t.Status != event.Pending {
+		r.Reason = t.Ending.Reason
+		r.Unverified = t.Ending.Unverified
+		r.Deletes = t.Ending.Deletes
+	}
+	if t.Status == event.Running {
+		r.Workspace = t.Worktree
 	}
 	return r
 }
@@ -116,7 +129,7 @@ func newLagReport(s *event.State) *lagReport {
 func checkReports(results []event.CheckFinished) []checkReport {
 	reports := make([]checkReport, len(results))
 	for i, c := range results {
-		reports[i] = checkReport{c.Name, c.Outcome}
+		reports[i] = checkReport{Name: c.Name, Outcome: c.Outcome, RedBefore: c.Shown() == event.CheckRedBefore}
 	}
 	return reports
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/muesli/termenv"
 
 	"ralph/loop/event"
+	"ralph/loop/phrase"
 	"ralph/loop/proc"
 	"ralph/ui/look"
 )
@@ -85,6 +86,12 @@ func notesForUser(t *event.Task) []string {
 	}
 	for _, criterion := range t.ForPerson() {
 		notes = append(notes, fmt.Sprintf("? task %d is for you to judge: %s", t.Number, criterion))
+	}
+	if unjudged := t.Unjudged(); len(unjudged) > 0 {
+		notes = append(notes, withDetail(fmt.Sprintf("? task %d has criteria that were not judged", t.Number), strings.Join(unjudged, "\n")))
+	}
+	if t.Proof.Result == event.Unproven {
+		notes = append(notes, fmt.Sprintf("~ task %d is %s", t.Number, phrase.Proof(t.Proof)))
 	}
 	for _, f := range t.Findings {
 		if f.Kind == event.Suspect || f.Kind == event.LeftOut {

@@ -109,7 +109,7 @@ func TestCleanReclaimsWorkspacesAndSaysHowMuchTheyHeld(t *testing.T) {
 
 func TestAWorkspaceWithTheOnlyCopyOfAFileGoesOnlyWithAll(t *testing.T) {
 	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One")})
-	w.Agent(rehearsal.Shell("touch one; echo key > id_rsa"), rehearsal.Finish("Done."))
+	w.Agent(rehearsal.Shell("touch one; echo "+looptest.Credential+" > id_rsa"), rehearsal.Finish("Done."))
 	w.Ralph(0, clitest.RunPlan()...)
 	w.Has(w.Ralph(0, "clean", "--yes"), "id_rsa", "stays unless you pass --all")
 	looptest.Equal(t, len(workspace.List(w.Root)), 1)

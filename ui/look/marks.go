@@ -21,8 +21,21 @@ func (t *Theme) Outcome(o event.Outcome) string {
 		return t.Bad.On("✗")
 	case event.CheckFlaky:
 		return t.Warn.On("~")
+	case event.CheckRedBefore:
+		return t.Warn.On("!")
 	}
 	return " "
+}
+
+// Proof is the mark of a proof's result.
+func (t *Theme) Proof(p event.Proof) string {
+	switch {
+	case p.Result == event.Proven && !p.DoesNotCompile:
+		return t.Good.On("✓")
+	case p.WasTried():
+		return t.Warn.On("~")
+	}
+	return t.Dim.On("·")
 }
 
 // CheckNote is what is worth saying beside a check's mark.
@@ -30,8 +43,8 @@ func (t *Theme) CheckNote(c event.CheckFinished) string {
 	switch {
 	case c.Outcome == event.CheckFlaky:
 		return t.Warn.On("flaky ") + t.Dim.On(Span(c.Took))
-	case c.Baseline && !c.OK():
-		return t.Warn.On("red at the start")
+	case c.Shown() == event.CheckRedBefore:
+		return t.Warn.On(string(event.CheckRedBefore))
 	case c.Reused:
 		return t.Dim.On("unchanged")
 	}
@@ -70,6 +83,8 @@ func (t *Theme) Judgement(j event.Judgement, width int) []string {
 	case event.NeedsPerson:
 		mark = t.Warn.On("?")
 		text = "For you to judge: " + text
+	case event.NotJudged:
+		text = "Not judged: " + text
 	}
 	lines := Hang("  "+mark+" ", "", text, width)
 	if j.Evidence != "" {

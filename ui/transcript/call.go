@@ -88,7 +88,7 @@ func (l *Log) finishCheck(finished event.CheckFinished) {
 		c = l.addCall("check", finished.Name)
 	}
 	delete(l.runningCalls, checkID(finished.Name))
-	c.result = l.theme.Outcome(finished.Outcome) + " " + l.theme.CheckNote(finished)
+	c.result = l.theme.Outcome(finished.Shown()) + " " + l.theme.CheckNote(finished)
 	c.failed = !finished.OK()
 	l.setOutput(c, finished.Output)
 }

@@ -52,6 +52,10 @@ func remarkOn(theme *look.Theme, body event.Body) remark {
 		return remark{mark: theme.Info.On("•"), ink: theme.Dim, text: body.Text}
 	case event.Claimed:
 		return remark{mark: theme.Accent.On("◆"), text: look.Join(": ", "Claims done", body.Summary)}
+	case event.Proved:
+		if body.WasTried() {
+			return remark{mark: theme.Proof(body.Proof), text: "The change is " + phrase.Proof(body.Proof)}
+		}
 	case event.Found:
 		return inked(theme.Warn, "!", fmt.Sprintf("Guard, %s: %s", body.Kind, body.Text))
 	case event.Noted:

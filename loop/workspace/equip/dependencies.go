@@ -29,14 +29,14 @@ func (u *updater) foldersChangedByUser(wanted map[string]*item) map[string]bool 
 // foldersChangedByInstall finds the dependency folders in which the agent has run a package manager.
 // Their changes are an installation, and stay. In any other folder a changed file is an edit by hand,
 // which no commit holds and so must not help a check to pass.
-func (u *updater) foldersChangedByInstall() map[string]bool {
+func foldersChangedByInstall(space *workspace, known *state) map[string]bool {
 	changed := map[string]bool{}
-	for name, copied := range u.state.Records {
+	for name, copied := range known.Records {
 		if copied.Dependencies == "" || !slices.Contains(installRecords, path.Base(name)) {
 			continue
 		}
-		now, _ := stampAt(u.space.abs(name))
-		if now != copied.Copy && u.space.isFolder(copied.Dependencies) {
+		now, _ := stampAt(space.abs(name))
+		if now != copied.Copy && space.isFolder(copied.Dependencies) {
 			changed[copied.Dependencies] = true
 		}
 	}

@@ -86,8 +86,11 @@ const levelsAbove = 3
 // checkout, so a path such as ../library leads to a copy inside the slot.
 func Place(slot, checkoutRoot string) string {
 	below, _ := filepath.Rel(mirroredFolder(checkoutRoot), checkoutRoot) // A path is always below its own ancestor.
-	return filepath.Join(slot, "tree", below)
+	return filepath.Join(TreeOf(slot), below)
 }
+
+// TreeOf is the folder of a slot that holds the project's root and its siblings.
+func TreeOf(slot string) string { return filepath.Join(slot, "tree") }
 
 // mirroredFolder is the ancestor of a checkout that a slot's tree stands for.
 func mirroredFolder(checkoutRoot string) string {

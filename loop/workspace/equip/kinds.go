@@ -3,6 +3,7 @@ package equip
 import (
 	"io/fs"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -24,6 +25,30 @@ func isDependencyFolder(name string, entries []fs.DirEntry) bool {
 var installRecords = []string{
 	".package-lock.json", ".modules.yaml", ".yarn-integrity", ".yarn-state.yml", "install-state.gz",
 	"RECORD", "modules.txt", "installed.json", "Manifest.lock",
+}
+
+// installMarks are the files and folders that a package manager adds to a dependency folder, and a person would not.
+var installMarks = slices.Concat(installRecords, []string{"pyvenv.cfg", "conda-meta", ".bin", "specifications", "providers"})
+
+// buildFolders are the folders in which a build keeps its work, each with the names or extensions of the manifests that it lies beside.
+var buildFolders = map[string][]string{
+	"target":     {"pom.xml", "Cargo.toml", "build.sbt"},
+	"build":      {"build.gradle", "build.gradle.kts", "pubspec.yaml"},
+	"_build":     {"mix.exs", "dune-project"},
+	"deps":       {"mix.exs"},
+	".build":     {"Package.swift"},
+	".dart_tool": {"pubspec.yaml"},
+	"bin":        {".csproj", ".fsproj"},
+	"obj":        {".csproj", ".fsproj"},
+}
+
+// keptByTool matches object files, and what a package manager writes beside or inside its folder: lock files, Yarn's map, generated clients.
+var keptByTool = regexp.MustCompile(`\.(o|lock|egg-info)$|-lock\.(json|yaml)$|(^|/)(\.pnp\.[^/]+|\.bundle)$|(^|/)node_modules/\.(prisma|astro|nitro)$`)
+
+// isKeptByTool reports whether a tool keeps a path in step with the sources by itself. TypeScript's record of a build is
+// not among those: without the output that it describes, it would keep that from being built.
+func isKeptByTool(name string) bool {
+	return keptByTool.MatchString(name) || isCache(name) && !strings.HasSuffix(name, ".tsbuildinfo")
 }
 
 // cacheNames hold what a tool has worked out from the user's sources. It would be stale or misleading in a workspace,

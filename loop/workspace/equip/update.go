@@ -129,7 +129,7 @@ func (u *updater) removeCopy(name string) error {
 
 // makeFolders makes the folders that the items need, and returns a job for each file and link.
 func (u *updater) makeFolders(items []item) ([]job, error) {
-	changedByInstall := u.foldersChangedByInstall()
+	changedByInstall := foldersChangedByInstall(u.space, u.state)
 	jobs := make([]job, 0, len(items))
 	blocked := "" // the latest folder that cannot be made, whose items follow it in the list
 	for i := range items {

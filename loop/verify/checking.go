@@ -1,0 +1,218 @@
+package verify
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"ralph/gitops"
+	"ralph/loop/check"
+	"ralph/loop/event"
+	"ralph/loop/guard"
+	"ralph/loop/planstore"
+)
+
+// Check judges a claim by the checks alone, on the tree that it would land as. If they change files, as a formatter does, they run once more on the result.
+func (v *Verifier) Check(ctx context.Context, claim Claim) (Verdict, error) {
+	verdict, err := v.checkAsCommitted(ctx, claim)
+	if err != nil || !verdict.Holds() || !verdict.changedFiles {
+		return verdict, err
+	}
+	claim.Work, err = claim.Site.Inspect(ctx)
+	if err != nil {
+		return verdict, err
+	}
+	verdict, err = v.checkAsCommitted(ctx, claim)
+	if err != nil || !verdict.Holds() || !verdict.changedFiles {
+		return verdict, err
+	}
+	// This check rewrites a file each time. The tree that it has passed is the one to land, and not what it left.
+	verdict.Work, err = v.revertTo(ctx, claim)
+	return verdict, err
+}
+
+// checkAsCommitted runs the checks with the task's mark and its entry in place. Those are Ralph's own
+// writing, so if they are all that a check objects to, it is for Ralph to give way and not for the agent.
+func (v *Verifier) checkAsCommitted(ctx context.Context, claim Claim) (Verdict, error) {
+	checks := v.checksFor(claim)
+	wordings, err := v.wordingsFor(claim, checks)
+	if err != nil || len(checks) == 0 {
+		return Verdict{Work: claim.Work, Completion: wordings.first(), Objection: v.missingGates(claim)}, err
+	}
+	v.Recorder.SetPhase(claim.Task, event.PhaseChecking)
+	first, err := v.checkWith(ctx, claim, checks, wordings.first(), claim.Work.Tree)
+	if err != nil || first.Holds() || !v.mayBlameRalph(claim, first) {
+		return first, err
+	}
+	v.Recorder.Notice(claim.Task, "The checks run again without the task's mark and its entry in PROGRESS.md, to see whether those are the cause.")
+	bare, err := v.checkWith(ctx, claim, checks, wordings.bare, "")
+	if err != nil || !bare.Holds() {
+		return bare, err
+	}
+	return v.findWordingThatPasses(ctx, claim, checks, wordings, first, bare)
+}
+
+// findWordingThatPasses is for work that passes by itself. first is the verdict that has failed, and bare the one that has not.
+func (v *Verifier) findWordingThatPasses(ctx context.Context, claim Claim, checks []check.Check, all wordings, first, bare Verdict) (Verdict, error) {
+	// A check that names none of Ralph's files may just be flaky.
+	if !v.namesRalphsFile(first.Objection) {
+		again, err := v.checkWith(ctx, claim, checks, all.first(), claim.Work.Tree)
+		if err != nil || again.Holds() {
+			return again, err
+		}
+	}
+	last := first
+	for _, shorter := range all.tried[1:] {
+		var err error
+		last, err = v.checkWith(ctx, claim, checks, shorter, "")
+		if err != nil {
+			return last, err
+		}
+		if last.Holds() {
+			v.noteGivingWay(claim.Task, first.failed[0].Name, shorter)
+			return last, nil
+		}
+	}
+	bare.Obstacle = fmt.Sprintf("task %d is verified, but the check %q fails once the task is marked as done in the plan: "+
+		"have that check leave the plan's files out and run again, which repeats only the checks and the commit",
+		v.Recorder.Task(claim.Task).Number, last.failed[0].Name)
+	return bare, nil
+}
+
+// checkWith runs the checks once, with a completion written into the plan's files. code is as for check.Subject.
+func (v *Verifier) checkWith(ctx context.Context, claim Claim, checks []check.Check, completion planstore.Completion, code string) (Verdict, error) {
+	tree, undo, err := claim.Site.Preview(claim.Work, completion)
+	var out report
+	if err == nil {
+		out, err = v.Checks.play(ctx, round{task: claim.Task, checks: checks, bench: claim.Site.Bench(), snapshot: claim.Work.Snapshot, tree: tree, code: code})
+	}
+	undoErr := undo()
+	changedFiles, litterErr := claim.Site.Guard().Work.IgnoreByproducts(claim.Work.Snapshot)
+	verdict := v.weigh(claim, checks, out)
+	verdict.Completion = completion
+	verdict.Checked = tree
+	verdict.changedFiles = changedFiles
+	return verdict, errors.Join(err, undoErr, litterErr)
+}
+
+// weigh makes a verdict of the results of some checks.
+func (v *Verifier) weigh(claim Claim, checks []check.Check, out report) Verdict {
+	verdict := Verdict{Work: claim.Work}
+	var faults []string
+	if missing := v.missingGates(claim); missing != "" {
+		faults = append(faults, missing)
+	}
+	for i, result := range out.results {
+		verdict.evidence.Checks = append(verdict.evidence.Checks, result.CheckFinished)
+		switch {
+		case result.OK():
+			verdict.Checks = worse(verdict.Checks, result.Outcome)
+		case result.RedBefore && v.mayStayRed(claim.Task, checks[i]):
+			verdict.Checks = worse(verdict.Checks, event.CheckRedBefore)
+			verdict.evidence.StillRed = append(verdict.evidence.StillRed, v.describeStillRed(result.CheckFinished))
+		default:
+			verdict.Checks = event.CheckFailed
+			verdict.failed = append(verdict.failed, result)
+			faults = append(faults, fmt.Sprintf("The check `%s` failed%s:\n%s", result.Name, v.Checks.howItIsWorse(result.CheckFinished), result.Output))
+		}
+	}
+	verdict.Objection = strings.Join(faults, "\n\n")
+	if len(verdict.failed) > 0 {
+		verdict.Objection += out.hiddenNote()
+	}
+	return verdict
+}
+
+func worse(a, b event.Outcome) event.Outcome {
+	order := []event.Outcome{"", event.CheckPassed, event.CheckFlaky, event.CheckRedBefore, event.CheckFailed}
+	return order[max(slices.Index(order, a), slices.Index(order, b))]
+}
+
+// missingGates is the objection to a claim whose task names a check that does not exist, or "".
+func (v *Verifier) missingGates(claim Claim) string {
+	var faults []string
+	for _, gate := range v.Recorder.Task(claim.Task).Gates {
+		if _, err := v.Checks.Lookup(claim.Site.Guard().Work.Root, gate); err != nil {
+			faults = append(faults, fmt.Sprintf("The task must pass ralph_verify(%s), but %v.", gate, err))
+		}
+	}
+	return strings.Join(faults, "\n\n")
+}
+
+// checksFor picks the checks that the claim's commit calls for. A task's own gates always run.
+func (v *Verifier) checksFor(claim Claim) []check.Check {
+	t := v.Recorder.Task(claim.Task)
+	changed := v.Plans.Files().InGit()
+	for _, change := range claim.Work.Changes {
+		changed = append(changed, change.Path, cmp.Or(change.From, change.Path))
+	}
+	return slices.DeleteFunc(v.Checks.ForTask(claim.Site.Guard().Work.Root, t), func(c check.Check) bool {
+		return !c.Covers(changed) && !slices.ContainsFunc(t.Gates, c.Named)
+	})
+}
+
+// placeInCode matches a place in a source file, as compilers and test runners print one.
+var placeInCode = regexp.MustCompile(`\w\.[a-z]\w*(:|\(|", line )\d`)
+
+// mayBlameRalph reports whether each check that has failed could have done so over Ralph's own files.
+// To find out costs another round, which is spared where a check has pointed at something else.
+func (v *Verifier) mayBlameRalph(claim Claim, verdict Verdict) bool {
+	if len(verdict.failed) == 0 || verdict.Checked == claim.Work.Tree {
+		return false
+	}
+	changed := gitops.Paths(v.Plans.Files().Without(claim.Work.Changes))
+	return !slices.ContainsFunc(verdict.failed, func(result check.Result) bool {
+		namesCode := placeInCode.MatchString(result.Output) || len(result.FailedTests) > 0 || namesAny(result.Output, changed)
+		return result.NotFound || result.Stopped || namesCode && !v.namesRalphsFile(result.Output)
+	})
+}
+
+func (v *Verifier) namesRalphsFile(output string) bool {
+	return namesAny(output, v.Plans.Files().InGit())
+}
+
+// namesAny looks for the files' own names. One without an extension could be any word.
+func namesAny(output string, paths []string) bool {
+	return slices.ContainsFunc(paths, func(file string) bool { return path.Ext(file) != "" && strings.Contains(output, path.Base(file)) })
+}
+
+// revertTo makes the project's files those of the claim again.
+func (v *Verifier) revertTo(ctx context.Context, claim Claim) (guard.Work, error) {
+	rules := claim.Site.Guard()
+	now, err := rules.Work.Snapshot()
+	if err != nil {
+		return claim.Work, err
+	}
+	rewritten, err := v.Plans.Edited(claim.Work.Tree, now.Tree)
+	if err != nil {
+		return claim.Work, err
+	}
+	saved, err := rules.Refs.Save(now.Tree, "as a check left it\n", rules.Base)
+	if err != nil {
+		return claim.Work, err
+	}
+	if err := rules.Work.Checkout(saved, claim.Work.Tree, rewritten); err != nil {
+		return claim.Work, err
+	}
+	return claim.Work, context.Cause(ctx)
+}
+
+// CheckCommit runs a claim's checks once more, on files that are already as its commit has them. It returns why they fail, or "".
+func (v *Verifier) CheckCommit(ctx context.Context, claim Claim) (objection string, err error) {
+	checks := v.checksFor(claim)
+	if len(checks) == 0 {
+		return "", nil
+	}
+	bench := claim.Site.Bench()
+	now, err := bench.Files().Snapshot()
+	if err != nil {
+		return "", err
+	}
+	out, err := v.Checks.playAsItIs(ctx, round{task: claim.Task, checks: checks, bench: bench, snapshot: now})
+	return v.weigh(claim, checks, out).Objection, err
+}

@@ -1,0 +1,110 @@
+package verify
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"strings"
+
+	"ralph/gitops"
+	"ralph/loop/check"
+	"ralph/loop/event"
+	"ralph/loop/phrase"
+)
+
+// Bench is a work tree that checks run in.
+type Bench interface {
+	Files() *gitops.WorkTree
+	// HideStrays takes out of the work tree what a fresh clone of a snapshot would lack, and returns the paths.
+	HideStrays(ctx context.Context, now gitops.Snapshot) ([]string, error)
+	// PutBack undoes HideStrays, also after an error.
+	PutBack() error
+}
+
+// round is one run of some checks, in order, on one tree.
+type round struct {
+	task   string // "" for the run as a whole
+	checks []check.Check
+	bench  Bench
+	// snapshot is the bench's files but for Ralph's own, and tree is all of them.
+	snapshot gitops.Snapshot
+	tree     string
+	// code is as for check.Subject.
+	code     string
+	baseline bool
+}
+
+// report is what a round gave.
+type report struct {
+	results []check.Result
+	// hidden are the paths that were not there for the checks.
+	hidden []string
+}
+
+// play runs a round and records its results. It is the only way in which a result gets into the run's state.
+func (c *Checks) play(ctx context.Context, r round) (out report, err error) {
+	defer func() { err = errors.Join(err, r.bench.PutBack()) }()
+	out.hidden, err = r.bench.HideStrays(ctx, r.snapshot)
+	if err != nil {
+		return out, err
+	}
+	root := r.bench.Files().Root
+	if len(out.hidden) > 0 {
+		// One check may have built what the next one needs, so neither is skipped.
+		c.runner.ForgetPasses(root)
+	}
+	// The agent works in that folder, so its name says nothing, and another workspace's would mislead.
+	relative := strings.NewReplacer("file://"+root+"/", "", root+string(filepath.Separator), "")
+	for _, each := range r.checks {
+		subject := check.Subject{Root: root, Tree: r.tree, Code: r.code}
+		result, err := c.runner.Run(ctx, each, subject, func(body event.Body) { c.recorder.Emit(r.task, body) })
+		if err != nil {
+			return out, err
+		}
+		result.Output = relative.Replace(result.Output)
+		result.Baseline = r.baseline
+		result.RedBefore = c.isNoWorse(result.CheckFinished)
+		c.recorder.Emit(r.task, result.CheckFinished)
+		out.results = append(out.results, result)
+	}
+	return out, nil
+}
+
+// playAsItIs plays a round on a bench's files as a snapshot has just found them. What the checks leave behind stays out of commits.
+func (c *Checks) playAsItIs(ctx context.Context, r round) (report, error) {
+	r.tree = r.snapshot.Tree
+	r.code = r.snapshot.Tree
+	out, err := c.play(ctx, r)
+	_, litterErr := r.bench.Files().IgnoreByproducts(r.snapshot)
+	return out, errors.Join(err, litterErr)
+}
+
+// Try runs one check for an agent that asks, as it would run for a claim. It returns what to tell the agent.
+func (c *Checks) Try(ctx context.Context, task string, each check.Check, bench Bench, now gitops.Snapshot) (text string, passed bool, err error) {
+	out, err := c.playAsItIs(ctx, round{task: task, checks: []check.Check{each}, bench: bench, snapshot: now})
+	if err != nil {
+		return "", false, err
+	}
+	result := out.results[0]
+	text = each.Name + " " + string(result.Outcome)
+	if result.OK() {
+		return text, true, nil
+	}
+	return text + "\n" + result.Output + out.hiddenNote(), false, nil
+}
+
+// RunAside runs a command whose result says nothing about the run's work. It records nothing.
+func (c *Checks) RunAside(ctx context.Context, task string, each check.Check, root string) (event.CheckFinished, error) {
+	c.recorder.Notice(task, "Running `"+each.Command+"` in "+root+".")
+	result, err := c.runner.Run(ctx, each, check.Subject{Root: root}, func(event.Body) {})
+	return result.CheckFinished, err
+}
+
+// hiddenNote tells an agent whose check has failed what that may have missed.
+func (r report) hiddenNote() string {
+	if len(r.hidden) == 0 {
+		return ""
+	}
+	return "\n\nThe checks run as in a fresh clone, so without what no commit holds: your " + phrase.List(r.hidden) +
+		". If they need that, have them make it, or make it a file that git does not ignore and that holds no secret."
+}
