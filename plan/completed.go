@@ -30,7 +30,7 @@ func idAndTitle(id, title string) string {
 func completedText(t Task) string { return escapeListItem(idAndTitle(t.ID, t.Title), 4*titleBudget) }
 
 // completedKey is what such a text is compared by, so that punctuation and letter case do not matter.
-func completedKey(text string) string { return cmp.Or(slug(text), text) }
+func completedKey(text string) string { return cmp.Or(slug(text), strings.Trim(text, "`\\")) }
 
 // completedIndex maps the key of each ticked item under ## Completed to its lines.
 type completedIndex map[string][]int

@@ -20,7 +20,10 @@ const (
 	logSection       = "Log"
 )
 
-const emptyProgress = "# Progress\n\n## Status\n\n## Completed\n\n## Learnings\n\n## Log\n"
+// lintNote frees the file from two rules that a log cannot keep: each item is one line, so that it can be searched for, and a task may have two entries.
+const lintNote = "<!-- markdownlint-disable-file line-length no-duplicate-heading -->"
+
+const emptyProgress = "# Progress\n\n" + lintNote + "\n\n## Status\n\n## Completed\n\n## Learnings\n\n## Log\n"
 
 var sectionNames = map[string]*regexp.Regexp{
 	statusSection:    regexp.MustCompile(`^status$`),
@@ -165,16 +168,4 @@ func (p *progress) save() error {
 		return nil
 	}
 	return edited.Write(p.path)
-}
-
-var markerEscapes = strings.NewReplacer("<!--", "&lt;!--", "<promise>", "&lt;promise>")
-
-// escapeListItem makes anyone's text safe behind a bullet: one line that opens no
-// heading, box, code block or comment, and holds no completion marker.
-func escapeListItem(text string, budget int) string {
-	text = markerEscapes.Replace(oneLine(text, budget))
-	if strings.IndexAny(text, "#[<>~-+") == 0 || strings.HasPrefix(text, "```") || strings.HasPrefix(text, "* ") {
-		return `\` + text
-	}
-	return text
 }

@@ -44,7 +44,7 @@ func Record(src Source, p *Plan, e Entry, verbosity string) error {
 	if err != nil {
 		return err
 	}
-	planName := escapeListItem(cmp.Or(p.Name, "Plan"), titleBudget)
+	planName := cmp.Or(escapeListItem(p.Name, titleBudget), "Plan")
 	file.setStatus(fmt.Sprintf("%s: %d of %d tasks done", planName, e.DoneCount, e.Total))
 	if e.Done {
 		remark := ""
@@ -55,6 +55,9 @@ func Record(src Source, p *Plan, e Entry, verbosity string) error {
 	}
 	file.addLearnings(e.Learnings)
 	file.add(logSection, "### "+e.heading()+"\n\n"+e.details(verbosity))
+	if !strings.Contains(file.file.Body, lintNote) {
+		file.newSections += "\n" + lintNote + "\n"
+	}
 	if err := file.save(); err != nil {
 		return err
 	}
@@ -74,7 +77,8 @@ func (p *progress) setStatus(status string) {
 }
 
 func (e Entry) heading() string {
-	return e.Time.Format("2006-01-02 15:04") + " · " + completedText(e.Task)
+	// Linters want no heading to end like a sentence.
+	return strings.TrimRight(e.Time.Format("2006-01-02 15:04")+" · "+completedText(e.Task), " .,;:!。，；：！")
 }
 
 // details is the list under the entry's heading in the log.
@@ -114,8 +118,7 @@ func appendLogItems(lines []string, label string, texts ...string) []string {
 			return append(lines, fmt.Sprintf("- %s: and %d more", label, len(texts)-i))
 		}
 		if escaped := escapeListItem(text, remarkBudget); escaped != "" {
-			// Behind a label the text starts no line, so it needs no backslash.
-			lines = append(lines, "- "+label+": "+strings.TrimPrefix(escaped, `\`))
+			lines = append(lines, "- "+label+": "+escaped)
 		}
 	}
 	return lines
