@@ -56,21 +56,19 @@ type strayFinder struct {
 	installs bool
 	// installed are the dependency folders in which a package manager has been run.
 	installed map[string]bool
-	// toolsOwn are the paths that madeAt has left to their tools, or to the caller.
+	// toolsOwn are the folders that madeInFolder has left to their tools.
 	toolsOwn map[string]bool
 }
 
 // madeAt lists the strays at or below a path, which lies in that dependency folder if any. A folder of nothing else stands for all that is in it.
 func (f *strayFinder) madeAt(name string, isFolder bool, dependencies string) []string {
-	if f.space.isTracked(name) || isKeptByTool(name) {
-		f.toolsOwn[name] = true
-		return nil
-	}
 	_, isCopy := f.records[name]
 	if !isCopy && dependencies != "" && slices.Contains(installMarks, path.Base(name)) {
 		f.installed[dependencies] = true
 	}
 	switch {
+	case f.space.isTracked(name) || isKeptByTool(name):
+		return nil
 	case isFolder:
 		return f.madeInFolder(name, dependencies)
 	case isCopy:
