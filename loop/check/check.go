@@ -1,5 +1,9 @@
 // Package check finds a project's checks and runs them. It imports config, config/textfile,
-// loop/event and loop/proc.
+// gitops, loop/event and loop/proc.
+//
+// Search (search.go) takes the commands of each kind of project (ecosystems.go) in each folder (detect.go,
+// subfolders.go), reads what they would run (steps.go), and leaves out those that would do harm (harm.go)
+// or repeat another (duplicates.go).
 package check
 
 import (
@@ -25,25 +29,20 @@ type Check struct {
 
 	// usesVirtualEnv says that it runs in the project's Python environment, whenever there is one.
 	usesVirtualEnv bool
+	// inSubfolder says that it belongs to a project below the one that the run is about.
+	inSubfolder bool
+	// isOptional says that the run goes on without it if its program is not installed.
+	isOptional bool
+	// steps are what it runs, as far as the project's files tell.
+	steps []step
 }
 
-// Find returns the configured checks, or else the project's scripts and what its files call for,
-// without those that the settings skip. dir is where the user started, from the root.
-func Find(root, dir string, s *config.Settings) []Check {
-	// A command that the repository did not set is meant from where the user typed it.
-	configuredDir := dir
-	if s.Origin("checks").InRepo {
-		configuredDir = ""
+// Describe is the command, with the folder that it is limited to if it was found in one.
+func (c Check) Describe() string {
+	if c.inSubfolder {
+		return c.Dir + ": " + c.Command
 	}
-	var checks []Check
-	for _, configured := range s.Checks {
-		checks = append(checks, Check{Check: configured, Dir: configuredDir})
-	}
-	if len(checks) == 0 {
-		checks = append(Scripts(root), Detect(root, dir)...)
-	}
-	isSkipped := func(c Check) bool { return slices.ContainsFunc(s.SkipChecks, c.Named) }
-	return slices.DeleteFunc(checks, isSkipped)
+	return c.Command
 }
 
 // Named reports whether people would call the check by that name.
@@ -51,6 +50,10 @@ func (c Check) Named(name string) bool { return strings.EqualFold(c.Name, name) 
 
 // Lookup finds a check by name, or says which there are.
 func Lookup(checks []Check, name string) (Check, error) {
+	// A subfolder's check may have the command that is another check's name.
+	if i := slices.IndexFunc(checks, func(c Check) bool { return c.Name == name }); i >= 0 {
+		return checks[i], nil
+	}
 	var names []string
 	for _, c := range checks {
 		if c.Named(name) {

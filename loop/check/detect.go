@@ -1,89 +1,118 @@
 package check
 
 import (
-	"io/fs"
-	"os"
 	"path"
-	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
 	"ralph/config"
-	"ralph/config/textfile"
 )
 
-// Detect returns the checks of the nearest project at or above dir.
-func Detect(root, dir string) []Check {
-	dir = path.Clean(dir)
-	for {
-		checks := detectIn(root, dir)
-		if len(checks) > 0 || dir == "." {
-			return checks
-		}
-		dir = path.Dir(dir)
-	}
+// detected is what the files of one folder call for.
+type detected struct {
+	project
+	// commands are by the name of their ecosystem.
+	commands map[string][]string
 }
 
-// detectIn returns the checks that the files of one folder call for. To support
-// another kind of project, add a method that returns its commands to the list here.
-func detectIn(root, dir string) []Check {
-	p := project{os.DirFS(filepath.Join(root, dir))}
-	commands := slices.Concat(p.goCommands(), p.nodeCommands(), p.makeCommands(), p.pythonCommands(), p.rustCommands(), p.dotnetCommands())
-	var checks []Check
-	for _, command := range commands {
-		checks = append(checks, Check{
-			Check:          config.Check{Name: command, Command: command},
-			Dir:            dir,
-			usesVirtualEnv: strings.HasPrefix(command, pythonProgram()),
-		})
+// Detect returns the checks of the nearest project at or above dir, and of the projects below dir.
+// Some of them may do harm or repeat another: Search sorts those out.
+func Detect(root, dir string) []Check {
+	start := project{root, path.Clean(dir)}
+	nearest := nearestProject(start)
+	checks := nearest.checks()
+	parents := []detected{nearest}
+	for _, member := range subfolderProjects(start) {
+		found := detectIn(member)
+		uncovered := found.without(parents)
+		for _, c := range uncovered.checks() {
+			// A toolchain for a side project, such as a binding, is not needed to work on the main one.
+			c.isOptional = c.isOptional || nearest.hasRole(essential)
+			checks = append(checks, c.limitedToItsFolder())
+		}
+		parents = append(parents, found)
 	}
 	return checks
 }
 
-// project is a folder whose files tell which checks it has.
-type project struct{ fs.FS }
-
-// has reports whether any of the globs matches a file.
-func (p project) has(globs ...string) bool {
-	return slices.ContainsFunc(globs, func(glob string) bool { return len(p.matching(glob)) > 0 })
-}
-
-func (p project) matching(glob string) []string {
-	// The globs are constants, and well-formed.
-	matches, _ := fs.Glob(p, glob)
-	return matches
-}
-
-// text is a file's content, or "" if the project has none.
-func (p project) text(name string) string {
-	file, err := p.Open(name)
-	if err != nil {
-		return ""
+// nearestProject passes over a folder that only configures a linter, unless no project lies above it.
+func nearestProject(start project) detected {
+	for _, p := range start.andAbove() {
+		found := detectIn(p)
+		if found.hasRole(essential) || found.hasRole(shortcut) {
+			return found
+		}
 	}
-	defer file.Close()
-	// A file that is not text calls for no check.
-	text, _ := textfile.Decode(file)
-	return text.Body
+	return detectIn(start)
 }
 
-func (p project) goCommands() []string {
-	// In a module with no package yet, both commands fail.
-	if !p.has("go.mod") || !p.has("*.go", "*/*.go", "*/*/*.go", "*/*/*/*.go") {
-		return nil
+func detectIn(p project) detected {
+	found := detected{p, map[string][]string{}}
+	for _, kind := range ecosystems {
+		if p.has(kind.markers...) {
+			found.commands[kind.name] = kind.commands(p)
+		}
 	}
-	return []string{"go vet ./...", "go test ./..."}
+	return found
 }
 
-func (p project) rustCommands() []string {
-	if !p.has("Cargo.toml") {
-		return nil
-	}
-	return []string{"cargo test --quiet"}
+func (d detected) hasRole(wanted role) bool {
+	return slices.ContainsFunc(ecosystems, func(kind ecosystem) bool { return kind.role == wanted && len(d.commands[kind.name]) > 0 })
 }
 
-func (p project) dotnetCommands() []string {
-	if !p.has("*.sln", "*.slnx", "*.csproj", "*.fsproj") {
-		return nil
+// without leaves out the commands whose work is done by a project above this one.
+func (d detected) without(others []detected) detected {
+	rest := detected{d.project, map[string][]string{}}
+	for _, kind := range ecosystems {
+		for _, command := range d.commands[kind.name] {
+			covers := func(other detected) bool {
+				isAbove := other.dir == "." || strings.HasPrefix(d.dir, other.dir+"/")
+				return isAbove && len(other.commands[kind.name]) > 0 && kind.covers(other.project, d.project, command)
+			}
+			if kind.covers == nil || !slices.ContainsFunc(others, covers) {
+				rest.commands[kind.name] = append(rest.commands[kind.name], command)
+			}
+		}
 	}
-	return []string{"dotnet build --nologo", "dotnet test --nologo --no-build"}
+	return rest
+}
+
+func (d detected) checks() []Check {
+	var checks []Check
+	for _, kind := range ecosystems {
+		for _, command := range d.commands[kind.name] {
+			c := commandCheck(command, d.dir)
+			c.isOptional = kind.role == extra || kind.role == shortcut && d.hasRole(essential)
+			checks = append(checks, c)
+		}
+	}
+	return checks
+}
+
+var pythonCommand = regexp.MustCompile(`^(python3?|pytest|ruff|mypy|tox)( |$)`)
+
+// commandCheck makes a check that is named after its command.
+func commandCheck(command, dir string) Check {
+	c := Check{Check: config.Check{Name: command, Command: command}, Dir: dir, usesVirtualEnv: pythonCommand.MatchString(command)}
+	if c.buildsWithCMake() {
+		// That command is too long for a name, and changes with the project's options.
+		c.Name = "cmake"
+	}
+	return c
+}
+
+var globCharacter = regexp.MustCompile(`[*?\[\]{}]`)
+
+func (c Check) limitedToItsFolder() Check {
+	c.inSubfolder = true
+	c.Name = c.Dir + ": " + c.Name
+	// A backslash cannot escape such a character, since it separates folders on Windows.
+	c.Paths = []string{globCharacter.ReplaceAllString(c.Dir, "?") + "/**"}
+	return c
+}
+
+// HasLostItsFolder reports whether the check is of a project in a subfolder that has been moved or deleted.
+func (c Check) HasLostItsFolder(root string) bool {
+	return c.inSubfolder && !(project{root, c.Dir}).has(allMarkers...)
 }

@@ -45,7 +45,7 @@ func TestAProjectsFilesCallForItsChecks(t *testing.T) {
 		{files{"package.json": "{" + scripts, "bun.lockb": ""}, "bun run lint; bun run test"},
 		{files{"package.json": `{"packageManager": "pnpm@9",` + scripts, "yarn.lock": ""}, "pnpm run lint; pnpm test"},
 		{files{"package.json": `{"scripts": {"test": "echo \"Error: no test specified\" && exit 1"}}`}, ""},
-		{files{"Makefile": "\uFEFFlint check: a \\\r\n b\r\n\tx\r\ntest::\r\n\ty\r\n"}, "make lint; make check; make test"},
+		{files{"Makefile": "\uFEFFlint check: a \\\r\n b\r\n\tx\r\ntest::\r\n\ty\r\n"}, "make check; make test"},
 		{files{"Makefile": ".PHONY: test\ntest := 1\nlint ::= 2\ncheck: A = 1\n# test:\ntest-all:\n\ttest: x\n"}, ""},
 		{files{"GNUmakefile": "lint: ; A=1 x", "Makefile": "test:"}, "make lint"},
 		{files{"pyproject.toml": "pytest"}, ""},
@@ -58,7 +58,7 @@ func TestAProjectsFilesCallForItsChecks(t *testing.T) {
 		{files{"a.sln": ""}, "dotnet build --nologo; dotnet test --nologo --no-build"},
 	} {
 		var commands []string
-		for _, found := range Detect(folder(t, c.files), ".") {
+		for _, found := range Find(folder(t, c.files), ".", &config.Settings{}) {
 			commands = append(commands, found.Command)
 		}
 		if got := strings.Join(commands, "; "); got != c.want {
@@ -68,7 +68,7 @@ func TestAProjectsFilesCallForItsChecks(t *testing.T) {
 }
 
 func TestTheNearestProjectAboveIsTheOneChecked(t *testing.T) {
-	checks := Detect(folder(t, files{"Makefile": "test:", "api/Cargo.toml": "", "api/src/lib.rs": ""}), "api/src")
+	checks := Find(folder(t, files{"Makefile": "test:", "api/Cargo.toml": "", "api/src/lib.rs": ""}), "api/src", &config.Settings{})
 	if len(checks) != 1 || checks[0].Dir != "api" {
 		t.Errorf("got %+v", checks)
 	}

@@ -71,23 +71,61 @@ func (r *ruleReader) startRule(text string) {
 	}
 }
 
-func (p project) makeCommands() []string {
-	rules := Rules(p.makefile())
-	var commands []string
-	for _, target := range []string{"lint", "check", "test"} {
-		if rules[target] != "" {
-			commands = append(commands, "make "+target)
-		}
+// makefiles are in the order in which Make looks for them.
+var makefiles = []string{"GNUmakefile", "makefile", "Makefile"}
+
+var (
+	makeAssignment = regexp.MustCompile(`(?m)^(?:export +)?(\w+) *([:?+]*)= *([^#\n]*)`)
+	makeReference  = regexp.MustCompile(`\$[({]([^(){}]*)[)}]`)
+)
+
+func makeRecipes(p project) recipes {
+	text := p.text(makefiles...)
+	known := recipes{}
+	for target, rule := range Rules(text) {
+		known[target] = makeRecipe(rule)
 	}
-	return commands
+	variables := map[string]string{"MAKE": "make"}
+	for _, assignment := range makeAssignment.FindAllStringSubmatch(joinContinuations.Replace(text), -1) {
+		name, value := assignment[1], strings.TrimSpace(assignment[3])
+		if assignment[2] == "+" {
+			value = variables[name] + " " + value
+		}
+		variables[name] = value
+	}
+	return known.expanding(makeReference, variables)
 }
 
-// makefile returns the text of the one file that Make would read.
-func (p project) makefile() string {
-	for _, name := range []string{"GNUmakefile", "makefile", "Makefile"} {
-		if text := p.text(name); text != "" {
-			return text
+// makeRecipe reads one of Rules.
+func makeRecipe(rule string) recipe {
+	var made recipe
+	// Which branch of a conditional runs is not known, so its lines are marked as ones that may fail.
+	mark := ""
+	for _, line := range strings.Split(strings.ReplaceAll(rule, "$$", "$"), "\n") {
+		command, isCommand := strings.CutPrefix(line, "\t")
+		_, afterColon, isHead := strings.Cut(line, ":")
+		switch {
+		case isCommand:
+			made.lines = append(made.lines, mark+command)
+		case line == "endif":
+			mark = ""
+		case isHead:
+			prerequisites, inline, _ := strings.Cut(afterColon, ";")
+			made.lines = append(made.lines, calls("make", strings.Fields(strings.ReplaceAll(prerequisites, "|", " ")))...)
+			made.lines = append(made.lines, inline)
+		default:
+			mark = "-"
 		}
 	}
-	return ""
+	return made
+}
+
+// recursiveMakeCovers is for a target that goes through its folders in a loop, where no step can be followed.
+func recursiveMakeCovers(parent, member project, command string) bool {
+	isLoop := func(s step) bool {
+		return s.words[0] == "make" && strings.Contains(s.dir+strings.Join(s.words, " "), "$")
+	}
+	first, _, _ := strings.Cut(parent.pathTo(member), "/")
+	steps := newTracer(parent.root).trace(parent.dir, command)
+	return parent.mentions(first, makefiles...) && slices.ContainsFunc(withInner(steps), isLoop)
 }

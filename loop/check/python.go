@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -47,9 +48,13 @@ func missingPytest(words []string) string {
 	return ""
 }
 
-var pythonSettingsFiles = []string{"pyproject.toml", "setup.cfg", "setup.py", "tox.ini"}
+var (
+	pythonSettingsFiles = []string{"pyproject.toml", "setup.cfg", "setup.py", "tox.ini"}
+	// The last three have a slash so that they count only where the run starts: a folder of sources below is no project.
+	pythonFiles = slices.Concat(pythonSettingsFiles, []string{"pytest.ini", "requirements*.txt", "./*.py", "test*/*.py", "src/*.py"})
+)
 
-func (p project) pythonCommands() []string {
+func pythonCommands(p project) []string {
 	tests := p.pythonTests()
 	// With no test, pytest fails.
 	if len(tests) == 0 {
@@ -67,10 +72,6 @@ func (p project) pythonCommands() []string {
 }
 
 func (p project) pythonTests() []string {
-	// Looking for tests reads many folders, which a project in another language is spared.
-	if !p.has("*.py", "pyproject.toml", "setup.cfg", "tox.ini", "pytest.ini", "requirements*.txt", "test*/*.py", "src/*.py") {
-		return nil
-	}
 	var tests []string
 	for _, glob := range []string{"test_*.py", "*_test.py", "*/test_*.py", "*/*_test.py", "*/*/test_*.py"} {
 		tests = append(tests, p.matching(glob)...)
@@ -81,7 +82,7 @@ func (p project) pythonTests() []string {
 // pythonRunners returns what goes before an installed tool's name, and before a built-in module's.
 func (p project) pythonRunners() (runTool, runModule string) {
 	for _, manager := range []string{"uv", "poetry"} {
-		if p.has(manager + ".lock") {
+		if p.lockOwner().has(manager + ".lock") {
 			return manager + " run", manager + " run python -m"
 		}
 	}
@@ -110,4 +111,30 @@ func (p project) unittestDir(tests []string) (dir string, found bool) {
 		}
 	}
 	return dir, true
+}
+
+// lockOwner is the project whose lock file counts: the members of a uv workspace share its root's.
+func (p project) lockOwner() project {
+	for _, each := range p.andAbove() {
+		if each.has("uv.lock", "poetry.lock") && (each == p || each.mentions("[tool.uv.workspace]", "pyproject.toml")) {
+			return each
+		}
+	}
+	return p
+}
+
+var testPaths = regexp.MustCompile(`(?m)^testpaths\s*=\s*(\[[^\]]*\]|.*(\n[ \t]+.*)*)`)
+
+// pytestCovers holds because pytest looks in every folder below it, unless it is told where the tests are.
+func pytestCovers(parent, member project, _ string) bool {
+	if !strings.Contains(strings.Join(pythonCommands(parent), " "), "pytest") {
+		return false
+	}
+	first, _, _ := strings.Cut(parent.pathTo(member), "/")
+	for _, file := range append([]string{"pytest.ini"}, pythonSettingsFiles...) {
+		if paths := testPaths.FindString(parent.text(file)); paths != "" {
+			return strings.Contains(paths, first)
+		}
+	}
+	return true
 }

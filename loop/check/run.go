@@ -139,6 +139,9 @@ func (r *Runner) Stream(ctx context.Context, c Check, root string, out io.Writer
 		ctx, cancel = context.WithTimeoutCause(ctx, timeout, fmt.Errorf("stopped after %s, the limit for a check", timeout))
 		defer cancel()
 	}
+	if err := c.prepareBuildFolder(root); err != nil {
+		return err
+	}
 	cmd := proc.Shell(ctx, c.Command)
 	cmd.Dir = filepath.Join(root, c.Dir)
 	cmd.Env = r.environment(c, root)

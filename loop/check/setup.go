@@ -1,7 +1,5 @@
 package check
 
-import "os"
-
 // installers are tried in order, so a lock file comes before the manifest that it locks.
 var installers = []struct{ glob, command string }{
 	{"pnpm-lock.yaml", "pnpm install --frozen-lockfile"},
@@ -17,7 +15,7 @@ var installers = []struct{ glob, command string }{
 
 // Setup is the command that installs a project's dependencies in a new worktree, or "".
 func Setup(dir string) string {
-	p := project{os.DirFS(dir)}
+	p := project{root: dir, dir: "."}
 	for _, installer := range installers {
 		if p.has(installer.glob) {
 			return installer.command
