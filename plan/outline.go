@@ -39,6 +39,7 @@ func (p *parsedPlan) addSurroundingText(in input, md *markdown, tasks []span) er
 		}
 	}
 	p.Context = o.context()
+	p.Commands = md.commandsOutside(tasks)
 
 	textAbove, err := o.textAboveTasks(in.name())
 	if err != nil {

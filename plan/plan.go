@@ -66,6 +66,8 @@ type Plan struct {
 	Name, Branch string
 	// Context is the plan's preamble and notes.
 	Context string
+	// Commands are the checks that the plan lists for all its tasks, as under "Validation Commands".
+	Commands []string
 	// Siblings are the documents that go with the plan, relative to the root.
 	Siblings []string
 	// Notices are what the user should know before any token is spent.

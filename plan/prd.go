@@ -132,6 +132,7 @@ func (p *prd) readPlanFields(object *node) {
 		p.Name = cmp.Or(project.text, project.scalar(projectKeys))
 	}
 	p.Branch = cmp.Or(object.scalar(branchKeys), p.Branch)
+	p.Commands = appendNew(p.Commands, commandsOf(object))
 	context := object.renderMembers(func(member *node) bool { return p.taskHolders[member] })
 	p.Context = clip(paragraphs(context, p.Context), contextBudget)
 }

@@ -20,7 +20,7 @@ func readProse(in input, md *markdown) *prose {
 	// The id is the text's digest, so a changed text is never "already done".
 	task := Task{ID: "task-" + digest(text)[:12], Title: title, Body: text, Criteria: criteria}
 	return &prose{parsedPlan{
-		Plan:             Plan{Format: Prose, Name: title},
+		Plan:             Plan{Format: Prose, Name: title, Commands: md.commandsOutside(nil)},
 		entries:          []entry{{Task: task}},
 		usesProgressFile: true,
 	}}
