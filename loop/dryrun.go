@@ -4,7 +4,6 @@ import (
 	"context"
 	"slices"
 
-	"ralph/loop/check"
 	"ralph/loop/event"
 	"ralph/loop/task"
 	"ralph/plan"
@@ -17,7 +16,7 @@ type DryRunReport struct {
 	Resumes  bool         `json:"resumes,omitempty"`
 	Tasks    []DryRunTask `json:"tasks"` // in the order they would run
 	Checks   []string     `json:"checks"`
-	Commands []string     `json:"commands,omitempty"` // from the repository's settings
+	Commands []string     `json:"commands,omitempty"` // from the repository's settings and workflows, and from the plan
 	Context  []string     `json:"context,omitempty"`
 	Limits   event.Limits `json:"limits"`
 	Notices  []string     `json:"notices,omitempty"`
@@ -52,6 +51,8 @@ func DryRun(ctx context.Context, o Options) (DryRunReport, error) {
 	case err != nil:
 		return DryRunReport{}, err
 	}
+	chosen.fixListedChecks(o)
+	o.listed = listedChecks(chosen.stored)
 	var kept []string
 	if chosen.resumes {
 		o, kept, err = o.resuming(chosen.stored)
@@ -69,21 +70,25 @@ func DryRun(ctx context.Context, o Options) (DryRunReport, error) {
 		Resumes:   chosen.resumes,
 		Tasks:     dryRunTasks(chosen.plan, o.Redo),
 		Checks:    []string{},
-		Commands:  RepositoryCommands(&o.Settings),
+		Commands:  RepositoryCommands(o),
 		Context:   briefing.ContextFiles,
 		Limits:    limitsOf(o),
 		Notices:   slices.Clone(chosen.plan.Notices),
 		Parallel:  o.Settings.Parallel,
 		KeptFlags: kept,
 	}
-	for _, c := range check.Find(o.Repo.Root, o.Dir, &o.Settings) {
-		report.Checks = append(report.Checks, event.Printable(c.Command))
+	found := o.checkSearch().Run()
+	for _, c := range found.Checks {
+		report.Checks = append(report.Checks, event.Printable(c.Describe()))
+	}
+	for _, leftOut := range found.LeftOut {
+		report.Notices = append(report.Notices, event.Printable(leftOut.Notice()))
 	}
 	if chosen.notice != "" {
 		report.Notices = append(report.Notices, chosen.notice)
 	}
 	secrets := Secrets(o.Repo, o.Credentials)
-	for _, texts := range [][]string{report.KeptFlags, report.Checks, report.Commands} {
+	for _, texts := range [][]string{report.KeptFlags, report.Checks, report.Commands, report.Notices} {
 		for i, text := range texts {
 			texts[i] = secrets.Clean(text)
 		}

@@ -57,7 +57,7 @@ func assemble(typed Options, stored journal.Run, state event.State, onFault func
 	rec := recorder.New(state, secrets)
 	plans := planstore.New(o.Repo, stored, rec, secrets, settings.CommitProgress)
 	env := proc.Environ(o.Credentials)
-	checks := verify.NewChecks(o.Repo.Root, o.Dir, settings, append(proc.Environ(o.Credentials), o.ProcessTag), rec)
+	checks := verify.NewChecks(o.checkSearch(), append(proc.Environ(o.Credentials), o.ProcessTag), rec)
 	spaces, err := assembleWorkspaces(o, stored, rec, plans, checks, secrets)
 	if err != nil {
 		return nil, err

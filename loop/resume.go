@@ -92,6 +92,7 @@ func chooseNewRun(o Options, current *plan.Plan) (choice, error) {
 func (o Options) resuming(stored journal.Run) (resumed Options, kept []string, err error) {
 	o.Source = stored.Source
 	o.Dir = stored.Dir
+	o.listed = listedChecks(stored)
 	if o.Inherit == nil || len(stored.Args) == 0 {
 		return o, nil, nil
 	}

@@ -10,6 +10,7 @@ import (
 	"ralph/config"
 	"ralph/gitops"
 	"ralph/loop/agent"
+	"ralph/loop/check"
 	"ralph/loop/event"
 	"ralph/loop/journal"
 	"ralph/loop/schedule"
@@ -46,6 +47,9 @@ type Options struct {
 	Credentials []string
 	// ProcessTag is the environment entry that marks the agent's processes. The run's checks get it too, and all end with the run.
 	ProcessTag string
+
+	// listed are the stored run's checks from its plan and workflows.
+	listed []check.Listed
 }
 
 // Confirm asks the user for a yes.
@@ -80,6 +84,7 @@ func Start(ctx context.Context, o Options) (*Run, error) {
 		if err != nil {
 			return nil, err
 		}
+		chosen.fixListedChecks(o)
 		run, err := newRun(o, chosen.stored, chosen.state, unlock)
 		if err != nil {
 			return nil, err

@@ -313,8 +313,8 @@ func (s *startup) introduce(started event.RunStarted, unseen []string) {
 			s.recorder.Warn("", notice)
 		}
 	}
-	if commands := RepositoryCommands(&s.options.Settings); len(commands) > 0 && s.options.Confirm == nil {
-		s.recorder.Notice("", "From the repository's settings: "+strings.Join(commands, "; "))
+	if commands := RepositoryCommands(s.options); len(commands) > 0 && s.options.Confirm == nil {
+		s.recorder.Notice("", "From the repository's settings, its workflows or the plan: "+strings.Join(commands, "; "))
 	}
 	if !s.options.Yes {
 		return

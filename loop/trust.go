@@ -1,11 +1,13 @@
 package loop
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
 	"maps"
 	"os"
+	"path"
 	"slices"
 	"strings"
 
@@ -13,8 +15,28 @@ import (
 	"ralph/loop/event"
 )
 
-// RepositoryCommands lists what the repository's settings, which others may have written, would have Ralph run.
-func RepositoryCommands(settings *config.Settings) []string {
+// RepositoryCommands lists what the repository's settings, its workflows and the plan would have Ralph run. Others may have written them all.
+func RepositoryCommands(o Options) []string {
+	return append(settingsCommands(&o.Settings), listedCommands(o)...)
+}
+
+// listedCommands has even those that repeat a detected check, since they run as soon as they no longer do.
+func listedCommands(o Options) []string {
+	if len(o.Settings.Checks) > 0 {
+		return nil
+	}
+	var commands []string
+	for _, listed := range o.listed {
+		origin := "check from " + cmp.Or(listed.Workflow, "the plan")
+		if dir := path.Clean(listed.Dir); dir != "." {
+			origin += ", in " + dir
+		}
+		commands = append(commands, event.Printable(origin+": "+listed.Command))
+	}
+	return commands
+}
+
+func settingsCommands(settings *config.Settings) []string {
 	var commands []string
 	add := func(key, what, command string) {
 		if command != "" && settings.Origin(key).InRepo {
@@ -47,7 +69,7 @@ func describeServer(server config.MCPServer) string {
 
 // confirmRepositoryCommands shows those commands before their first run, and again when they have changed.
 func confirmRepositoryCommands(ctx context.Context, o Options, confirm Confirm) error {
-	commands := strings.Join(RepositoryCommands(&o.Settings), "\n")
+	commands := strings.Join(RepositoryCommands(o), "\n")
 	if commands == "" || confirm == nil || o.Yes {
 		return nil
 	}
@@ -57,7 +79,11 @@ func confirmRepositoryCommands(ctx context.Context, o Options, confirm Confirm) 
 	if string(trusted) == digest {
 		return nil
 	}
-	if err := require(ctx, confirm, "Run the commands in this repository's settings?", commands); err != nil {
+	question := "Run the commands in this repository's settings?"
+	if len(listedCommands(o)) > 0 {
+		question = "Run the commands that this repository or its plan names?"
+	}
+	if err := require(ctx, confirm, question, commands); err != nil {
 		return err
 	}
 	return os.WriteFile(file, []byte(digest), 0o600)

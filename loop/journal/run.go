@@ -26,9 +26,18 @@ type Run struct {
 	Redo     bool   `json:"redo,omitempty"`
 	// Args is the command line that it was last started with, so that it can be resumed without being typed again.
 	Args []string `json:"args,omitempty"`
+	// Checks are the commands that the plan and the project's workflows listed when the run began.
+	Checks []ListedCheck `json:"checks,omitempty"`
 
 	Touched time.Time `json:"-"`
 	path    string
+}
+
+// ListedCheck is a command of the plan, or else of the workflow that it names.
+type ListedCheck struct {
+	Command  string `json:"command"`
+	Dir      string `json:"dir,omitempty"`
+	Workflow string `json:"workflow,omitempty"`
 }
 
 // Source is enough to read a run's plan again.

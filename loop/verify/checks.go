@@ -16,8 +16,7 @@ import (
 
 // Checks knows which checks a run has, and runs them. It is safe for concurrent use.
 type Checks struct {
-	root     string // of the user's checkout
-	dir      string // where the run was started, from the root
+	search   check.Search // of the user's checkout
 	settings *config.Settings
 	recorder *recorder.Recorder
 	runner   *check.Runner
@@ -26,14 +25,19 @@ type Checks struct {
 	seen []check.Check // all that were ever found in the run's own tree
 }
 
-// NewChecks returns the checks of a run that was started in dir, below root. They run with that environment.
-func NewChecks(root, dir string, settings *config.Settings, env []string, rec *recorder.Recorder) *Checks {
-	runner := &check.Runner{Env: env, Timeout: settings.CheckTimeout}
-	return &Checks{root: root, dir: dir, settings: settings, recorder: rec, runner: runner}
+// NewChecks returns the checks that the search finds, in the checkout or in a workspace. They run with that environment.
+func NewChecks(search check.Search, env []string, rec *recorder.Recorder) *Checks {
+	runner := &check.Runner{Env: env, Timeout: search.Settings.CheckTimeout}
+	return &Checks{search: search, settings: search.Settings, recorder: rec, runner: runner}
 }
 
 func named(name string) func(check.Check) bool {
 	return func(c check.Check) bool { return c.Named(name) }
+}
+
+// hasName does not go by the command, which checks in different folders may share.
+func hasName(name string) func(check.Check) bool {
+	return func(c check.Check) bool { return strings.EqualFold(c.Name, name) }
 }
 
 // All are the checks that the run's own tree has had.
@@ -45,7 +49,12 @@ func (c *Checks) All() []check.Check {
 
 // Learn looks for checks in a work tree that holds the run's own tree. One that was found once stays, so that a task cannot do away with it.
 func (c *Checks) Learn(root string) {
-	checks := c.in(root)
+	checks, found := c.find(root)
+	for _, leftOut := range found.LeftOut {
+		if !slices.ContainsFunc(checks, hasName(leftOut.Name)) && c.recorder.FirstTime("left out "+leftOut.Name) {
+			c.recorder.Warn("", leftOut.Notice())
+		}
+	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.seen = checks
@@ -62,15 +71,26 @@ func (c *Checks) Names() []string {
 
 // in are All and those that a workspace has beside them. A task's new check holds for the others only once it has landed.
 func (c *Checks) in(root string) []check.Check {
-	checks := c.All()
-	for _, each := range check.Find(root, c.dir, c.settings) {
+	checks, _ := c.find(root)
+	return checks
+}
+
+// find is in, with all else that the search has found.
+func (c *Checks) find(root string) ([]check.Check, check.Findings) {
+	// A project that a task has moved is found again at its new place. At the old one its checks could never pass.
+	checks := slices.DeleteFunc(c.All(), func(each check.Check) bool { return each.HasLostItsFolder(root) })
+	search := c.search
+	search.Root = root
+	search.Known = checks
+	found := search.Run()
+	for _, each := range found.Checks {
 		// A check's name is often its command, and events carry it as it is.
 		each.Name = c.recorder.Mask(each.Name)
-		if !slices.ContainsFunc(checks, named(each.Name)) {
+		if !slices.ContainsFunc(checks, hasName(each.Name)) {
 			checks = append(checks, each)
 		}
 	}
-	return checks
+	return checks, found
 }
 
 // Forget is for when the work that brought a check in may have been taken back.
@@ -82,7 +102,8 @@ func (c *Checks) Forget() {
 
 // Lookup finds a check of a workspace by its name. A script can be called even where other checks are configured.
 func (c *Checks) Lookup(root, name string) (check.Check, error) {
-	return check.Lookup(slices.Concat(c.in(root), check.Scripts(root)), name)
+	checks, found := c.find(root)
+	return check.Lookup(slices.Concat(checks, found.Duplicates, check.Scripts(root)), name)
 }
 
 // ForTask are the checks that a task's claim may have to pass, whichever files it changes.
@@ -137,7 +158,9 @@ func (c *Checks) CanRun() error {
 	c.Forget()
 	unskipped := *c.settings
 	unskipped.SkipChecks = nil
-	found := check.Find(c.root, c.dir, &unskipped)
+	search := c.search
+	search.Settings = &unskipped
+	found := search.Run().All()
 	// In a settings file, a name may be that of a check which is detected only later.
 	if c.settings.Origin("skipChecks").IsFlag() && len(found) > 0 {
 		for _, name := range c.settings.SkipChecks {
@@ -146,8 +169,8 @@ func (c *Checks) CanRun() error {
 			}
 		}
 	}
-	for _, each := range c.in(c.root) {
-		if program := each.Missing(c.root); program != "" {
+	for _, each := range c.in(search.Root) {
+		if program := each.Missing(search.Root); program != "" {
 			return cannotRun(each, program+" was not found")
 		}
 	}

@@ -10,7 +10,6 @@ import (
 	"ralph/config"
 	"ralph/loop/agent"
 	"ralph/loop/agent/copilot"
-	"ralph/loop/check"
 	"ralph/loop/event"
 )
 
@@ -88,7 +87,8 @@ func (d *doctor) examinePlans(a *app, settings *config.Settings) {
 }
 
 func (d *doctor) examineChecks(p *project, settings *config.Settings) {
-	checks := check.Find(p.repo.Root, p.dir, settings)
+	found := p.findChecks(settings)
+	checks := found.Checks
 	if len(checks) == 0 {
 		d.report("check", "none found, so only the reviewer verifies: name one with --check", nil)
 	}
@@ -97,6 +97,9 @@ func (d *doctor) examineChecks(p *project, settings *config.Settings) {
 		if program := c.Missing(p.repo.Root); program != "" {
 			err = fmt.Errorf("%s needs %s, which was not found: install it, or pass --skip-check %[1]q", c.Name, program)
 		}
-		d.report("check", c.Command, err)
+		d.report("check", c.Describe(), err)
+	}
+	for _, leftOut := range found.LeftOut {
+		d.report("check", leftOut.Name+" is left out: "+leftOut.Reason, nil)
 	}
 }

@@ -54,7 +54,7 @@ func dryRunText(report loop.DryRunReport) string {
 	field("Format", report.Format)
 	field("Branch", report.Branch)
 	field("Checks", report.Checks...)
-	field("Settings", report.Commands...)
+	field("Named", report.Commands...)
 	field("Context", report.Context...)
 	field("Limits", limitsText(report.Limits))
 	field("Kept", report.KeptFlags...)

@@ -14,7 +14,6 @@ import (
 	"ralph/assets"
 	"ralph/config"
 	"ralph/config/textfile"
-	"ralph/loop/check"
 )
 
 type initOptions struct{ github, local, force, agents, global, actions bool }
@@ -131,8 +130,8 @@ func printFoundChecks(a *app) error {
 		return err
 	}
 	var lines []string
-	for _, c := range check.Find(a.project.repo.Root, a.project.dir, &settings) {
-		lines = append(lines, "Check: "+c.Command)
+	for _, c := range a.project.findChecks(&settings).Checks {
+		lines = append(lines, "Check: "+c.Describe())
 	}
 	if len(lines) == 0 {
 		lines = append(lines, "No check was found: name one with `ralph config set checks '[\"make test\"]'`.")

@@ -87,5 +87,12 @@ func (o scriptOptions) find(p *project, settings config.Settings) (check.Check, 
 // callableChecks are all that can be called by name, also those that a run skips.
 func callableChecks(p *project, settings config.Settings) []check.Check {
 	settings.SkipChecks = nil
-	return slices.Concat(check.Find(p.repo.Root, p.dir, &settings), check.Scripts(p.repo.Root))
+	return slices.Concat(p.findChecks(&settings).All(), check.Scripts(p.repo.Root))
+}
+
+// findChecks finds what a run would, but for the commands of its plan.
+func (p *project) findChecks(settings *config.Settings) check.Findings {
+	search := check.Search{Root: p.repo.Root, Dir: p.dir, Settings: settings}
+	search.Listed = search.FromWorkflows()
+	return search.Run()
 }
