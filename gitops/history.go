@@ -1,6 +1,7 @@
 package gitops
 
 import (
+	"strconv"
 	"strings"
 
 	"github.com/go-git/go-git/v5/plumbing/object"
@@ -63,4 +64,10 @@ func (r *Repo) IsAncestor(ancestor, of string) bool {
 func (r *Repo) MergeBase(a, b string) string {
 	base, _ := r.git("merge-base", a, b)
 	return strings.TrimSpace(base)
+}
+
+// Subjects are those of the last few commits that one commit has beyond another, oldest first.
+func Subjects(repo *Repo, from, to string, most int) ([]string, error) {
+	out, err := repo.git("log", "-z", "--no-merges", "--no-show-signature", "--reverse", "--format=%s", "--max-count="+strconv.Itoa(most), from+".."+to)
+	return splitNUL(out), err
 }

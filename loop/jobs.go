@@ -97,7 +97,11 @@ func (j *jobs) finalChecks(ctx context.Context) error {
 	}
 	err := j.spaces.WithCommit(ctx, commit, func(bench verify.Bench) error {
 		j.checks.Learn(bench.Files().Root)
-		return j.checks.Final(ctx, bench)
+		reviewer := j.startup.runner.Verifier.Reviewer
+		if err := j.checks.Final(ctx, bench); err != nil || reviewer == nil {
+			return err
+		}
+		return reviewer.ReviewBranch(ctx, bench.Files(), commit)
 	})
 	if err != nil {
 		return err

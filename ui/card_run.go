@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ralph/loop/event"
+	"ralph/loop/phrase"
 	"ralph/ui/look"
 	"ralph/ui/pager"
 )
@@ -18,6 +19,7 @@ func runCard(theme *look.Theme, run *runState) []*pager.Block {
 	addTasksWaiting(p, run.Tasks)
 	addTasksNotDone(p, run.Tasks)
 	addDoubts(p, run.Tasks)
+	addBranchReview(p, run.BranchReview())
 	p.heading("Checks")
 	p.checks(run.Checks)
 
@@ -91,13 +93,41 @@ func addDoubts(p *page, tasks []event.Task) {
 			p.line(p.theme.Warn.On("  ! "), "", taskName(&tasks[i]))
 		}
 	}
-	p.heading("For you to judge")
+	addDoubtsOfDone(p, "For you to judge", tasks, (*event.Task).ForPerson)
+	addDoubtsOfDone(p, "Not judged", tasks, (*event.Task).Unjudged)
+	addDoubtsOfDone(p, "Unproven: the tests pass without the change too", tasks, func(task *event.Task) []string {
+		if task.Proof.Result != event.Unproven {
+			return nil
+		}
+		return []string{phrase.List(task.Proof.Tests)}
+	})
+}
+
+func addDoubtsOfDone(p *page, heading string, tasks []event.Task, doubts func(*event.Task) []string) {
+	p.heading(heading)
 	for i := range tasks {
 		if tasks[i].Status != event.Done {
 			continue
 		}
-		for _, criterion := range tasks[i].ForPerson() {
-			p.line(p.theme.Warn.On("  ? "), "", fmt.Sprintf("Task %d: %s", tasks[i].Number, criterion))
+		for _, doubt := range doubts(&tasks[i]) {
+			p.line(p.theme.Warn.On("  ? "), "", fmt.Sprintf("Task %d: %s", tasks[i].Number, doubt))
 		}
+	}
+}
+
+func addBranchReview(p *page, review *event.BranchReviewed) {
+	if review == nil {
+		return
+	}
+	p.heading("Review of the whole branch")
+	if review.Pass {
+		p.line(p.theme.Good.On("  ✓ "), "", look.Join(": ", "Passed", review.Notes))
+	}
+	for _, task := range review.FollowUps {
+		p.line(p.theme.Accent.On("  ↳ "), "", "Follow-up: "+task.Title)
+	}
+	for _, gap := range review.Gaps {
+		p.line(p.theme.Warn.On("  ? "), "", gap.Title)
+		p.line("    ", p.theme.Dim, gap.Detail)
 	}
 }

@@ -60,7 +60,7 @@ func drawTaskRow(theme *look.Theme, run *runState, task *event.Task, width int) 
 	default:
 	}
 	number := theme.Dim.On(" " + paddedNumber(task.Number, len(run.Tasks)) + " ")
-	stepMark := textIf(task.StepOf != "", theme.Dim.On("↳ "))
+	stepMark := textIf(!task.IsInPlan(), theme.Dim.On("↳ "))
 	return look.Spread(markInk.On(mark)+number+stepMark+title, taskRowNote(theme, run, task, width), width)
 }
 

@@ -40,3 +40,6 @@ func IsFault(err error, kinds ...FaultKind) bool {
 
 // IsSpent reports whether an error says that one session has used up its context or its time. A fresh one may do better.
 func IsSpent(err error) bool { return IsFault(err, ContextFull, Stalled, TimedOut) }
+
+// IsOutage reports whether an error says that no session can work until the user or the provider has acted.
+func IsOutage(err error) bool { return IsFault(err, NoCredits, SignedOut, ServerError, Died) }

@@ -31,6 +31,7 @@ func (b RolledBack) apply(s *State, _ Event) {
 		s.Checkout = Checkout{Checkpoint: b.To, Head: b.Head, Files: s.Checkpoint(b.To).Commit}
 	}
 	s.rewindTasks(live)
+	s.rewindFollowUps(live)
 	s.rewindResults(b.To)
 }
 

@@ -22,7 +22,9 @@ type State struct {
 	RedTests map[string]TestReport `json:"redTests,omitempty"`
 	// Results are kept for the checkpoints at which the run has ended, and for those that rollbacks have saved.
 	Results map[int]Results `json:"results,omitempty"`
-	Chosen  Chosen          `json:"chosen,omitzero"`
+	// BranchReviews are those of the whole branch, oldest first.
+	BranchReviews []BranchReviewed `json:"branchReviews,omitempty"`
+	Chosen        Chosen           `json:"chosen,omitzero"`
 
 	Checkpoints []Checkpoint `json:"checkpoints"`        // oldest first; number N is at index N-1
 	Current     int          `json:"current"`            // the checkpoint that the run is at

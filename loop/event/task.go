@@ -51,9 +51,22 @@ type TaskSpec struct {
 	StepOf   string `json:"stepOf,omitempty" scrub:"-"` // the task that it was split from
 	Vanished bool   `json:"vanished,omitempty"`         // it left the plan during an iteration, and the user has not confirmed that
 	Edited   string `json:"edited,omitempty" scrub:"-"` // the digest of a text that it got while it ran, which is not what it is judged by
+	// FollowUpAt is the checkpoint whose review has asked for the task, or 0 for a task of the plan.
+	FollowUpAt int `json:"followUpAt,omitempty"`
 	// StaleMark says that the task has to land again, and that the plan may still have the mark of its first landing.
 	StaleMark bool `json:"staleMark,omitempty"`
 }
+
+// UsersWords is the task's text if the user has written it or agreed to it, so that a file which it names is the task's to change or delete.
+func (t *TaskSpec) UsersWords() string {
+	if t.FollowUpAt > 0 {
+		return ""
+	}
+	return t.Title + "\n" + t.Body
+}
+
+// IsInPlan is false for a task that only the run knows of.
+func (t *TaskSpec) IsInPlan() bool { return t.StepOf == "" && t.FollowUpAt == 0 }
 
 // Task is a task with all that the run has learned about it.
 type Task struct {

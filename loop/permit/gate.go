@@ -28,7 +28,7 @@ type Gate struct {
 
 // NewGate returns the gate for a task.
 func NewGate(task event.Task, grants *Grants, user Asker) *Gate {
-	return &Gate{task: task, named: deletionsNamedIn(task.Title + "\n" + task.Body), grants: grants, user: user, denied: map[string]bool{}}
+	return &Gate{task: task, named: deletionsNamedIn(task.UsersWords()), grants: grants, user: user, denied: map[string]bool{}}
 }
 
 // Judge returns why an action is refused, or "" if the guard or the user allows it.

@@ -56,3 +56,15 @@ func Proof(p event.Proof) string {
 	}
 	return "proven: without the change, these fail: " + List(p.Tests)
 }
+
+// BranchReview is what the review of a whole branch has found, with a line for each gap.
+func BranchReview(review event.BranchReviewed) string {
+	lines := []string{review.Notes}
+	for _, task := range review.FollowUps {
+		lines = append(lines, "follow-up: "+task.Title)
+	}
+	for _, gap := range review.Gaps {
+		lines = append(lines, "left to you: "+gap.Title)
+	}
+	return strings.TrimSpace(strings.Join(lines, "\n"))
+}

@@ -59,10 +59,10 @@ func (m *matcher) strangers() (entries []int) {
 	return entries
 }
 
-// missing are the run's tasks that have no entry so far. Steps never have one.
+// missing are the run's tasks that have no entry so far. Steps and follow-ups never have one.
 func (m *matcher) missing() (tasks []*event.Task) {
 	for i := range m.state.Tasks {
-		if known := &m.state.Tasks[i]; !m.matched[known.ID] && known.StepOf == "" {
+		if known := &m.state.Tasks[i]; !m.matched[known.ID] && known.IsInPlan() {
 			tasks = append(tasks, known)
 		}
 	}

@@ -190,7 +190,7 @@ func (r *reconciler) vanishes(known *event.Task) bool {
 }
 
 // keepMissing keeps the tasks that have left the plan and are still the run's business:
-// those that it has done or is doing, and those that an agent may have taken out.
+// those that it has done or is doing, and those that an agent may have taken out. Follow-ups were never in it.
 func (r *reconciler) keepMissing() {
 	for i := range r.state.Tasks {
 		known := &r.state.Tasks[i]
@@ -199,8 +199,9 @@ func (r *reconciler) keepMissing() {
 		}
 		spec := known.TaskSpec
 		spec.Marked = known.Status == event.Done
-		spec.Vanished = !spec.Marked && r.vanishes(known)
-		if spec.Vanished || hasBeenWorkedOn(known) {
+		isFollowUp := known.FollowUpAt > 0
+		spec.Vanished = !isFollowUp && !spec.Marked && r.vanishes(known)
+		if isFollowUp || spec.Vanished || hasBeenWorkedOn(known) {
 			r.result.Tasks = slices.Insert(r.result.Tasks, min(i, len(r.result.Tasks)), spec)
 		}
 	}

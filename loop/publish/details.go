@@ -24,11 +24,7 @@ func taskDetails(t *event.Task) string {
 	}
 	lines = append(lines, labelledLine("The agent's summary", t.Summary), checksLine(t.Checks), labelledLine("Proof", phrase.Proof(t.Proof)))
 	if t.Verdict != nil {
-		result := "Did not pass. "
-		if t.Verdict.Pass {
-			result = "Passed. "
-		}
-		lines = append(lines, labelledLine("Review", result+t.Verdict.Notes))
+		lines = append(lines, labelledLine("Review", verdictText(t.Verdict.Pass, t.Verdict.Notes)))
 	}
 	for _, f := range t.Findings {
 		lines = append(lines, labelledLine("Guard, "+string(f.Kind), f.Text))
@@ -41,6 +37,26 @@ func taskDetails(t *event.Task) string {
 		text += fmt.Sprintf("- and %d more lines\n", len(lines)-len(kept))
 	}
 	return text + fmt.Sprintf("- **Cost:** %s, %s\n", english.Plural(t.Iteration, "iteration", ""), tokensText(t.Tokens))
+}
+
+// branchReviewLines say how the review of the whole branch has ended, and what it leaves to the reader.
+func branchReviewLines(review *event.BranchReviewed) string {
+	if review == nil {
+		return ""
+	}
+	lines := []string{labelledLine("Review of the whole", verdictText(review.Pass, review.Notes))}
+	for _, gap := range review.Gaps {
+		lines = append(lines, "  - 👀 "+escapeMarkdown(gap.Title+". "+gap.Detail, remarkSize)+"\n")
+	}
+	space := room{bytesLeft: gapsBudget}
+	return strings.Join(space.takeFirst(lines), "")
+}
+
+func verdictText(pass bool, notes string) string {
+	if pass {
+		return "Passed. " + notes
+	}
+	return "Did not pass. " + notes
 }
 
 var criterionResults = map[event.Result]string{event.Met: "✅ Met", event.Unmet: "❌ Not met", event.NeedsPerson: "👀 For a person to check"}

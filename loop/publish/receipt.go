@@ -18,6 +18,7 @@ const (
 	// receiptBudget, in bytes, leaves room for a person's own words.
 	receiptBudget = github.BodyLimit - 4<<10
 	detailsBudget = 24 << 10
+	gapsBudget    = 8 << 10
 	checksBudget  = 2 << 10
 
 	// These are in characters.
@@ -140,6 +141,6 @@ func overview(s *event.State) string {
 	if s.Run.Scripted {
 		text += "- **Model:** scripted, as a rehearsal\n"
 	}
-	text += checksLine(s.Checks)
+	text += checksLine(s.Checks) + branchReviewLines(s.BranchReview())
 	return text + fmt.Sprintf("- **Cost:** %s, %s\n", tokensText(s.Tokens), s.Worked.Round(time.Second))
 }

@@ -96,7 +96,7 @@ type JobKind int
 // The kinds of job.
 const (
 	Baseline    JobKind = iota // run the checks before the tasks
-	FinalChecks                // run the checks after them
+	FinalChecks                // run the checks after them, and review the whole branch
 	SetAside                   // take a task's unfinished work out of the checkout
 	ImportEdits                // take in the user's edits, and read the plan again
 	ReloadPlan                 // read the plan of an ended run again

@@ -73,3 +73,11 @@ func (s *step) betweenTasks(t *event.Task, approvedFirst, userWantsToSee bool) {
 		s.haltRun(&event.Halt{Exit: event.ExitLimit, Reason: reason, Gentle: true})
 	}
 }
+
+// holdBeforeFollowUps lets a user who approves each task see the tasks that a review of the whole has added, before they start.
+func (s *step) holdBeforeFollowUps() {
+	policy := s.state.policy
+	if policy.PauseBetweenTasks && policy.Attended && s.run.Count(event.Pending) > 0 {
+		s.state.hold = &event.Held{Reason: "waiting for your approval"}
+	}
+}

@@ -45,6 +45,7 @@ func (s *step) jobFinished(result JobFinished) {
 	switch job.Kind {
 	case FinalChecks:
 		s.state.checks = result.Checks
+		s.holdBeforeFollowUps()
 	case ImportEdits:
 		if job.releases && s.state.hold != nil && !s.hasJob(RollBack) {
 			s.state.hold = nil

@@ -207,7 +207,7 @@ func interruptionOf(cause error) interruption {
 		return interruption{text: "The context was full. Read less at a time."}
 	case agent.IsSpent(cause):
 		return interruption{text: text}
-	case agent.IsFault(cause, agent.NoCredits, agent.SignedOut, agent.ServerError, agent.Died):
+	case agent.IsOutage(cause):
 		return interruption{text: text, free: true, err: &event.Halt{Exit: event.ExitLimit, Reason: text}}
 	}
 	return interruption{text: text, free: true, err: cause}

@@ -145,7 +145,7 @@ func (c *Checks) JudgingFiles(t event.Task) []string {
 	globs := []string{check.ScriptDir, assets.AgentDir + "/reviewer.agent.md"}
 	for _, each := range c.All() {
 		for _, file := range each.Files() {
-			if !strings.Contains(t.Title+t.Body, path.Base(file)) {
+			if !strings.Contains(t.UsersWords(), path.Base(file)) {
 				globs = append(globs, file)
 			}
 		}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"ralph/assets"
 	"ralph/gitops"
 	"ralph/loop/agent"
 	"ralph/loop/event"
@@ -26,6 +27,29 @@ type diffReader struct {
 	repo     *gitops.Repo
 	from, to string
 	secrets  *secret.Set
+}
+
+// changeData fills the template that shows a change. It has either Diff or Files.
+type changeData struct {
+	Diff  string
+	Files []event.FileChange
+	More  int // files that are not listed
+}
+
+var changePrompt = assets.NewPrompt[changeData]("change")
+
+// show is the part of a prompt that has the changes: their diff or, if that is too long, their list.
+func (d diffReader) show(ctx context.Context, changes []gitops.Change) (string, error) {
+	whole, err := d.wholeIfShort(ctx, changes)
+	if whole != "" || err != nil {
+		return changePrompt(changeData{Diff: whole}), err
+	}
+	listed := changes[:min(len(changes), filesListed)]
+	return changePrompt(changeData{Files: FileChanges(listed), More: len(changes) - len(listed)}), nil
+}
+
+func (d diffReader) tool() agent.Tool {
+	return agent.HelperTool("read_diff", "Read the change to a file or folder.", d.readPage)
 }
 
 // wholeIfShort is the diff of the changes, or "" if it is too long for a prompt.

@@ -33,14 +33,12 @@ type Reviewer struct {
 type (
 	// reviewerData fills the template of the reviewer's instructions.
 	reviewerData struct{ Role, Context string }
-	// reviewData fills the template of one review's prompt. It has either Diff or Files.
+	// reviewData fills the template of one review's prompt.
 	reviewData struct {
 		evidence
-		Title, Body, Summary, Proof, Diff string
-		LeftOut                           []gitops.Exclusion
-		Notes                             []string
-		Files                             []event.FileChange
-		More                              int // files that are not listed
+		Title, Body, Summary, Proof, Change string
+		LeftOut                             []gitops.Exclusion
+		Notes                               []string
 	}
 	verdictArguments struct {
 		Pass     *bool  `json:"pass"`
@@ -60,20 +58,32 @@ var (
 )
 
 // Prepare has the session for a review in that folder made ahead, while the executor works.
-func (r *Reviewer) Prepare(dir string) { r.Agent.Prepare(r.spec(dir, diffReader{})) }
+func (r *Reviewer) Prepare(dir string) { r.Agent.Prepare(r.taskSpec(dir, diffReader{})) }
 
-func (r *Reviewer) spec(dir string, diff diffReader) agent.Spec {
-	run := r.Recorder.Run()
+// ReviewerSpec describes a reviewer's session, but for its folder, tools and output. about is what the plan says of itself,
+// and model is the one to use unless the settings name another for reviews.
+func ReviewerSpec(role, about string, settings *config.Settings, model string, limits event.Limits) agent.Spec {
 	return agent.Spec{
 		Role:         event.Reviewer,
-		Dir:          dir,
-		Model:        cmp.Or(r.Settings.ReviewModel, run.Model),
-		Instructions: reviewerPrompt(reviewerData{Role: r.Role, Context: r.Plans.Current().Content.Context}),
-		Tools:        []agent.Tool{verdictTool, agent.HelperTool("read_diff", "Read the change to a file or folder.", diff.readPage)},
-		Settings:     r.Settings,
-		Timeout:      run.Limits.IterationTimeout,
-		Stall:        run.Limits.StallTimeout,
+		Model:        cmp.Or(settings.ReviewModel, model),
+		Instructions: reviewerPrompt(reviewerData{Role: role, Context: about}),
+		Settings:     settings,
+		Timeout:      limits.IterationTimeout,
+		Stall:        limits.StallTimeout,
 	}
+}
+
+func (r *Reviewer) spec(dir string) agent.Spec {
+	run := r.Recorder.Run()
+	spec := ReviewerSpec(r.Role, r.Plans.Current().Content.Context, r.Settings, run.Model, run.Limits)
+	spec.Dir = dir
+	return spec
+}
+
+func (r *Reviewer) taskSpec(dir string, diff diffReader) agent.Spec {
+	spec := r.spec(dir)
+	spec.Tools = []agent.Tool{verdictTool, diff.tool()}
+	return spec
 }
 
 // review adds the reviewer's answer to the verdict of the checks. No answer is not a pass.
@@ -88,12 +98,12 @@ func (r *Reviewer) review(ctx context.Context, claim Claim, verdict Verdict) (Ve
 	if r.Settings.Verbose {
 		r.Recorder.Emit(claim.Task, event.Trace{Kind: "review", Text: prompt})
 	}
-	spec := r.spec(rules.Work.Root, diff)
+	spec := r.taskSpec(rules.Work.Root, diff)
 	spec.Emit = claim.Emit
 	conversation := r.Agent.Open(spec)
 	defer conversation.Close()
-	answer, err := askForVerdict(ctx, conversation, prompt)
-	if errors.Is(err, errNoVerdict) || agent.IsSpent(err) {
+	answer, err := askForVerdict(ctx, conversation, prompt, readVerdict)
+	if errors.Is(err, ErrNoVerdict) || agent.IsSpent(err) {
 		r.Recorder.Emit(claim.Task, event.Reviewed{Verdict: event.Verdict{Notes: "The reviewer gave no verdict."}})
 		verdict.Objection = "The reviewer gave no verdict. If the work is complete, call finish_task again."
 		verdict.Final = true
@@ -120,39 +130,32 @@ func (r *Reviewer) prompt(ctx context.Context, claim Claim, diff diffReader, kno
 	}
 	data.LeftOut = slices.DeleteFunc(slices.Clone(claim.Work.LeftOut), func(each gitops.Exclusion) bool { return !each.IsForContent() })
 	data.Title, data.Body = r.Plans.Current().Wording(t)
-	changes := r.Plans.Files().Without(claim.Work.Changes)
-	whole, err := diff.wholeIfShort(ctx, changes)
-	if err != nil {
-		return "", err
-	}
-	data.Diff = whole
-	if whole == "" {
-		listed := changes[:min(len(changes), filesListed)]
-		data.Files = FileChanges(listed)
-		data.More = len(changes) - len(listed)
-	}
-	return reviewPrompt(data), nil
+	var err error
+	data.Change, err = diff.show(ctx, r.Plans.Files().Without(claim.Work.Changes))
+	return reviewPrompt(data), err
 }
 
-var errNoVerdict = errors.New("the reviewer gave no verdict")
+// ErrNoVerdict is wrapped by the error of a review that has ended without an answer.
+var ErrNoVerdict = errors.New("the reviewer gave no verdict")
 
 // askForVerdict goes on until the reviewer gives a verdict that can be read. If it stops without one, it is reminded once.
-func askForVerdict(ctx context.Context, conversation *agent.Conversation, prompt string) (event.Verdict, error) {
+func askForVerdict[V any](ctx context.Context, conversation *agent.Conversation, prompt string, read func(*agent.Call) (V, string)) (V, error) {
+	var none V
 	message := agent.Message{Text: prompt}
 	reminded := false
 	for {
 		reply, err := conversation.Send(ctx, message)
 		switch {
 		case err != nil:
-			return event.Verdict{}, err
+			return none, err
 		case reply.Call == nil && reminded:
-			return event.Verdict{}, errNoVerdict
+			return none, ErrNoVerdict
 		case reply.Call == nil:
 			reminded = true
 			message = agent.Message{Text: "Call review_verdict now."}
 			continue
 		}
-		verdict, mistake := readVerdict(reply.Call)
+		verdict, mistake := read(reply.Call)
 		if mistake == "" {
 			return verdict, nil
 		}

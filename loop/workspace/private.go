@@ -112,7 +112,7 @@ func originAt(c event.Checkpoint) origin { return origin{base: c.Commit, tip: c.
 func (p *Provider) isAbout(task string) func(file string) bool {
 	t := p.Recorder.Task(task)
 	nothingTracked := p.Timeline.Repo.IsEmpty(p.Recorder.Run().Base)
-	return func(file string) bool { return nothingTracked || mentions(t.Title+"\n"+t.Body, path.Base(file)) }
+	return func(file string) bool { return nothingTracked || mentions(t.UsersWords(), path.Base(file)) }
 }
 
 // mentions reports whether a text has a file's name as a word, or as the end of a path. A name without an extension could be any word.

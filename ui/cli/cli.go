@@ -82,8 +82,8 @@ func newRootCommand(a *app) *cobra.Command {
 	root.SetErr(a.host.Streams.Err)
 	root.SetFlagErrorFunc(explainFlag)
 	root.AddCommand(
-		newRunCommand(a), newPlanCommand(a), newSpecsCommand(a), newStatusCommand(a), newApproveCommand(a), newRollbackCommand(a), newScriptCommand(a),
-		newInitCommand(a), newConfigCommand(a), newModelsCommand(a), newDoctorCommand(a), newCleanCommand(a), newDemoCommand(a), newManCommand(a),
+		newRunCommand(a), newPlanCommand(a), newSpecsCommand(a), newStatusCommand(a), newApproveCommand(a), newReviewCommand(a), newRollbackCommand(a),
+		newScriptCommand(a), newInitCommand(a), newConfigCommand(a), newModelsCommand(a), newDoctorCommand(a), newCleanCommand(a), newDemoCommand(a), newManCommand(a),
 	)
 	completeHelp(root)
 	explainArguments(root)

@@ -141,6 +141,8 @@ func runLine(s *event.State, body event.Body) string {
 		if c := b.Checkpoint; c.Kind == event.AtEdits {
 			return "Checkpoint " + c.Short() + " " + c.Subject
 		}
+	case event.BranchReviewed:
+		return withDetail(tick(b.Pass)+" review of the whole branch", phrase.BranchReview(b))
 	case event.RolledBack:
 		if b.Undo {
 			return fmt.Sprintf("The rollback is undone: %d of %d tasks done", s.Count(event.Done), len(s.Tasks))

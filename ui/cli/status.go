@@ -109,6 +109,9 @@ func tasksText(state *event.State, report statusReport) string {
 		line := fmt.Sprintf("%s %d %s (%s)", glyph(t.Status), t.Number, t.Title, statusWord(t))
 		fmt.Fprintln(&b, withDetail(line, taskDetail(report.Tasks[i])))
 	}
+	for _, note := range gapNotes(state) {
+		fmt.Fprintln(&b, note)
+	}
 	return b.String()
 }
 
@@ -117,6 +120,9 @@ func taskDetail(t taskReport) string {
 		return "workspace: " + t.Workspace
 	}
 	detail := t.Reason
+	if t.Proof != event.NoProof {
+		detail += "\n" + t.ProofNote
+	}
 	for _, path := range t.Deletes {
 		detail += "\n- " + path
 	}

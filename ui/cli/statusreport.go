@@ -10,23 +10,24 @@ import (
 
 // statusReport is `ralph status --json`. Scripts read it, so a field stays once it is here.
 type statusReport struct {
-	Run         string             `json:"run"`
-	Branch      string             `json:"branch"`
-	Base        string             `json:"base"`
-	BaseBranch  string             `json:"baseBranch,omitempty"`
-	Plan        string             `json:"plan"`
-	Format      string             `json:"format"`
-	State       string             `json:"state"` // none, running, paused or ended
-	End         *event.RunEnded    `json:"end,omitempty"`
-	Tokens      event.Tokens       `json:"tokens"`
-	Tasks       []taskReport       `json:"tasks"`
-	Checks      []checkReport      `json:"checks"`
-	Checkpoints []checkpointReport `json:"checkpoints"`
-	Undone      []checkpointReport `json:"undone,omitempty"`
-	PullRequest string             `json:"pullRequest,omitempty"`
-	Files       []event.FileChange `json:"files,omitempty"`
-	Behind      *lagReport         `json:"behind,omitempty"`
-	Kept        []gitops.Kept      `json:"kept,omitempty"`
+	Run         string               `json:"run"`
+	Branch      string               `json:"branch"`
+	Base        string               `json:"base"`
+	BaseBranch  string               `json:"baseBranch,omitempty"`
+	Plan        string               `json:"plan"`
+	Format      string               `json:"format"`
+	State       string               `json:"state"` // none, running, paused or ended
+	End         *event.RunEnded      `json:"end,omitempty"`
+	Tokens      event.Tokens         `json:"tokens"`
+	Tasks       []taskReport         `json:"tasks"`
+	Checks      []checkReport        `json:"checks"`
+	Review      *event.BranchVerdict `json:"review,omitempty"` // of the whole branch, with the gaps that are left to the user
+	Checkpoints []checkpointReport   `json:"checkpoints"`
+	Undone      []checkpointReport   `json:"undone,omitempty"`
+	PullRequest string               `json:"pullRequest,omitempty"`
+	Files       []event.FileChange   `json:"files,omitempty"`
+	Behind      *lagReport           `json:"behind,omitempty"`
+	Kept        []gitops.Kept        `json:"kept,omitempty"`
 }
 
 // lagReport says how the run's branch differs from the run, while something keeps it from following.
@@ -79,6 +80,9 @@ func newStatusReport(s *event.State) statusReport {
 		r.State = "ended"
 	case s.Hold != nil:
 		r.State = "paused"
+	}
+	if review := s.BranchReview(); review != nil {
+		r.Review = &review.BranchVerdict
 	}
 	for i := range s.Tasks {
 		r.Tasks[i] = newTaskReport(&s.Tasks[i])

@@ -70,6 +70,9 @@ func summary(s *event.State) string {
 			fmt.Fprintf(&b, "  %s\n", note)
 		}
 	}
+	for _, note := range gapNotes(s) {
+		fmt.Fprintf(&b, "  %s\n", note)
+	}
 	return event.Printable(b.String() + "Next: " + nextStep(s) + "\n")
 }
 

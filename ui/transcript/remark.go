@@ -56,6 +56,8 @@ func remarkOn(theme *look.Theme, body event.Body) remark {
 		if body.WasTried() {
 			return remark{mark: theme.Proof(body.Proof), text: "The change is " + phrase.Proof(body.Proof)}
 		}
+	case event.BranchReviewed:
+		return remark{mark: theme.Accent.On("◆"), text: look.Join("\n", "The whole branch is reviewed", phrase.BranchReview(body))}
 	case event.Found:
 		return inked(theme.Warn, "!", fmt.Sprintf("Guard, %s: %s", body.Kind, body.Text))
 	case event.Noted:
