@@ -32,7 +32,8 @@ func (n Nested) EditedSince(moment time.Time) ([]string, error) {
 	var edited []string
 	for _, entry := range status.Entries {
 		file := path.Join(n.path, entry.Path)
-		if !(entry.Untracked && Regenerated(entry.Path, false)) && n.lastWritten(file).After(moment) {
+		isOutput := entry.Untracked && Regenerated(entry.Path, false)
+		if !isOutput && n.lastWritten(file).After(moment) {
 			edited = append(edited, file)
 		}
 	}

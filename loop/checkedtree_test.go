@@ -58,8 +58,8 @@ func TestACheckThatObjectsToRalphsOwnWritingCostsTheAgentNoTurn(t *testing.T) {
 
 func TestAFailedTasksEntryDoesNotFailTheNextTask(t *testing.T) {
 	scenario(t, plan("One", "Two"), func(w *world) {
-		w.AgentAt("One", giveUp("Teh database is gone."))
-		w.run(1, "-n", "1", "--check", "! grep -sH Teh PROGRESS.md")
+		w.AgentAt("One", giveUp("The blorp is gone."))
+		w.run(1, "-n", "1", "--check", "! grep -sH blorp PROGRESS.md")
 		equal(w, w.statuses(), "failed done")
 	})
 }

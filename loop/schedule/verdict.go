@@ -28,11 +28,12 @@ func Verdict(run *event.State, checks []string) event.RunEnded {
 	}
 	for _, name := range checks {
 		result := slices.IndexFunc(run.Checks, func(c event.CheckFinished) bool { return c.Name == name })
-		if result < 0 {
+		switch {
+		case result < 0:
 			faults = append(faults, fmt.Sprintf("the check %q has not run", name))
-		} else if run.Checks[result].Shown() == event.CheckRedBefore {
+		case run.Checks[result].Shown() == event.CheckRedBefore:
 			faults = append(faults, fmt.Sprintf("the check %q is red, and was red before the run", name))
-		} else if !run.Checks[result].OK() {
+		case !run.Checks[result].OK():
 			faults = append(faults, fmt.Sprintf("the check %q is red", name))
 		}
 	}

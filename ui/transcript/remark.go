@@ -50,16 +50,6 @@ func remarkOn(theme *look.Theme, body event.Body) remark {
 			return inked(theme.Warn, "!", body.Text)
 		}
 		return remark{mark: theme.Info.On("•"), ink: theme.Dim, text: body.Text}
-	case event.Claimed:
-		return remark{mark: theme.Accent.On("◆"), text: look.Join(": ", "Claims done", body.Summary)}
-	case event.Proved:
-		if body.WasTried() {
-			return remark{mark: theme.Proof(body.Proof), text: "The change is " + phrase.Proof(body.Proof)}
-		}
-	case event.BranchReviewed:
-		return remark{mark: theme.Accent.On("◆"), text: look.Join("\n", "The whole branch is reviewed", phrase.BranchReview(body))}
-	case event.Found:
-		return inked(theme.Warn, "!", fmt.Sprintf("Guard, %s: %s", body.Kind, body.Text))
 	case event.Noted:
 		return inked(theme.Info, "❯", "Your note: "+body.Note)
 	case event.DeletionsAllowed:
@@ -92,6 +82,23 @@ func remarkOn(theme *look.Theme, body event.Body) remark {
 		return inked(theme.Warn, "!", body.Reason)
 	case event.Published:
 		return inked(theme.Info, "↑", body.PullRequest)
+	}
+	return remarkOnClaim(theme, body)
+}
+
+// remarkOnClaim is remarkOn for a claim, and for what Ralph finds out about the work.
+func remarkOnClaim(theme *look.Theme, body event.Body) remark {
+	switch body := body.(type) {
+	case event.Claimed:
+		return remark{mark: theme.Accent.On("◆"), text: look.Join(": ", "Claims done", body.Summary)}
+	case event.Found:
+		return inked(theme.Warn, "!", fmt.Sprintf("Guard, %s: %s", body.Kind, body.Text))
+	case event.Proved:
+		if body.WasTried() {
+			return remark{mark: theme.Proof(body.Proof), text: "The change is " + phrase.Proof(body.Proof)}
+		}
+	case event.BranchReviewed:
+		return remark{mark: theme.Accent.On("◆"), text: look.Join("\n", "The whole branch is reviewed", phrase.BranchReview(body))}
 	}
 	return remark{}
 }

@@ -58,6 +58,24 @@ func TestAfterAKillTheBudgetsGoOnAndTheUsersWorkIsWhole(t *testing.T) {
 	}
 }
 
+func TestAKillDuringTheChecksLeavesNoMarkAndNoFileHidden(t *testing.T) {
+	t.Parallel()
+	for _, place := range []string{"--in-place=false", "--in-place"} {
+		t.Run(place, func(t *testing.T) {
+			w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One"), ".gitignore": "*.local\n"})
+			w.Agent(looptest.Script("test -e one.txt || echo made.local > made.local; touch one.txt"), rehearsal.Finish("Did One."))
+			killOnce := fmt.Sprintf("test ! -e one.txt || test -e '%s' || { touch '%[1]s'; kill -9 $PPID; }", w.Path("../killed"))
+			args := clitest.RunPlan("--no-review", "--check", killOnce, place)
+			w.start(args...).exits(-1)
+			looptest.Equal(t, w.Statuses(), "pending")
+			said := w.Ralph(0, args...)
+			w.ranOnce([]string{"One"})
+			// In place the file is back. A workspace sets it aside for the checks that start a run, and says where.
+			w.Has(w.Read("made.local")+said, "made.local")
+		})
+	}
+}
+
 // ranOnce holds a finished run to one commit, one mark and one entry a task.
 func (w *world) ranOnce(tasks []string) {
 	w.Helper()
