@@ -18,7 +18,7 @@ const secondTurn = `{"model": "m", "messages": [
 func ask(script Script) *httptest.ResponseRecorder {
 	answer := httptest.NewRecorder()
 	model := &Model{script: script}
-	model.complete(answer, httptest.NewRequest(http.MethodPost, "/", strings.NewReader(secondTurn)))
+	model.answering(wireFormats[0])(answer, httptest.NewRequest(http.MethodPost, "/", strings.NewReader(secondTurn)))
 	return answer
 }
 

@@ -15,6 +15,8 @@ import (
 type Request struct {
 	Raw    []byte
 	Header http.Header
+	// Path names the wire format.
+	Path   string
 	Model  string
 	Tools  []string
 	System string
@@ -24,6 +26,8 @@ type Request struct {
 	Last string
 	// Turn is how often the model has replied in this session.
 	Turn int
+	// Images is how many pictures the conversation holds.
+	Images int
 }
 
 // Role tells Ralph's sessions apart by the tool that ends them.
@@ -72,7 +76,11 @@ type Reply struct {
 type Call struct{ Name, Arguments string }
 
 // Usage is what the provider reports for a call.
-type Usage struct{ Input, Cached, Output int }
+type Usage struct {
+	Input, Cached, Output int
+	// Credits are what an Account bills. Zero leaves that to its prices.
+	Credits float64
+}
 
 // Fault is an error from the provider.
 type Fault struct {
@@ -114,6 +122,13 @@ func Shell(command string) Reply {
 		tool = "powershell"
 	}
 	return Use(tool, Args{"command": command, "description": "Run a command"})
+}
+
+const patchTool = "apply_patch"
+
+// Patch edits files as a codex model does. The text goes between the patch's first and last line.
+func Patch(text string) Reply {
+	return Reply{Calls: []Call{{Name: patchTool, Arguments: "*** Begin Patch\n" + text + "\n*** End Patch\n"}}}
 }
 
 // Finish claims that the task is done.

@@ -110,6 +110,15 @@ func makeWorld(tb testing.TB, committed looptest.Files) *world {
 	return w
 }
 
+// signIn gives the user a Copilot account in place of a provider of their own.
+func (w *world) signIn(account rehearsal.Account) {
+	w.Helper()
+	model, err := rehearsal.StartSignedIn(w.Answer, account)
+	w.Must(err)
+	w.Cleanup(func() { _ = model.Close() })
+	w.Env = append(w.Env, model.Env()...)
+}
+
 // useCopilot puts a shell script in the Copilot CLI's place.
 func (w *world) useCopilot(script string) {
 	w.Write(looptest.Files{"../home/copilot": "#!/bin/sh\n" + script + "\n"})
