@@ -147,6 +147,28 @@ func (f countField[T]) decode(v hujson.Value) error {
 	return nil
 }
 
+// amountField is a number that may have decimals, and is typed like a count.
+type amountField struct{ to *float64 }
+
+func (amountField) accepts() string  { return "a number, at least 0" }
+func (f amountField) String() string { return strconv.FormatFloat(*f.to, 'f', -1, 64) }
+
+func (amountField) literal(typed string) string {
+	if n, err := strconv.ParseFloat(strings.TrimSpace(typed), 64); err == nil && n <= unbounded && n >= 0 {
+		return compactJSON(n)
+	}
+	return countField[int64]{}.literal(typed)
+}
+
+func (f amountField) decode(v hujson.Value) error {
+	n, err := strconv.ParseFloat(scalar(v), 64)
+	if v.Value.Kind() != jsonNumber || err != nil || n < 0 {
+		return mismatch(v, f)
+	}
+	*f.to = n
+	return nil
+}
+
 // durationField is a time limit, for which 0 and "none" mean no limit.
 type durationField struct {
 	to *time.Duration

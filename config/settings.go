@@ -16,10 +16,11 @@ type Settings struct {
 	MaxIterations, MaxRetriesPerTask int
 	Unlimited                        bool
 	MaxTokens, MaxRunTokens          int64
+	MaxCredits                       float64
 
 	Timeout, IterationTimeout, StallTimeout, CheckTimeout, AnswerTimeout time.Duration
 
-	DefaultModel, PlanModel, ReviewModel, EscalationModel, ReasoningEffort string
+	DefaultModel, PlanModel, ReviewModel, EscalationModel, FallbackModel, ReasoningEffort string
 
 	Review, AutoCommit, SDD bool
 	Checks                  []Check
@@ -43,6 +44,11 @@ type Settings struct {
 	Hooks      Hooks
 
 	origins map[string]Origin
+}
+
+// Models are the models that a run may ask for, with the one that does the work first. Some may be "".
+func (s *Settings) Models(working string) []string {
+	return []string{working, s.ReviewModel, s.PlanModel, s.EscalationModel, s.FallbackModel}
 }
 
 // Check is a command that must pass before a task is done.

@@ -46,6 +46,8 @@ var table = []setting{
 		func(s *Settings) field { return countField[int64]{&s.MaxTokens, 1, unbounded} }},
 	{"maxRunTokens", flag{name: "max-run-tokens", arg: "N"}, "tokens the whole run may use; 0 is no limit",
 		func(s *Settings) field { return countField[int64]{&s.MaxRunTokens, 0, unbounded} }},
+	{"maxCredits", flag{name: "max-credits", arg: "N"}, "credits the whole run may use, or premium requests on a plan that bills those; 0 is no limit",
+		func(s *Settings) field { return amountField{&s.MaxCredits} }},
 	{"timeout", flag{name: "timeout", arg: "TIME"}, "time limit of the whole run; a bare number is minutes",
 		func(s *Settings) field { return durationField{&s.Timeout, time.Minute} }},
 	{"iterationTimeout", flag{name: "iteration-timeout", arg: "TIME"}, "time limit of an iteration; a bare number is seconds",
@@ -65,6 +67,8 @@ var table = []setting{
 		func(s *Settings) field { return textField{&s.ReviewModel} }},
 	{"escalationModel", flag{name: "model-escalation", arg: "MODEL"}, "the model that takes over a task on which the first is stuck",
 		func(s *Settings) field { return textField{&s.EscalationModel} }},
+	{"fallbackModel", flag{name: "model-fallback", arg: "MODEL"}, "the model that takes over while another is rate-limited",
+		func(s *Settings) field { return textField{&s.FallbackModel} }},
 	{"reasoningEffort", flag{name: "reasoning-effort", arg: "LEVEL"}, "how hard a model that supports it thinks",
 		func(s *Settings) field {
 			return choiceField{&s.ReasoningEffort, []string{"", "low", "medium", "high", "xhigh", "max"}}

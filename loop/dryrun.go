@@ -20,6 +20,8 @@ type DryRunReport struct {
 	Context  []string     `json:"context,omitempty"`
 	Limits   event.Limits `json:"limits"`
 	Notices  []string     `json:"notices,omitempty"`
+	// Forecast is nil if no earlier run here has finished a task.
+	Forecast *Forecast `json:"forecast,omitempty"`
 	// Parallel is how many tasks would run at once.
 	Parallel int `json:"parallel"`
 	// KeptFlags are those that a resumed run has from an earlier command line.
@@ -38,7 +40,7 @@ type DryRunTask struct {
 	Wave int `json:"wave,omitempty"`
 }
 
-// DryRun works out what Start would do. It needs no agent, and writes nothing.
+// DryRun works out what Start would do. It does without an agent if there is none, and writes nothing.
 func DryRun(ctx context.Context, o Options) (DryRunReport, error) {
 	chosen, err := chooseRun(ctx, o)
 	switch {
@@ -76,6 +78,10 @@ func DryRun(ctx context.Context, o Options) (DryRunReport, error) {
 		Notices:   slices.Clone(chosen.plan.Notices),
 		Parallel:  o.Settings.Parallel,
 		KeptFlags: kept,
+	}
+	report.Forecast = forecast(ctx, o, chosen.plan.OpenTasks())
+	if report.Forecast != nil {
+		report.Notices = append(report.Notices, report.Forecast.warnings(report.Limits)...)
 	}
 	found := o.checkSearch().Run()
 	for _, c := range found.Checks {

@@ -79,8 +79,7 @@ func (p preflight) run(ctx context.Context, now situation, confirm Confirm) (fin
 	if err != nil {
 		return findings{}, err
 	}
-	models := []string{now.model, o.Settings.ReviewModel, o.Settings.PlanModel, o.Settings.EscalationModel}
-	err = connected.Ready(ctx, agent.Needs{Models: models, Sandbox: o.Settings.Sandbox})
+	err = connected.Ready(ctx, agent.Needs{Models: o.Settings.Models(now.model), Sandbox: o.Settings.Sandbox})
 	return findings{status: status, briefing: briefing, agent: connected, unseen: unseen}, err
 }
 

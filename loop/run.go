@@ -163,7 +163,7 @@ func (r *Run) PlanFile() string {
 }
 
 // Models lists the models that SetModel may name.
-func (r *Run) Models(ctx context.Context) ([]string, error) {
+func (r *Run) Models(ctx context.Context) ([]event.Model, error) {
 	connected, err := r.parts.connectAgent(ctx)
 	if err != nil {
 		return nil, err

@@ -151,6 +151,7 @@ func (s *startup) begin(ctx context.Context, current *plan.Plan, confirm Confirm
 		return err
 	}
 	s.introduce(started, found.unseen)
+	s.showQuota(ctx, found.agent)
 	return nil
 }
 
@@ -186,6 +187,7 @@ func limitsOf(o Options) event.Limits {
 		Tokens:           o.Settings.MaxTokens,
 		RunIterations:    o.Iterations,
 		RunTokens:        o.Settings.MaxRunTokens,
+		Credits:          o.Settings.MaxCredits,
 		Timeout:          o.Settings.Timeout,
 		IterationTimeout: o.Settings.IterationTimeout,
 		StallTimeout:     o.Settings.StallTimeout,
@@ -323,6 +325,19 @@ func (s *startup) introduce(started event.RunStarted, unseen []string) {
 		if t.Vanished && t.Status != event.Skipped && t.Status != event.Done {
 			s.recorder.Emit(t.ID, event.TaskEnded{Status: event.Skipped, Reason: "taken out of the plan"})
 		}
+	}
+}
+
+// showQuota records what the account has left. A run can do without knowing that.
+func (s *startup) showQuota(ctx context.Context, connected agent.Agent) {
+	quota, err := connected.Quota(ctx)
+	switch {
+	case err != nil:
+		s.recorder.Notice("", "The quota is not shown: "+err.Error())
+	case quota.Unit != "":
+		s.recorder.Emit("", event.QuotaRead{Quota: quota})
+	case s.options.Settings.MaxCredits > 0:
+		s.recorder.Warn("", "--max-credits caps only what Copilot bills, and it names no quota here. For a provider of your own, use --max-run-tokens.")
 	}
 }
 

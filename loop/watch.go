@@ -67,6 +67,6 @@ func (w *Watcher) Events() <-chan []event.Event { return w.out }
 func (*Watcher) Send(event.Command) {}
 
 // Models is not for a watcher to ask.
-func (*Watcher) Models(context.Context) ([]string, error) {
+func (*Watcher) Models(context.Context) ([]event.Model, error) {
 	return nil, errors.New("the run belongs to another Ralph")
 }

@@ -24,7 +24,9 @@ type Entry struct {
 	Findings, Files []string
 	Iterations      int
 	Tokens          int64
-	Time            time.Time
+	// Billed is what the tokens have cost, with its unit, or "".
+	Billed string
+	Time   time.Time
 	// DoneCount and Total are the plan's tasks, this one counted.
 	DoneCount, Total int
 }
@@ -83,7 +85,11 @@ func (e Entry) heading() string {
 
 // details is the list under the entry's heading in the log.
 func (e Entry) details(verbosity string) string {
-	lines := []string{fmt.Sprintf("- %s (iterations: %d, tokens: %s)", e.result(), e.Iterations, humanize.Comma(e.Tokens))}
+	cost := fmt.Sprintf("iterations: %d, tokens: %s", e.Iterations, humanize.Comma(e.Tokens))
+	if e.Billed != "" {
+		cost += ", billed: " + e.Billed
+	}
+	lines := []string{fmt.Sprintf("- %s (%s)", e.result(), cost)}
 	lines = appendLogItems(lines, "Reason", e.Reason)
 	lines = appendLogItems(lines, "For a person to check", e.ForPerson...)
 	if verbosity != "minimal" {

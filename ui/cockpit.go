@@ -55,7 +55,7 @@ func newCockpit(ctx context.Context, theme *look.Theme, run Run, view View, done
 		view:         c.browser,
 		send:         run.Send,
 		openDialog:   c.dialogs.push,
-		listModels:   func() ([]string, error) { return run.Models(ctx) },
+		listModels:   func() ([]event.Model, error) { return run.Models(ctx) },
 		readPreview:  func(checkpoint int) ([]event.FileChange, error) { return run.Preview(ctx, checkpoint) },
 		approvedTree: map[string]string{},
 	}

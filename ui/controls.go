@@ -16,7 +16,7 @@ type controls struct {
 	view        controlledView
 	send        func(event.Command)
 	openDialog  func(dialog)
-	listModels  func() ([]string, error)
+	listModels  func() ([]event.Model, error)
 	readPreview func(checkpoint int) ([]event.FileChange, error)
 
 	approvedTree map[string]string // by task, the tree that was last approved here

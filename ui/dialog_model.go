@@ -15,21 +15,23 @@ const maxModelsShown = 12
 // modelDialog changes the model. A name that is not listed can be typed, for providers that list none.
 type modelDialog struct {
 	current    string
-	listModels func() ([]string, error)
+	listModels func() ([]event.Model, error)
 	onChoose   func(model string)
 
 	requested bool
 	models    []string
+	prices    map[string]string
 	status    string // why no models are listed
 	filter    *textLine
 	menu      menu
 }
 
-func newModelDialog(theme *look.Theme, current string, listModels func() ([]string, error), onChoose func(model string)) *modelDialog {
+func newModelDialog(theme *look.Theme, current string, listModels func() ([]event.Model, error), onChoose func(model string)) *modelDialog {
 	return &modelDialog{
 		current:    current,
 		listModels: listModels,
 		onChoose:   onChoose,
+		prices:     map[string]string{},
 		status:     "Asking Copilot for its models…",
 		filter:     newTextLine(theme, "Type to filter"),
 	}
@@ -43,7 +45,7 @@ func (d *modelDialog) fetch() tea.Cmd {
 	return inBackground(d.listModels, d.setModels)
 }
 
-func (d *modelDialog) setModels(models []string, err error) {
+func (d *modelDialog) setModels(models []event.Model, err error) {
 	switch {
 	case err != nil:
 		d.status = errorSentence(err)
@@ -53,7 +55,9 @@ func (d *modelDialog) setModels(models []string, err error) {
 		d.status = ""
 	}
 	for _, model := range models {
-		d.models = append(d.models, event.Printable(model))
+		name := event.Printable(model.Name)
+		d.models = append(d.models, name)
+		d.prices[name] = model.Price
 	}
 	d.applyFilter()
 }
@@ -61,17 +65,25 @@ func (d *modelDialog) setModels(models []string, err error) {
 func (d *modelDialog) applyFilter() {
 	typed := d.filter.text()
 	if typed == "" {
-		d.menu = menu{options: optionsTitled(d.models), cursor: max(slices.Index(d.models, d.current), 0)}
+		d.menu = menu{options: d.priced(d.models), cursor: max(slices.Index(d.models, d.current), 0)}
 		return
 	}
 	var names []string
 	for _, match := range fuzzy.Find(typed, d.models) {
 		names = append(names, match.Str)
 	}
-	d.menu = menu{options: optionsTitled(names)}
+	d.menu = menu{options: d.priced(names)}
 	if !slices.Contains(names, typed) {
 		d.menu.options = append(d.menu.options, Option{Title: typed, Detail: "as typed"})
 	}
+}
+
+func (d *modelDialog) priced(names []string) []Option {
+	options := optionsTitled(names)
+	for i, name := range names {
+		options[i].Detail = d.prices[name]
+	}
+	return options
 }
 
 func (d *modelDialog) press(key tea.KeyMsg) (closed bool) {

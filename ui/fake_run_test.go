@@ -54,6 +54,9 @@ func (r *fakeRun) Preview(context.Context, int) ([]event.FileChange, error) {
 	}, r.fail
 }
 
-func (r *fakeRun) Models(context.Context) ([]string, error) {
-	return []string{"claude-sonnet-4.5", "claude-opus-4.5", "gpt-5", "gpt-5-mini"}, r.fail
+func (r *fakeRun) Models(context.Context) ([]event.Model, error) {
+	return []event.Model{
+		{Name: "claude-sonnet-4.5", Price: "300 in, 30 cached, 1,500 out: credits per million tokens"}, {Name: "claude-opus-4.5", Price: "3× premium request a prompt"},
+		{Name: "gpt-5"}, {Name: "gpt-5-mini"},
+	}, r.fail
 }

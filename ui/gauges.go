@@ -1,9 +1,12 @@
 package ui
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 
 	"ralph/loop/event"
+	"ralph/loop/phrase"
 	"ralph/ui/look"
 )
 
@@ -54,6 +57,7 @@ func taskGauges(theme *look.Theme, task *event.Task, runLimits event.Limits, wid
 	if task.Status == event.Running {
 		gauges = append(gauges, theme.Gauge("Context", fmt.Sprintf("%.0f%%", task.Context*100), task.Context, barWidth))
 	}
+	gauges = append(gauges, theme.Dim.On(phrase.Billed(task.Tokens)))
 	return look.Within(width, gaugeGap, gauges...)
 }
 
@@ -66,6 +70,7 @@ func runGauges(cv *canvas, run *runState, width int) string {
 	} else {
 		parts = append(parts, theme.Dim.On("Run ")+look.Count(run.Tokens.Counted())+theme.Dim.On(" tokens"))
 	}
+	parts = append(parts, moneyGauges(theme, run, barWidth)...)
 	if limits.Timeout > 0 {
 		sinceLastEvent := run.Elapsed(cv.now) - run.Worked
 		spent := run.Budget.Time + sinceLastEvent
@@ -75,9 +80,28 @@ func runGauges(cv *canvas, run *runState, width int) string {
 	if limits.RunIterations > 0 {
 		parts = append(parts, countGauge(theme, "Run iterations", int64(run.Budget.Iterations), int64(limits.RunIterations), barWidth))
 	}
-	parts = append(parts, theme.Dim.On(uncountedSpend(run.Tokens)))
+	parts = append(parts, theme.Dim.On(textIf(run.Tokens.Cached > 0, look.Count(run.Tokens.Cached)+" cached")))
 	if _, toCome, known := run.Forecast(); known {
 		parts = append(parts, theme.Dim.On("~"+look.Count(toCome)+" to come"))
 	}
 	return look.Within(width, separator(theme), parts...)
+}
+
+// moneyGauges are what Copilot has billed for the run, against its cap if it has one, and what the account has left.
+func moneyGauges(theme *look.Theme, run *runState, barWidth int) []string {
+	billed := phrase.Billed(run.Tokens)
+	if limit := run.Run.Limits.Credits; limit > 0 {
+		unit := cmp.Or(run.Tokens.Bill().Unit, run.Quota.Unit, event.Credits)
+		figures := phrase.Amount(run.Budget.Billed) + " / " + phrase.Amount(limit)
+		billed = theme.Gauge(capitalize(string(unit))+"s", figures, run.Budget.Billed/limit, barWidth)
+	}
+	quota := run.Quota
+	if quota.Total == 0 {
+		return []string{billed}
+	}
+	ink := theme.Dim
+	if quota.Left <= (1-look.NearLimit)*quota.Total {
+		ink = theme.Warn
+	}
+	return []string{billed, ink.On(fmt.Sprintf("%s left (%.0f%%)", phrase.Amount(math.Floor(quota.Left)), 100*quota.Left/quota.Total))}
 }

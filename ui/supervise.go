@@ -21,7 +21,7 @@ type Run interface {
 	Transcript(task string) ([]event.Event, error)
 	// Progress is the text of PROGRESS.md.
 	Progress() (string, error)
-	Models(ctx context.Context) ([]string, error)
+	Models(ctx context.Context) ([]event.Model, error)
 }
 
 // View says how a run is first shown.

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"ralph/loop/event"
+	"ralph/loop/phrase"
 	"ralph/ui/look"
 )
 
@@ -55,9 +56,8 @@ func timeLeft(deadline, now time.Time) string {
 
 func tokenCount(tokens int64) string { return look.Count(tokens) + " tokens" }
 
-// uncountedSpend is what the limits do not count: cached tokens, and Copilot's own cost figure.
+// uncountedSpend is what a count of tokens leaves out: what Copilot has billed, and the cached tokens.
 func uncountedSpend(tokens event.Tokens) string {
 	cached := textIf(tokens.Cached > 0, look.Count(tokens.Cached)+" cached")
-	cost := textIf(tokens.Cost > 0, fmt.Sprintf("%.2f credits", tokens.Cost))
-	return look.Join(" · ", cached, cost)
+	return look.Join(" · ", phrase.Billed(tokens), cached)
 }

@@ -18,7 +18,9 @@ type Agent interface {
 	// Ready finds out, before a token is spent, whether the agent is signed in and has what is needed.
 	Ready(ctx context.Context, needs Needs) error
 	// Models lists the models that a Spec may name.
-	Models(ctx context.Context) ([]string, error)
+	Models(ctx context.Context) ([]event.Model, error)
+	// Quota is the account's. It is the zero Quota if the agent knows of none.
+	Quota(ctx context.Context) (event.Quota, error)
 	// Open begins a session with a fresh context. If that fails, its first Send says so.
 	Open(spec Spec) Session
 	// Prepare says that a session like this will be opened soon. The agent may read the project's
@@ -44,6 +46,8 @@ type Session interface {
 	Send(ctx context.Context, message Message) (Reply, error)
 	// Steer puts a note before the model at its next request.
 	Steer(ctx context.Context, note string) error
+	// SwitchModel has another model go on with the conversation.
+	SwitchModel(ctx context.Context, model string) error
 	// Close ends the session and the commands that it left running. A call that is
 	// still open ends without another request to the model.
 	Close()
@@ -54,10 +58,15 @@ type Message struct {
 	Text string
 	// Failed marks a result as the call's failure.
 	Failed bool
+	// isMistake says that the call could not be carried out as it was written.
+	isMistake bool
 }
 
 // Failure is a result that sends the model back to work.
 func Failure(text string) Message { return Message{Text: text, Failed: true} }
+
+// Mistake is a Failure for a call that could not be read. A model that makes nothing else is stopped.
+func Mistake(text string) Message { return Message{Text: text, Failed: true, isMistake: true} }
 
 // Reply is how the model's turn ended.
 type Reply struct {
@@ -84,6 +93,9 @@ type Spec struct {
 	Permit func(context.Context, Action) string
 	// Alive is for a Session to call when the model shows a sign of life that is no event. Client sets it.
 	Alive func()
+	// Acted is for a Session to call when one of the agent's own tools has been carried out, even if as a command that failed.
+	// Calls that are the same have the same text. Client sets it.
+	Acted func(call string)
 
 	// Timeout limits the session's time, and Stall the model's silence. Zero is no limit.
 	// Time spent in Ralph's tools, or waiting for the user, counts for neither.

@@ -13,13 +13,14 @@ type Client struct {
 	agent  Agent
 	onWait func(event.Waiting)
 
-	mu        sync.Mutex
-	notBefore time.Time
+	mu           sync.Mutex
+	notBefore    time.Time
+	limitedUntil map[string]time.Time // by model
 }
 
 // NewClient returns a client that tells onWait when its conversations begin to wait, and when that is over.
 func NewClient(agent Agent, onWait func(event.Waiting)) *Client {
-	return &Client{agent: agent, onWait: onWait}
+	return &Client{agent: agent, onWait: onWait, limitedUntil: map[string]time.Time{}}
 }
 
 // Prepare is Agent.Prepare.

@@ -12,7 +12,7 @@ import (
 )
 
 const (
-	// retries is how often in a row a server error or a dead agent is tried again. A rate limit always is.
+	// retries is how often in a row a server error or a dead agent is tried again. A rate limit is for as long as longestWait.
 	retries = 5
 	// resumption is all that a model needs to hear after a wait.
 	resumption = "The connection was interrupted. Go on from where you were."
@@ -24,6 +24,9 @@ type Conversation struct {
 	client *Client
 	spec   Spec
 	clock  *clock
+	rut    rut
+	// wanted is the model that was asked for. The spec has the one in use, which may be its fallback.
+	wanted string
 
 	opening  string // the first prompt
 	replies  int    // how often the model has answered, in all
@@ -35,7 +38,8 @@ type Conversation struct {
 
 // Open begins a conversation in a fresh context.
 func (c *Client) Open(spec Spec) *Conversation {
-	conversation := &Conversation{client: c, clock: newClock(spec.Timeout, spec.Stall)}
+	conversation := &Conversation{client: c, clock: newClock(spec.Timeout, spec.Stall), wanted: spec.Model}
+	spec.Model, _ = c.soonestOf(spec.Model, spec.Settings.FallbackModel)
 	conversation.spec = conversation.watch(spec)
 	conversation.session = c.agent.Open(conversation.spec)
 	return conversation
@@ -49,6 +53,7 @@ func (c *Conversation) watch(spec Spec) Spec {
 		c.clock.stop()
 		c.clock.start()
 	}
+	watched.Acted = c.rut.acted
 	watched.Permit = func(ctx context.Context, action Action) string {
 		c.clock.stop()
 		defer c.clock.start()
@@ -61,10 +66,23 @@ func (c *Conversation) watch(spec Spec) Spec {
 		if _, replied := body.(event.Used); replied {
 			c.replies++
 			c.answered = true
+			defer c.watchForRut()
 		}
 		spec.Emit(body)
 	}
 	return watched
+}
+
+// watchForRut is called for each reply of the model's, while Send waits for the session.
+func (c *Conversation) watchForRut() {
+	warn, stop := c.rut.requested()
+	switch {
+	case stop != nil:
+		c.clock.expire(stop)
+	case warn:
+		// A warning that does not arrive changes nothing: the model is stopped all the same.
+		_ = c.session.Steer(context.Background(), rutWarning)
+	}
 }
 
 // Send gives the model a message, answers its calls of helper tools, and returns when it has stopped or has called
@@ -72,6 +90,9 @@ func (c *Conversation) watch(spec Spec) Spec {
 func (c *Conversation) Send(ctx context.Context, message Message) (Reply, error) {
 	if c.opening == "" {
 		c.opening = message.Text
+	}
+	if !message.isMistake {
+		c.rut = rut{}
 	}
 	for {
 		reply, err := c.sendWithRetries(ctx, message)
@@ -83,12 +104,16 @@ func (c *Conversation) Send(ctx context.Context, message Message) (Reply, error)
 			return reply, nil
 		}
 		message = tool.answer(ctx, reply.Call)
+		if !message.isMistake {
+			c.rut.acted(reply.Call.Tool + string(reply.Call.Arguments))
+		}
 	}
 }
 
 func (c *Conversation) sendWithRetries(ctx context.Context, message Message) (Reply, error) {
 	pause := backoff.ExponentialBackOff{InitialInterval: 3 * time.Second, Multiplier: 2, MaxInterval: 5 * time.Minute}
 	failures := 0
+	since := time.Now()
 	for {
 		repliesBefore := c.replies
 		reply, err := c.sendOnce(ctx, message)
@@ -101,6 +126,7 @@ func (c *Conversation) sendWithRetries(ctx context.Context, message Message) (Re
 		if c.replies > repliesBefore && fault.Kind != Died {
 			pause.Reset()
 			failures = 0
+			since = time.Now()
 		}
 		if fault.Kind != RateLimited {
 			failures++
@@ -108,17 +134,29 @@ func (c *Conversation) sendWithRetries(ctx context.Context, message Message) (Re
 		if failures > retries {
 			return reply, fault
 		}
-		if fault.Kind == Died {
-			c.spec.Emit(event.Notice{Warning: true, Text: "The Copilot runtime stopped; starting it again."})
-		} else {
-			c.client.holdOff(fault, max(fault.Wait, pause.NextBackOff()))
+		if err := c.rideOut(ctx, fault, pause.NextBackOff(), time.Since(since)); err != nil {
+			return reply, err
 		}
 		message = Message{Text: resumption}
-		if fault.Kind == Died || !c.answered {
+		if !c.answered {
 			c.startOver()
 			message = Message{Text: c.opening}
 		}
 	}
+}
+
+// rideOut gets the conversation ready to be tried again after a passing fault. If the session cannot go on, it counts as unanswered.
+func (c *Conversation) rideOut(ctx context.Context, fault *Fault, pause, waited time.Duration) error {
+	switch fault.Kind {
+	case RateLimited:
+		return c.rideOutLimit(ctx, fault, pause, waited)
+	case Died:
+		c.spec.Emit(event.Notice{Warning: true, Text: "The Copilot runtime stopped; starting it again."})
+		c.answered = false
+	default:
+		c.client.holdOff(fault, pause)
+	}
+	return nil
 }
 
 // sendOnce sends a message with the clock running.
@@ -139,7 +177,7 @@ func (c *Conversation) sendOnce(ctx context.Context, message Message) (Reply, er
 func (c *Conversation) startOver() {
 	c.session.Close()
 	fresh := c.client.agent.Open(c.spec)
-	c.answered = false
+	c.rut = rut{}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.session = fresh

@@ -110,7 +110,7 @@ func (e *Executor) Work(ctx context.Context, text string) (Claim, error) {
 		if mistake == "" {
 			return claim, nil
 		}
-		message = Failure(mistake)
+		message = Mistake(mistake)
 	}
 }
 

@@ -19,7 +19,10 @@ const (
 	TimedOut
 	SignedOut
 	NoCredits
-	Rejected // the request itself is wrong, as with an unknown model
+	Rejected  // every request like this one is wrong, as with an unknown model
+	Forbidden // a policy of the account's rules it out
+	Refused   // this conversation is not taken, as by a content filter, and another task's may be
+	Stuck     // the model is in a rut
 )
 
 // Fault is a session's failure. It comes only from the agent's own errors, never from words in the model's output.
@@ -38,8 +41,10 @@ func IsFault(err error, kinds ...FaultKind) bool {
 	return ok && slices.Contains(kinds, fault.Kind)
 }
 
-// IsSpent reports whether an error says that one session has used up its context or its time. A fresh one may do better.
-func IsSpent(err error) bool { return IsFault(err, ContextFull, Stalled, TimedOut) }
+// IsSpent reports whether an error says that one session has used up its context, its time or its ideas. A fresh one may do better.
+func IsSpent(err error) bool { return IsFault(err, ContextFull, Stalled, TimedOut, Stuck) }
 
 // IsOutage reports whether an error says that no session can work until the user or the provider has acted.
-func IsOutage(err error) bool { return IsFault(err, NoCredits, SignedOut, ServerError, Died) }
+func IsOutage(err error) bool {
+	return IsFault(err, NoCredits, SignedOut, Forbidden, RateLimited, ServerError, Died)
+}

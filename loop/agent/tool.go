@@ -31,7 +31,7 @@ func HelperTool[T any](name, description string, answer func(context.Context, T)
 	tool.answer = func(ctx context.Context, call *Call) Message {
 		arguments, err := Arguments[T](call)
 		if err != nil {
-			return Failure(err.Error())
+			return Mistake(err.Error())
 		}
 		return answer(ctx, arguments)
 	}

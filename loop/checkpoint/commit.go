@@ -124,6 +124,7 @@ func (t *Timeline) addTask(id string, commit gitops.Commit, onBranch, ahead bool
 		Ahead:     ahead,
 		Checks:    t.Recorder.Checkpoint(task.Latest).Checks,
 		Tokens:    task.Tokens.Counted(),
+		Bill:      task.Tokens.Bill(),
 	}
 	if onBranch {
 		landed.Head = commit.ID

@@ -37,7 +37,7 @@ func (m Messages) Subject(text string) string {
 // Iteration describes the checkpoint of a task's present iteration, among so many tasks.
 func (m Messages) Iteration(t event.Task, total int, summary string) event.Checkpoint {
 	text := fmt.Sprintf("task %d/%d iter %d - %s", t.Number, total, t.Iteration, phrase.Line(summary, titleLength))
-	return event.Checkpoint{Kind: event.AtIteration, Task: t.ID, Iteration: t.Iteration, Subject: m.Subject(text), Tokens: t.Tokens.Counted()}
+	return event.Checkpoint{Kind: event.AtIteration, Task: t.ID, Iteration: t.Iteration, Subject: m.Subject(text), Tokens: t.Tokens.Counted(), Bill: t.Tokens.Bill()}
 }
 
 // setAside describes the checkpoint that ends an attempt at a task.

@@ -33,12 +33,28 @@ func (s *State) IterationCap() *Halt {
 	return halt
 }
 
+// SpendingCap is the halt of a run that has used up its tokens or its credits, or nil. inPrompt says that a prompt is being answered.
+// On a plan that bills by the prompt, that one is paid for already, and may finish.
+func (s *State) SpendingCap(inPrompt bool) *Halt {
+	limits := s.Run.Limits
+	if limits.RunTokens > 0 && s.Budget.Tokens >= limits.RunTokens {
+		return LimitReached(fmt.Sprintf("%d tokens (--max-run-tokens)", limits.RunTokens))
+	}
+	unit := s.Tokens.Bill().Unit
+	mayFinish := inPrompt && unit == PremiumRequests && s.Budget.Billed == limits.Credits
+	if limits.Credits > 0 && s.Budget.Billed >= limits.Credits && !mayFinish {
+		return LimitReached(fmt.Sprintf("%v %ss (--max-credits)", limits.Credits, unit))
+	}
+	return nil
+}
+
 // Limits are the limits in force. Zero is no limit.
 type Limits struct {
 	Iterations       int           `json:"iterations"` // a task
 	Tokens           int64         `json:"tokens"`     // a task
 	RunIterations    int           `json:"runIterations,omitempty"`
 	RunTokens        int64         `json:"runTokens,omitempty"`
+	Credits          float64       `json:"credits,omitempty"` // or premium requests, for the whole run
 	Timeout          time.Duration `json:"timeoutNs,omitempty"`
 	IterationTimeout time.Duration `json:"iterationTimeoutNs,omitempty"`
 	StallTimeout     time.Duration `json:"stallTimeoutNs,omitempty"`

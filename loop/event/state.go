@@ -37,6 +37,8 @@ type State struct {
 
 	Tokens Tokens `json:"tokens"`
 	Budget Budget `json:"budget"` // what counts against the limits of the whole run
+	// Quota is the account's as the run last started, less what the run has spent since.
+	Quota Quota `json:"quota,omitzero"`
 
 	Pausing   bool       `json:"pausing,omitempty"`
 	Hold      *Held      `json:"hold,omitempty"`
@@ -60,24 +62,28 @@ type Budget struct {
 	Iterations int           `json:"iterations"`
 	Tokens     int64         `json:"tokens"`
 	Time       time.Duration `json:"timeNs,omitempty"`
+	Billed     float64       `json:"billed,omitempty"` // credits, or premium requests
 }
 
 // Tokens are Copilot's own figures. Input does not include Cached.
 type Tokens struct {
-	Input  int64   `json:"input"`
-	Cached int64   `json:"cached"`
-	Output int64   `json:"output"`
-	Cost   float64 `json:"cost,omitempty"` // AI credits, where Copilot reports them
+	Input    int64   `json:"input"`
+	Cached   int64   `json:"cached"`
+	Output   int64   `json:"output"`
+	Cost     float64 `json:"cost,omitempty"` // AI credits, where Copilot reports them
+	Requests float64 `json:"premiumRequests,omitempty"`
 }
 
 // Counted is what limits apply to.
 func (t Tokens) Counted() int64 { return t.Input + t.Output }
 
-func (t *Tokens) add(u Tokens) {
+// Add counts more tokens in.
+func (t *Tokens) Add(u Tokens) {
 	t.Input += u.Input
 	t.Cached += u.Cached
 	t.Output += u.Output
 	t.Cost += u.Cost
+	t.Requests += u.Requests
 }
 
 // Apply folds the next event into the state.
@@ -150,13 +156,22 @@ func (s *State) Count(statuses ...Status) (n int) {
 	return n
 }
 
+// Finished is the number of tasks that this run has done itself.
+func (s *State) Finished() (n int) {
+	for i := range s.Tasks {
+		if s.Tasks[i].Status == Done && s.Tasks[i].Iteration > 0 {
+			n++
+		}
+	}
+	return n
+}
+
 // Forecast estimates the time and tokens that the open tasks need, from the mean
 // of those this run has finished. It is false until there is one.
 func (s *State) Forecast() (left time.Duration, tokens int64, ok bool) {
-	var finished int64
+	finished := int64(s.Finished())
 	for i := range s.Tasks {
 		if t := &s.Tasks[i]; t.Status == Done && t.Iteration > 0 {
-			finished++
 			left += t.Took
 			tokens += t.Tokens.Counted()
 		}

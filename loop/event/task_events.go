@@ -106,10 +106,13 @@ type Used struct {
 func (Used) Type() string { return "usage" }
 
 func (b Used) apply(s *State, e Event) {
-	s.Tokens.add(b.Tokens)
+	s.Tokens.Add(b.Tokens)
 	s.Budget.Tokens += b.Tokens.Counted()
+	billed := b.Tokens.Bill().Amount
+	s.Budget.Billed += billed
+	s.Quota.Left = max(s.Quota.Left-billed, 0)
 	s.updateTask(e, func(t *Task) {
-		t.Tokens.add(b.Tokens)
+		t.Tokens.Add(b.Tokens)
 		t.Budget.Tokens += b.Tokens.Counted()
 		if b.Role == Executor {
 			t.Model = b.Model

@@ -40,6 +40,7 @@ type Checkpoint struct {
 	Removed int     `json:"removed"`
 	Checks  Outcome `json:"checks,omitempty" scrub:"-"`
 	Tokens  int64   `json:"tokens,omitempty"`
+	Bill    Bill    `json:"bill,omitzero"`
 
 	Verified bool `json:"verified,omitempty"` // the iteration's claim has passed its checks and its review
 

@@ -13,6 +13,9 @@ import (
 
 // Model is a scripted model with a script for each role. Until told otherwise it does each task, and passes each review.
 type Model struct {
+	// Account is the one that an agent in the test's own process bills, or nil.
+	Account *rehearsal.Account
+
 	mu      sync.Mutex
 	scripts map[event.Role]rehearsal.Script
 	heard   []rehearsal.Request

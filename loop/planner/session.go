@@ -42,7 +42,7 @@ func (s *session) converse(ctx context.Context, conversation *agent.Conversation
 		}
 		draft, err := agent.Arguments[plan.Draft](reply.Call)
 		if err != nil {
-			message = agent.Failure(err.Error())
+			message = agent.Mistake(err.Error())
 			continue
 		}
 		s.faults = draft.Validate(s.checks)

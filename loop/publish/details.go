@@ -109,5 +109,9 @@ func checksLine(results []event.CheckFinished) string {
 }
 
 func tokensText(t event.Tokens) string {
-	return fmt.Sprintf("%s tokens (and %s cached)", humanize.Comma(t.Counted()), humanize.Comma(t.Cached))
+	text := fmt.Sprintf("%s tokens (and %s cached)", humanize.Comma(t.Counted()), humanize.Comma(t.Cached))
+	if billed := phrase.Billed(t); billed != "" {
+		text += ", " + billed
+	}
+	return text
 }

@@ -32,7 +32,7 @@ func (b *budget) startIteration(ctx context.Context, model string) error {
 	if err := b.checkIterations(ctx); err != nil {
 		return err
 	}
-	if err := b.checkTokens(ctx); err != nil {
+	if err := b.checkSpending(ctx, false); err != nil {
 		return err
 	}
 	// The cap is the whole run's, so it is tested and counted in one step that no other task can come between.
@@ -52,6 +52,11 @@ func (b *budget) startIteration(ctx context.Context, model string) error {
 	return nil
 }
 
+// billsByThePrompt reports whether a new conversation costs as much as all of an old one, however long that is.
+func (b *budget) billsByThePrompt() bool {
+	return recorder.Read(b.recorder, func(s *event.State) bool { return s.Tokens.Bill().Unit == event.PremiumRequests })
+}
+
 func (b *budget) spentByRun() event.Budget {
 	return recorder.Read(b.recorder, func(s *event.State) event.Budget { return s.Budget })
 }
@@ -67,13 +72,15 @@ func (b *budget) checkIterations(ctx context.Context) error {
 	return b.offerMore(ctx, "iterations", phrase.Count(limit, "iteration"), "--iterations", more)
 }
 
-// checkTokens is asked after every call to a model.
-func (b *budget) checkTokens(ctx context.Context) error {
+// checkSpending is asked before each iteration and, with inPrompt, after every call to a model.
+func (b *budget) checkSpending(ctx context.Context, inPrompt bool) error {
 	limits := b.recorder.Run().Limits
-	spent := b.spentByRun().Tokens
-	b.warnIfNear("", "run's limit on tokens", spent, limits.RunTokens)
-	if limits.RunTokens > 0 && spent >= limits.RunTokens {
-		return event.LimitReached(fmt.Sprintf("%d tokens (--max-run-tokens)", limits.RunTokens))
+	spent := b.spentByRun()
+	b.warnIfNear("", "run's limit on tokens", spent.Tokens, limits.RunTokens)
+	const inCents = 100
+	b.warnIfNear("", "run's limit on credits", int64(spent.Billed*inCents), int64(limits.Credits*inCents))
+	if halt := recorder.Read(b.recorder, func(s *event.State) *event.Halt { return s.SpendingCap(inPrompt) }); halt != nil {
+		return halt
 	}
 	t := b.recorder.Task(b.task)
 	limit := t.Limit(limits).Tokens

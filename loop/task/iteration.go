@@ -9,7 +9,6 @@ import (
 	"ralph/loop/agent"
 	"ralph/loop/checkpoint"
 	"ralph/loop/event"
-	"ralph/loop/phrase"
 	"ralph/loop/planstore"
 	"ralph/loop/recorder"
 	"ralph/loop/secret"
@@ -19,6 +18,8 @@ import (
 const (
 	// claimsHeard is how many claims one conversation may make. After that a fresh context does better.
 	claimsHeard = 3
+	// claimsHeardPerPrompt takes its place on a plan that bills each fresh context, and nothing for going on.
+	claimsHeardPerPrompt = 8
 	// outcomeLength bounds what later prompts say of an iteration.
 	outcomeLength = 2500
 )
@@ -67,7 +68,7 @@ func (it iteration) run(ctx context.Context, model string) (outcome, error) {
 		if _, used := body.(event.Used); !used {
 			return
 		}
-		if err := it.budget.checkTokens(ctx); err != nil {
+		if err := it.budget.checkSpending(ctx, true); err != nil {
 			stop(err)
 		}
 	}
@@ -96,10 +97,8 @@ func (it iteration) run(ctx context.Context, model string) (outcome, error) {
 func (it iteration) converse(ctx context.Context, talk conversation, emit func(event.Body)) (outcome, error) {
 	var result outcome
 	text := talk.prompt
-	mayAsk := true
-	// advisedOn is the last claim, while the agent has only been given advice on it.
-	var advisedOn *agent.Claim
-	for claims := 0; claims < claimsHeard; {
+	var prod prodder
+	for claims := 1; ; {
 		claim, err := talk.executor.Work(ctx, text)
 		if err != nil {
 			return result, err
@@ -107,40 +106,44 @@ func (it iteration) converse(ctx context.Context, talk conversation, emit func(e
 		if claim.Kind == agent.GaveUp {
 			return it.judge.acceptGivingUp(claim)
 		}
-		if advisedOn != nil && claim.Kind == agent.Stopped {
-			// To answer in words is to stand by the claim.
-			claim = agent.Claim{Kind: agent.Finished, Text: strings.TrimSpace(advisedOn.Text + "\n\n" + claim.Text)}
-		}
+		claim = prod.standingBy(claim)
 		work, err := it.space.Inspector().Inspect(ctx)
 		if err != nil {
 			return result, err
 		}
 		if signalled := it.space.Inspector().TakeSignal(); claim.Kind == agent.Stopped && !signalled {
-			if !mayAsk || !strings.HasSuffix(claim.Text, "?") {
-				result.text = cmp.Or(result.text, strings.TrimSpace("It stopped without calling finish_task. "+phrase.Line(claim.Text, 500)))
+			text = prod.answer(ctx, claim, talk.help)
+			if text == "" {
+				result.text = cmp.Or(result.text, prod.outcome())
 				return result, nil
 			}
-			mayAsk = false
-			text = talk.help.AskUser(ctx, claim.Text, nil)
 			continue
 		}
 		it.sessions.prepareNext()
 		ruling, err := it.judge.settle(ctx, claim, work, emit)
 		result = outcome{kind: ruling.kind, text: it.secrets.CleanCode(ruling.objection), checks: ruling.checks}
-		if err != nil || ruling.kind == landed || ruling.final {
+		if err != nil || !it.goesOn(ruling, claims) {
 			return result, err
 		}
 		it.recorder.SetPhase(it.task, event.PhaseWorking)
-		advisedOn = nil
-		if ruling.advisory {
-			advisedOn = &claim
-			text = result.text + "\n\nThen call finish_task again, with your whole summary."
-			continue
+		text = prod.reply(claim, result.text, ruling.advisory)
+		if !ruling.advisory {
+			claims++
 		}
-		claims++
-		text = result.text + "\n\nMend that, then call finish_task again."
 	}
-	return result, nil
+}
+
+// goesOn reports whether the conversation that has made so many claims hears the ruling on the last.
+func (it iteration) goesOn(ruling ruling, claims int) bool {
+	switch {
+	case ruling.kind != refuted:
+		return false
+	case ruling.advisory:
+		return true
+	case it.budget.billsByThePrompt():
+		return claims < claimsHeardPerPrompt && (!ruling.final || ruling.byReviewer)
+	}
+	return claims < claimsHeard && !ruling.final
 }
 
 // wrapUp puts the workspace right, makes the iteration's checkpoint and records its end. It cannot be interrupted.
@@ -205,6 +208,8 @@ func interruptionOf(cause error) interruption {
 		return interruption{kind: stoppedByUser, text: text}
 	case agent.IsFault(cause, agent.ContextFull):
 		return interruption{text: "The context was full. Read less at a time."}
+	case agent.IsFault(cause, agent.Refused):
+		return interruption{text: text, err: &failure{reason: "the model's provider refused it: " + text, hopeless: true}}
 	case agent.IsSpent(cause):
 		return interruption{text: text}
 	case agent.IsOutage(cause):

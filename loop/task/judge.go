@@ -19,6 +19,8 @@ type ruling struct {
 	objection string
 	// final says that a fresh context should take the objection up.
 	final bool
+	// byReviewer says that the objection is a failed review.
+	byReviewer bool
 	// advisory says that the agent may stand by its claim.
 	advisory bool
 	checks   event.Outcome
@@ -71,7 +73,7 @@ func (j *judge) settle(ctx context.Context, claim agent.Claim, work guard.Work, 
 		j.log.noteFailedReview(verdict.ReviewNotes)
 	}
 	if !verdict.Holds() {
-		return ruling{kind: refuted, objection: verdict.Objection, final: verdict.Final, checks: verdict.Checks}, nil
+		return ruling{kind: refuted, objection: verdict.Objection, final: verdict.Final, byReviewer: verdict.ReviewNotes != "", checks: verdict.Checks}, nil
 	}
 	return j.landing.land(ctx, verdict)
 }

@@ -58,6 +58,7 @@ func (p *progressLog) entry(t event.Task) plan.Entry {
 		Files:       p.files,
 		Iterations:  t.Budget.Iterations,
 		Tokens:      t.Tokens.Counted(),
+		Billed:      phrase.Billed(t.Tokens),
 		Time:        time.Now(),
 		DoneCount:   p.recorder.Count(event.Done),
 		Total:       p.recorder.TaskCount(),

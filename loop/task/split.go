@@ -43,7 +43,7 @@ func (r *Runner) splitterFor(id string, space Workspace, log *progressLog) *spli
 
 // isDue is true at most once for a task, never for a step or a follow-up, and only if someone can agree to the split.
 func (s *splitter) isDue(t event.Task) bool {
-	if len(s.log.failedReviews) != reviewsBeforeSplit || !t.IsInPlan() || !s.user.Attended() && !s.yes {
+	if len(s.log.failedReviews) < reviewsBeforeSplit || !t.IsInPlan() || !s.user.Attended() && !s.yes {
 		return false
 	}
 	wasSplit := recorder.Read(s.recorder, func(state *event.State) bool { return len(state.Steps[s.task]) > 0 })

@@ -35,6 +35,8 @@ type BranchReviewer struct {
 	Secrets *secret.Set
 	// MaxTokens bounds the session. Zero is no limit.
 	MaxTokens int64
+	// Halt, if set, is asked after each call to the model whether the review has to stop.
+	Halt func() *event.Halt
 }
 
 // planShown bounds the bytes of the plan's text in the prompt.
@@ -75,7 +77,13 @@ func (r BranchReviewer) Review(ctx context.Context, branch Branch) (event.Branch
 	var tokens int64
 	spec.Emit = func(body event.Body) {
 		r.Spec.Emit(body)
-		used, _ := body.(event.Used)
+		used, isUsage := body.(event.Used)
+		if !isUsage {
+			return
+		}
+		if r.Halt != nil && r.Halt() != nil {
+			stop(r.Halt())
+		}
 		tokens += used.Tokens.Counted()
 		if r.MaxTokens > 0 && tokens > r.MaxTokens {
 			stop(fmt.Errorf("%w within its %d tokens", ErrNoVerdict, r.MaxTokens))

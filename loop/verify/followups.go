@@ -9,6 +9,7 @@ import (
 	"ralph/gitops"
 	"ralph/loop/agent"
 	"ralph/loop/event"
+	"ralph/loop/recorder"
 )
 
 const (
@@ -26,12 +27,18 @@ func (r *Reviewer) ReviewBranch(ctx context.Context, files *gitops.WorkTree, com
 	if !isDue {
 		return nil
 	}
+	if halt := state.SpendingCap(false); halt != nil {
+		return halt
+	}
 	r.Recorder.Notice("", "A reviewer reads the whole branch against the plan.")
-	reviewer := BranchReviewer{Agent: r.Agent, Spec: r.spec(files.Root), Secrets: r.Secrets, MaxTokens: tokensLeft(&state)}
+	reviewer := BranchReviewer{Agent: r.Agent, Spec: r.spec(files.Root), Secrets: r.Secrets, MaxTokens: state.Run.Limits.Tokens}
+	reviewer.Halt = func() *event.Halt {
+		return recorder.Read(r.Recorder, func(s *event.State) *event.Halt { return s.SpendingCap(true) })
+	}
 	reviewer.Spec.Emit = func(body event.Body) { r.Recorder.Emit("", body) }
 	verdict, err := reviewer.Review(ctx, r.describeBranch(&state, files.Repo, commit))
 	switch {
-	case errors.Is(err, ErrNoVerdict), agent.IsSpent(err):
+	case errors.Is(err, ErrNoVerdict), agent.IsSpent(err), agent.IsFault(err, agent.Refused):
 		gap := event.Gap{Title: "Review the branch with `ralph review`", Detail: "The review of the whole ended without a verdict: " + err.Error(), ForPerson: true}
 		verdict = event.BranchVerdict{Gaps: []event.Gap{gap}}
 	case agent.IsOutage(err):
@@ -68,16 +75,6 @@ func branchReviewIsDue(s *event.State) (isDue, mayFollowUp bool) {
 		mayFollowUp = mayFollowUp || isDue && (t == nil || t.FollowUpAt == 0)
 	}
 	return isDue && landed >= tasksBeforeBranchReview, mayFollowUp
-}
-
-// tokensLeft is what a task may spend, or less if the run has no more than that.
-func tokensLeft(s *event.State) int64 {
-	limits := s.Run.Limits
-	left := max(limits.RunTokens-s.Budget.Tokens, 1)
-	if limits.RunTokens == 0 || limits.Tokens > 0 && limits.Tokens < left {
-		return limits.Tokens
-	}
-	return left
 }
 
 func (r *Reviewer) describeBranch(s *event.State, repo *gitops.Repo, commit string) Branch {

@@ -159,7 +159,7 @@ func askForVerdict[V any](ctx context.Context, conversation *agent.Conversation,
 		if mistake == "" {
 			return verdict, nil
 		}
-		message = agent.Failure(mistake)
+		message = agent.Mistake(mistake)
 	}
 }
 

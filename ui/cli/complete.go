@@ -42,7 +42,11 @@ func (c completer) plans(_ *cobra.Command, _ []string, typed string) ([]string, 
 
 func (c completer) models(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
 	models, _ := listModels(cmd.Context(), c.app.host)
-	return models, cobra.ShellCompDirectiveNoFileComp
+	var names []string
+	for _, model := range models {
+		names = append(names, model.Name)
+	}
+	return names, cobra.ShellCompDirectiveNoFileComp
 }
 
 func (c completer) checks(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {

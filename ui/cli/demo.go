@@ -2,11 +2,13 @@ package cli
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"ralph/assets"
 	"ralph/config"
@@ -18,35 +20,50 @@ import (
 // demoPace is the pause between the scripted model's words, so that a person can follow.
 const demoPace = 35 * time.Millisecond
 
-type demoOptions struct{ output outputFlags }
+type demoOptions struct {
+	output outputFlags
+	live   bool
+	flags  *pflag.FlagSet
+}
 
 func newDemoCommand(a *app) *cobra.Command {
 	var o demoOptions
 	cmd := &cobra.Command{
 		Use: "demo", Short: "Try Ralph with no account, on a small project with a scripted model", Args: cobra.NoArgs,
 		Long: "Try Ralph with no account. The Copilot CLI, its tools, git and the checks are real, and the model is a script.\n" +
-			"It needs git and Node.js, and works in a temporary repository.",
-		Example: "  ralph demo\n  ralph demo --plain",
+			"It needs git and Node.js, and works in a temporary repository.\n\n" +
+			"With --live your own model does the same project, at your cost, and the demo ends with what that was.",
+		Example: "  ralph demo\n  ralph demo --plain\n  ralph demo --live --model claude-sonnet-4.5",
 		RunE:    func(cmd *cobra.Command, _ []string) error { return o.run(cmd.Context(), a) },
 	}
 	o.output.add(cmd.Flags())
+	o.flags = cmd.Flags()
+	o.flags.BoolVar(&o.live, "live", false, "use your own Copilot account and model")
+	config.AddFlags(o.flags, "defaultModel", "maxCredits")
 	return cmd
 }
 
 func (o demoOptions) run(ctx context.Context, a *app) error {
-	created, err := createDemoProject()
+	settings, err := o.settings()
 	if err != nil {
 		return err
 	}
-	a.project = created
-	// The user's own settings might push, or run their hooks.
-	s := newSession(a, o.output, config.Defaults())
+	a.project, err = createDemoProject()
+	if err != nil {
+		return err
+	}
+	s := newSession(a, o.output, settings)
 	defer s.close()
+	s.options.Args = nil
+	if o.live {
+		defer func() { fmt.Fprintln(s.display.messages(), "The demo has cost "+costText(s.spent())+" in all.") }()
+		return o.play(ctx, s, "your own")
+	}
 	pace := demoPace
 	if !s.display.usesScreen() {
 		pace = 0
 	}
-	model, err := rehearsal.Start(demo.Script(created.repo.Root, pace))
+	model, err := rehearsal.Start(demo.Script(a.project.repo.Root, pace))
 	if err != nil {
 		return err
 	}
@@ -54,14 +71,32 @@ func (o demoOptions) run(ctx context.Context, a *app) error {
 	if err := useOnly(model); err != nil {
 		return err
 	}
-
-	isInteractive := s.display.usesScreen() && !o.output.yes
 	s.agent.installsUnasked = true
 	s.options.Scripted = true
-	s.options.Args = nil
+	return o.play(ctx, s, "a script")
+}
+
+// settings are the defaults, since the user's own might push, or run their hooks. A live demo takes their models and their cap on credits.
+func (o demoOptions) settings() (config.Settings, error) {
+	settings := config.Defaults()
+	if !o.live {
+		return settings, nil
+	}
+	own, err := config.Load("", o.flags)
+	settings.DefaultModel = own.DefaultModel
+	settings.PlanModel = own.PlanModel
+	settings.ReviewModel = own.ReviewModel
+	settings.ReasoningEffort = own.ReasoningEffort
+	settings.MaxCredits = own.MaxCredits
+	return settings, err
+}
+
+// play has the demo's goal planned and done. model says what its model is.
+func (o demoOptions) play(ctx context.Context, s *session, model string) error {
+	isInteractive := s.display.usesScreen() && !o.output.yes
 	s.options.Settings.PauseBetweenTasks = isInteractive
 	return s.present(ctx, func(ctx context.Context) error {
-		s.display.tell("The demo's project is in " + created.repo.Root + "; its model is a script.")
+		s.display.tell("The demo's project is in " + s.project.repo.Root + "; its model is " + model + ".")
 		goal := demo.Goal
 		if isInteractive {
 			goal = "" // The user is asked for it.

@@ -32,6 +32,8 @@ type display struct {
 	screen *ui.Screen
 	// heldLines are printed once the screen has closed.
 	heldLines []string
+	// spent is what sessions outside a run, such as the planner's, have used.
+	spent event.Tokens
 }
 
 func newDisplay(streams Streams, flags outputFlags, verbose bool) *display {
@@ -89,6 +91,9 @@ func (d *display) busy(text string) {
 
 // emit shows an event that belongs to no run.
 func (d *display) emit(body event.Body) {
+	if used, isUsage := body.(event.Used); isUsage {
+		d.spent.Add(used.Tokens)
+	}
 	e := event.Event{Time: time.Now(), Body: body}
 	if d.screen != nil {
 		d.screen.Emit(e)

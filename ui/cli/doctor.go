@@ -11,6 +11,7 @@ import (
 	"ralph/loop/agent"
 	"ralph/loop/agent/copilot"
 	"ralph/loop/event"
+	"ralph/loop/phrase"
 )
 
 func newDoctorCommand(a *app) *cobra.Command {
@@ -67,8 +68,14 @@ func (d *doctor) examineAgent(ctx context.Context, starter *agentStarter, settin
 		return
 	}
 	d.report("Copilot", "version "+starter.version+"; Ralph is tested with "+copilot.Pinned, nil)
-	models := []string{settings.DefaultModel, settings.ReviewModel, settings.PlanModel, settings.EscalationModel}
-	d.report("sign-in", "ready", connected.Ready(ctx, agent.Needs{Models: models}))
+	err = connected.Ready(ctx, agent.Needs{Models: settings.Models(settings.DefaultModel)})
+	d.report("sign-in", "ready", err)
+	if err != nil {
+		return
+	}
+	if quota, err := connected.Quota(ctx); err != nil || quota.Unit != "" {
+		d.report("quota", phrase.Quota(quota), err)
+	}
 }
 
 func (d *doctor) examinePlans(a *app, settings *config.Settings) {

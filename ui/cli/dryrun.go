@@ -8,6 +8,8 @@ import (
 	"ralph/loop"
 	"ralph/loop/event"
 	"ralph/loop/journal"
+	"ralph/loop/phrase"
+	"ralph/ui/look"
 )
 
 // dryRun prints what a run would do with the named plan, or with the one that it would find if that is nil.
@@ -22,6 +24,7 @@ func dryRun(ctx context.Context, finder *planFinder, named *journal.Source) erro
 	}
 	source, splits := finder.previewSplit(*named)
 	s.options.Source = source
+	s.agent.installsUnasked = false
 	report, err := loop.DryRun(ctx, s.options)
 	if err != nil {
 		return err
@@ -57,6 +60,7 @@ func dryRunText(report loop.DryRunReport) string {
 	field("Named", report.Commands...)
 	field("Context", report.Context...)
 	field("Limits", limitsText(report.Limits))
+	field("Forecast", forecastText(report.Forecast)...)
 	field("Kept", report.KeptFlags...)
 	field("Note", report.Notices...)
 	b.WriteString("\n")
@@ -72,4 +76,16 @@ func dryRunText(report loop.DryRunReport) string {
 		b.WriteString("\n")
 	}
 	return b.String() + "\nThis was a dry run: nothing was changed.\n"
+}
+
+func forecastText(f *loop.Forecast) []string {
+	if f == nil {
+		return nil
+	}
+	figures := look.Join(", ", look.Span(f.Time), look.Count(f.Tokens)+" tokens", phrase.Bill(f.Bill))
+	lines := []string{fmt.Sprintf("about %s, going by %s of earlier runs here", figures, look.Plural(f.From, "task"))}
+	if f.Quota.Unit != "" {
+		lines = append(lines, "quota: "+phrase.Quota(f.Quota))
+	}
+	return lines
 }

@@ -15,8 +15,8 @@ var flagTopics = []struct{ heading, names string }{
 	{"What to run", "file task specs format context no-sdd redo forget-flags dry-run"},
 	{"How to work", "pause-between-tasks parallel in-place setup share fail-fast branch no-commit sandbox allow-delete"},
 	{"Checks and review", "check skip-check no-review require-proof"},
-	{"Limits", "iterations unlimited max-tokens max-run-tokens timeout iteration-timeout stall-timeout check-timeout answer-timeout"},
-	{"Models", "model model-plan model-review model-escalation reasoning-effort"},
+	{"Limits", "iterations unlimited max-tokens max-run-tokens max-credits timeout iteration-timeout stall-timeout check-timeout answer-timeout"},
+	{"Models", "model model-plan model-review model-escalation model-fallback reasoning-effort"},
 	{"GitHub", "github issue repo label milestone assignee pr"},
 }
 

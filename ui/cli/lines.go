@@ -135,6 +135,8 @@ func runLine(s *event.State, body event.Body) string {
 			model = "a scripted model"
 		}
 		return fmt.Sprintf("%s %s (%s) on %s, from %s, with %s\nLimits: %s", verb, b.Plan, b.Format, b.Branch, cmp.Or(b.BaseBranch, b.Base[:7]), model, limitsText(b.Limits))
+	case event.QuotaRead:
+		return "Quota: " + phrase.Quota(b.Quota)
 	case event.PlanLoaded:
 		return fmt.Sprintf("Tasks: %d open of %d", s.Count(event.Pending, event.Running), len(s.Tasks))
 	case event.Checkpointed:

@@ -53,7 +53,7 @@ func TestParallelSessionsWithOneToolCallIDEachShowTheirOwnCommand(t *testing.T) 
 // panickyAgent panics in a call that only the screen makes.
 type panickyAgent struct{ agent.Agent }
 
-func (panickyAgent) Models(context.Context) ([]string, error) { panic("out of order") }
+func (panickyAgent) Models(context.Context) ([]event.Model, error) { panic("out of order") }
 
 func TestAPanicOfTheScreenIsPrintedWithNoSummary(t *testing.T) {
 	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One")})

@@ -10,6 +10,7 @@ import (
 	"ralph/loop"
 	"ralph/loop/agent"
 	"ralph/loop/event"
+	"ralph/loop/phrase"
 	"ralph/loop/planner"
 	"ralph/loop/secret"
 	"ralph/plan"
@@ -157,5 +158,8 @@ func (w *planWriter) write(draft plan.Draft, format plan.Format, text string) (p
 		}
 	}
 	s.display.tell("The plan is in " + s.project.fromHere(written) + ".")
+	if billed := phrase.Billed(s.display.spent); billed != "" {
+		s.display.tell("Planning has cost " + billed + ".")
+	}
 	return written, nil
 }

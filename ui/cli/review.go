@@ -62,6 +62,9 @@ func (o reviewOptions) run(ctx context.Context, a *app) error {
 	streams := a.host.Streams
 	s.display.printer = newLinePrinter(Streams{Out: streams.Err, Err: streams.Err}, settings.Verbose)
 	verdict, err := loop.ReviewBranch(ctx, s.options, o.base, s.display.emit)
+	if spent := s.display.spent; spent.Counted() > 0 {
+		fmt.Fprintln(streams.Err, "The review has cost "+costText(spent)+".")
+	}
 	switch {
 	case ctx.Err() != nil:
 		return errInterrupted

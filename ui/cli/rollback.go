@@ -13,6 +13,8 @@ import (
 	"ralph/loop"
 	"ralph/loop/event"
 	"ralph/loop/journal"
+	"ralph/loop/phrase"
+	"ralph/ui/look"
 )
 
 type rollbackOptions struct {
@@ -153,7 +155,7 @@ func timelineText(s *event.State) string {
 		case c.Undone:
 			format = "↶ %s (rolled back)\n"
 		}
-		fmt.Fprintf(&b, format, fmt.Sprintf("%s %s  +%d -%d", c.Short(), c.Subject, c.Added, c.Removed))
+		fmt.Fprintf(&b, format, look.Join("  ", c.Short()+" "+c.Subject, fmt.Sprintf("+%d -%d", c.Added, c.Removed), phrase.Bill(c.Bill)))
 	}
 	return b.String()
 }

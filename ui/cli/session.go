@@ -67,6 +67,15 @@ func (s *session) present(ctx context.Context, work func(context.Context) error)
 	return s.display.reportFinished(err)
 }
 
+// spent is all that the command has used, for planning and for its run.
+func (s *session) spent() event.Tokens {
+	spent := s.display.spent
+	if s.final != nil {
+		spent.Add(s.final.Tokens)
+	}
+	return spent
+}
+
 // isFailure reports whether an error is more than the way in which a run ended. After one, such as
 // a panic of the screen, a summary would blame the user for an interruption.
 func isFailure(err error) bool {

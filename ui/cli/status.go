@@ -13,6 +13,7 @@ import (
 	"ralph/loop"
 	"ralph/loop/event"
 	"ralph/loop/journal"
+	"ralph/loop/phrase"
 	"ralph/loop/publish"
 	"ralph/ui/look"
 )
@@ -106,7 +107,7 @@ func tasksText(state *event.State, report statusReport) string {
 	fmt.Fprintf(&b, "%s: %s\n%s\n\n", state.Run.Plan, stateText(state), totals(state))
 	for i := range state.Tasks {
 		t := &state.Tasks[i]
-		line := fmt.Sprintf("%s %d %s (%s)", glyph(t.Status), t.Number, t.Title, statusWord(t))
+		line := fmt.Sprintf("%s %d %s (%s)", glyph(t.Status), t.Number, t.Title, look.Join(", ", statusWord(t), phrase.Billed(t.Tokens)))
 		fmt.Fprintln(&b, withDetail(line, taskDetail(report.Tasks[i])))
 	}
 	for _, note := range gapNotes(state) {
@@ -172,7 +173,8 @@ func filesText(files []event.FileChange) string {
 func runsText(runs []journal.Run) string {
 	var b strings.Builder
 	for _, run := range runs {
-		fmt.Fprintf(&b, "  %s  %s\n", run.Touched.Format(time.DateTime), run.Branch)
+		state, _ := run.State() // A run that cannot be read is still listed.
+		fmt.Fprintf(&b, "  %s\n", look.Join("  ", run.Touched.Format(time.DateTime), run.Branch, look.Count(state.Tokens.Counted())+" tokens", phrase.Billed(state.Tokens)))
 	}
 	return b.String()
 }

@@ -19,6 +19,7 @@ type statusReport struct {
 	State       string               `json:"state"` // none, running, paused or ended
 	End         *event.RunEnded      `json:"end,omitempty"`
 	Tokens      event.Tokens         `json:"tokens"`
+	Quota       event.Quota          `json:"quota,omitzero"`
 	Tasks       []taskReport         `json:"tasks"`
 	Checks      []checkReport        `json:"checks"`
 	Review      *event.BranchVerdict `json:"review,omitempty"` // of the whole branch, with the gaps that are left to the user
@@ -70,7 +71,7 @@ type checkpointReport struct {
 func newStatusReport(s *event.State) statusReport {
 	r := statusReport{
 		Run: s.Run.Run, Branch: s.Run.Branch, Base: s.Run.Base, BaseBranch: s.Run.BaseBranch, Plan: s.Run.Plan, Format: s.Run.Format,
-		State: "running", End: s.End, Tokens: s.Tokens, Checks: checkReports(s.Checks), PullRequest: s.Published.PullRequest,
+		State: "running", End: s.End, Tokens: s.Tokens, Quota: s.Quota, Checks: checkReports(s.Checks), PullRequest: s.Published.PullRequest,
 		Tasks: make([]taskReport, len(s.Tasks)), Checkpoints: make([]checkpointReport, 0, len(s.Checkpoints)), Behind: newLagReport(s),
 	}
 	switch {

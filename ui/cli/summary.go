@@ -47,6 +47,9 @@ func limitsText(l event.Limits) string {
 	if l.RunTokens > 0 {
 		parts = append(parts, fmt.Sprintf("%d tokens in all", l.RunTokens))
 	}
+	if l.Credits > 0 {
+		parts = append(parts, phrase.Amount(l.Credits)+" credits or premium requests in all")
+	}
 	return strings.Join(parts, ", ")
 }
 
@@ -55,10 +58,17 @@ func totals(s *event.State) string {
 	if s.Tokens.Cached > 0 {
 		text += " (and " + look.Count(s.Tokens.Cached) + " from the cache)"
 	}
+	if billed := phrase.Billed(s.Tokens); billed != "" {
+		text += ", for " + billed
+	}
 	if waiting := s.Count(event.WaitsForYes); waiting > 0 {
 		text += fmt.Sprintf("; %d waiting", waiting)
 	}
 	return text + "."
+}
+
+func costText(spent event.Tokens) string {
+	return look.Join(" and ", phrase.Billed(spent), look.Count(spent.Counted())+" tokens")
 }
 
 // summary is what stays in the terminal after a run: how it ended, what needs the user, and the next step.

@@ -64,7 +64,7 @@ func (w *world) host() cli.Host {
 		ProcessTag: "RALPH_PROCESS_TAG=" + rand.Text(),
 		StartAgent: func(context.Context, string) (agent.Agent, string, error) {
 			w.agentStarts.Add(1)
-			return anyModelAgent{&agenttest.Agent{Script: w.Answer}}, "1.2.3", nil
+			return anyModelAgent{&agenttest.Agent{Script: w.Answer, Account: w.Account}}, "1.2.3", nil
 		},
 	}
 }

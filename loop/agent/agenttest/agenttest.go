@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"ralph/loop/agent"
+	"ralph/loop/event"
 	"ralph/loop/rehearsal"
 )
 
@@ -17,6 +18,8 @@ type Agent struct {
 	Script rehearsal.Script
 	// Env is the environment of its shell. If it is nil, the shell has the test's own.
 	Env []string
+	// Account is the one that it bills, or nil. On one that bills credits, a call costs what its script says.
+	Account *rehearsal.Account
 }
 
 // models are the only ones that it knows.
@@ -33,7 +36,25 @@ func (*Agent) Ready(_ context.Context, needs agent.Needs) error {
 }
 
 // Models implements agent.Agent.
-func (*Agent) Models(context.Context) ([]string, error) { return slices.Clone(models), nil }
+func (*Agent) Models(context.Context) ([]event.Model, error) {
+	var offered []event.Model
+	for _, name := range models {
+		offered = append(offered, event.Model{Name: name})
+	}
+	return offered, nil
+}
+
+// Quota implements agent.Agent.
+func (a *Agent) Quota(context.Context) (event.Quota, error) {
+	if a.Account == nil {
+		return event.Quota{}, nil
+	}
+	quota := event.Quota{Unit: event.Credits, Total: a.Account.Quota, Left: a.Account.Left}
+	if a.Account.ByRequest {
+		quota.Unit = event.PremiumRequests
+	}
+	return quota, nil
+}
 
 // Open implements agent.Agent.
 func (a *Agent) Open(spec agent.Spec) agent.Session { return newSession(a, spec) }

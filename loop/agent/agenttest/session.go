@@ -29,6 +29,8 @@ type session struct {
 
 	request rehearsal.Request // the next one
 	calls   []rehearsal.Call  // what is left of the last reply
+	isPaid  bool              // the prompt that is being answered has been billed
+	inCall  bool              // the next message is the result of a call
 	started int               // how many of its own tools it has run
 }
 
@@ -43,6 +45,8 @@ func newSession(a *Agent, spec agent.Spec) *session {
 func (s *session) Send(ctx context.Context, message agent.Message) (agent.Reply, error) {
 	s.request.Prompt = cmp.Or(s.request.Prompt, message.Text)
 	s.request.Last = message.Text
+	s.isPaid = s.inCall
+	s.inCall = false
 	for ctx.Err() == nil {
 		if len(s.calls) == 0 {
 			reply, err := s.askModel(ctx)
@@ -55,6 +59,7 @@ func (s *session) Send(ctx context.Context, message agent.Message) (agent.Reply,
 		call := s.calls[0]
 		s.calls = s.calls[1:]
 		if _, ours := s.spec.FindTool(call.Name); ours {
+			s.inCall = true
 			return agent.Reply{Call: &agent.Call{Tool: call.Name, Arguments: json.RawMessage(call.Arguments)}}, nil
 		}
 		s.request.Last = s.runTool(ctx, call)
@@ -82,7 +87,11 @@ func (s *session) askModel(ctx context.Context) (rehearsal.Reply, error) {
 		s.spec.Emit(event.Text{Role: s.spec.Role, Delta: reply.Text})
 	}
 	usage := cmp.Or(reply.Usage, &rehearsal.Usage{Input: 10, Output: 1})
-	tokens := event.Tokens{Input: int64(usage.Input), Cached: int64(usage.Cached), Output: int64(usage.Output)}
+	tokens := event.Tokens{Input: int64(usage.Input), Cached: int64(usage.Cached), Output: int64(usage.Output), Cost: usage.Credits}
+	if account := s.agent.Account; account != nil && account.ByRequest && !s.isPaid {
+		tokens.Requests = 1
+	}
+	s.isPaid = true
 	s.spec.Emit(event.Used{Role: s.spec.Role, Model: s.request.Model, Tokens: tokens})
 	return reply, context.Cause(ctx)
 }
@@ -90,6 +99,8 @@ func (s *session) askModel(ctx context.Context) (rehearsal.Reply, error) {
 var faultKinds = map[int]agent.FaultKind{
 	StatusDied:                       agent.Died,
 	http.StatusBadRequest:            agent.Rejected,
+	http.StatusForbidden:             agent.Forbidden,
+	http.StatusUnprocessableEntity:   agent.Refused,
 	http.StatusUnauthorized:          agent.SignedOut,
 	http.StatusPaymentRequired:       agent.NoCredits,
 	http.StatusRequestEntityTooLarge: agent.ContextFull,
@@ -116,6 +127,7 @@ func (s *session) runTool(ctx context.Context, call rehearsal.Call) string {
 		output += err.Error()
 	}
 	s.spec.Emit(event.ToolFinished{Call: id, OK: err == nil, Output: output})
+	s.spec.Acted(call.Name + call.Arguments)
 	return output
 }
 
@@ -150,6 +162,11 @@ func (s *session) Steer(_ context.Context, note string) error {
 	default:
 		return errors.New("too many notes are waiting")
 	}
+}
+
+func (s *session) SwitchModel(_ context.Context, model string) error {
+	s.request.Model = model
+	return nil
 }
 
 func (*session) Close() {}

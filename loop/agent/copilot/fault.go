@@ -1,48 +1,86 @@
 package copilot
 
 import (
+	"cmp"
+	"encoding/json"
 	"net/http"
 	"regexp"
-	"strconv"
 	"strings"
 	"time"
 
-	"ralph/loop/agent"
-
 	sdk "github.com/github/copilot-sdk/go"
+
+	"ralph/loop/agent"
+	"ralph/loop/phrase"
 )
 
 var (
-	overflow = regexp.MustCompile(`(?i)context.(length|window|limit)|(prompt|input) is too long|too many tokens|max_prompt_tokens|token count.*exceeds`)
-	tryAgain = regexp.MustCompile(`(?i)(?:in|after|wait) ((?:\d+(?:\.\d+)? ?(?:ms|s|m|h)(?:ec(?:ond)?s?|in(?:ute)?s?|ours?)? ?)+)\b`)
-	unitRest = regexp.MustCompile(`ec(ond)?s?|in(ute)?s?|ours?| `)
+	overflow     = regexp.MustCompile(`(?i)context.(length|window|limit)|(prompt|input) is too long|too many tokens|max_prompt_tokens|token count.*exceeds`)
+	aboutSignIn  = regexp.MustCompile(`(?i)bad credentials|expired|(invalid|incorrect|missing).{0,12}(token|key|credential)|unauthenticated`)
+	aboutTheRun  = regexp.MustCompile(`(?i)model.{0,60}(not.(supported|found|available|exist)|unknown)|(unknown|unsupported|invalid|no such).(model|parameter|api)|reasoning.effort`)
+	tryAgain     = regexp.MustCompile(`(?i)(?:in|after|wait) ((?:\d+(?:\.\d+)? ?(?:ms|s|m|h)(?:ec(?:ond)?s?|in(?:ute)?s?|ours?)? ?)+)\b`)
+	unitRest     = regexp.MustCompile(`ec(ond)?s?|in(ute)?s?|ours?| `)
+	resetsOnDate = regexp.MustCompile(`reset on (\w+ \d+, \d{4} at \d+:\d\d [AP]M)`)
 )
 
-// classify turns an error of the runtime's into the fault that it stands for.
-func (r *Runtime) classify(e *sdk.SessionErrorData) *agent.Fault {
-	message := strings.Join(strings.Fields(e.Message), " ")
+// serverSaid is the error in a failed call's own body. The runtime's error for the session often has its own words instead.
+type serverSaid struct{ Code, Message string }
+
+func readServerSaid(failure *sdk.ModelCallFailureData) serverSaid {
+	body := value(failure.ErrorMessage)
+	var said serverSaid
+	if err := json.Unmarshal([]byte(body), &said); err != nil || said.Message == "" {
+		// The runtime quotes a body that is no JSON.
+		said.Message = strings.Trim(body, `"`)
+	}
+	said.Code = cmp.Or(said.Code, value(failure.ErrorCode))
+	return said
+}
+
+// classify turns an error of the runtime's into the fault that it stands for. said is from the call that failed last.
+func (r *Runtime) classify(e *sdk.SessionErrorData, said serverSaid) *agent.Fault {
+	const longest = 600
 	status := int(value(e.StatusCode))
-	codes := value(e.ErrorCode) + " " + value(e.ProviderErrorCode)
+	ownWords := phrase.Line(cmp.Or(said.Message, e.Message), longest)
+	message := phrase.Line(e.Message, longest)
+	if !strings.Contains(message, ownWords) {
+		message = ownWords + " (" + message + ")"
+	}
+	all := strings.Join([]string{value(e.ErrorCode), value(e.ProviderErrorCode), said.Code, message}, " ")
 	switch {
-	case e.ErrorType == "quota" || status == http.StatusPaymentRequired || strings.Contains(codes, "insufficient_quota"):
+	case e.ErrorType == "quota" || status == http.StatusPaymentRequired || strings.Contains(all, "insufficient_quota"):
 		return &agent.Fault{Kind: agent.NoCredits, Message: "out of credits: " + message + " (add credits, or use another account; " + r.credential() + ")"}
 	case e.ErrorType == "rate_limit" || status == http.StatusTooManyRequests:
 		return &agent.Fault{Kind: agent.RateLimited, Message: message, Wait: advisedWait(message)}
+	case e.ErrorType == "policy" || status == http.StatusForbidden && !aboutSignIn.MatchString(ownWords):
+		const advice = "; ask whoever manages the account, or choose another model with --model"
+		return &agent.Fault{Kind: agent.Forbidden, Message: "the account is not allowed this: " + strings.TrimSuffix(ownWords, ".") + advice}
 	case e.ErrorType == "authentication" || e.ErrorType == "authorization" || status == http.StatusUnauthorized || status == http.StatusForbidden:
-		if status != 0 {
-			message = "HTTP " + strconv.Itoa(status)
-		}
-		return &agent.Fault{Kind: agent.SignedOut, Message: "Copilot's sign-in was refused (" + message + "); " + r.credential()}
-	case e.ErrorType == "context_limit" || status == http.StatusRequestEntityTooLarge || overflow.MatchString(codes+" "+message):
-		return &agent.Fault{Kind: agent.ContextFull, Message: message}
-	case status >= 400 && status < 500 && status != http.StatusRequestTimeout:
-		return &agent.Fault{Kind: agent.Rejected, Message: message}
+		return &agent.Fault{Kind: agent.SignedOut, Message: "Copilot's sign-in was refused (" + ownWords + "); " + r.credential()}
 	}
-	return &agent.Fault{Kind: agent.ServerError, Message: message}
+	return &agent.Fault{Kind: kindOfFailedRequest(e.ErrorType, status, all), Message: message}
+}
+
+func kindOfFailedRequest(errorType string, status int, words string) agent.FaultKind {
+	switch {
+	case errorType == "context_limit" || status == http.StatusRequestEntityTooLarge || overflow.MatchString(words):
+		return agent.ContextFull
+	case status < http.StatusBadRequest || status >= http.StatusInternalServerError || status == http.StatusRequestTimeout:
+		return agent.ServerError
+	case status != http.StatusBadRequest && status != http.StatusUnprocessableEntity || aboutTheRun.MatchString(words):
+		return agent.Rejected
+	}
+	return agent.Refused
 }
 
 // advisedWait reads a time such as "try again in 2 hours 30 minutes" from a rate limit's message. It is zero if there is none.
 func advisedWait(message string) time.Duration {
+	// For a wait of a day or more, the runtime names the minute on this machine's clock.
+	if match := resetsOnDate.FindStringSubmatch(message); match != nil {
+		if resets, err := time.ParseInLocation("January 2, 2006 at 3:04 PM", match[1], time.Local); err == nil {
+			return max(time.Until(resets), 0)
+		}
+	}
 	match := tryAgain.FindStringSubmatch(message)
 	if match == nil {
 		return 0

@@ -27,7 +27,12 @@ func TestEachErrorGetsItsOwnAnswer(t *testing.T) {
 		{kind: "query", status: 402, want: agent.NoCredits},
 		{kind: "quota", want: agent.NoCredits},
 		{kind: "authentication", want: agent.SignedOut},
-		{kind: "query", status: 403, want: agent.SignedOut},
+		{kind: "query", status: 403, message: "Your token has expired", want: agent.SignedOut},
+		{kind: "authorization", status: 403, message: "Blocked by your organization", want: agent.Forbidden},
+		{kind: "policy", want: agent.Forbidden},
+		{kind: "query", status: 400, code: "content_filter", want: agent.Refused},
+		{kind: "query", status: 422, message: "off topic", want: agent.Refused},
+		{kind: "query", status: 400, message: "The requested model is not supported", want: agent.Rejected},
 		{kind: "query", status: 400, code: "context_length_exceeded", want: agent.ContextFull},
 		{kind: "query", status: 400, message: "prompt is too long: 210000 tokens", want: agent.ContextFull},
 		{kind: "query", status: 413, want: agent.ContextFull},
@@ -36,7 +41,7 @@ func TestEachErrorGetsItsOwnAnswer(t *testing.T) {
 		{kind: "query", status: 503, message: "the rate limit service is down", want: agent.ServerError},
 		{kind: "query", message: "connection reset", want: agent.ServerError},
 	} {
-		got := new(Runtime).classify(&sdk.SessionErrorData{ErrorType: c.kind, ErrorCode: &c.code, Message: c.message, StatusCode: &c.status})
+		got := new(Runtime).classify(&sdk.SessionErrorData{ErrorType: c.kind, ErrorCode: &c.code, Message: c.message, StatusCode: &c.status}, serverSaid{})
 		if got.Kind != c.want || got.Wait != c.wait {
 			t.Errorf("%+v: got %+v", c, *got)
 		}
@@ -62,7 +67,7 @@ func TestARefusedSignInNamesTheCredentialInUseAndNotItsValue(t *testing.T) {
 		if c.set != "" {
 			t.Setenv(c.set, "hunter2")
 		}
-		got := (&Runtime{provider: c.provider}).classify(&sdk.SessionErrorData{ErrorType: "authentication", Message: "expired"}).Message
+		got := (&Runtime{provider: c.provider}).classify(&sdk.SessionErrorData{ErrorType: "authentication", Message: "expired"}, serverSaid{}).Message
 		if !strings.Contains(got, c.want) || !strings.Contains(got, "(expired)") || strings.Contains(got, "hunter2") {
 			t.Errorf("got %q, want %q", got, c.want)
 		}

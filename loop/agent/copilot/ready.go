@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"ralph/loop/agent"
+	"ralph/loop/event"
 )
 
 // Ready implements agent.Agent.
@@ -41,7 +42,7 @@ func (r *Runtime) checkSignIn(ctx context.Context) error {
 	if !auth.IsAuthenticated {
 		return fmt.Errorf("not signed in to Copilot (%s), or set COPILOT_PROVIDER_BASE_URL to bring your own model", r.credential())
 	}
-	return nil
+	return r.learnUnit(ctx, client)
 }
 
 func (r *Runtime) checkModels(ctx context.Context, models []string) error {
@@ -54,9 +55,13 @@ func (r *Runtime) checkModels(ctx context.Context, models []string) error {
 	if len(named) == 0 {
 		return nil
 	}
-	known, err := r.Models(ctx)
+	offered, err := r.Models(ctx)
 	if err != nil {
 		return err
+	}
+	var known []string
+	for _, model := range offered {
+		known = append(known, model.Name)
 	}
 	for _, model := range named {
 		if !slices.Contains(known, model) {
@@ -67,9 +72,12 @@ func (r *Runtime) checkModels(ctx context.Context, models []string) error {
 }
 
 // Models lists the models that this account may use. With a provider of one's own it is the configured one.
-func (r *Runtime) Models(ctx context.Context) ([]string, error) {
+func (r *Runtime) Models(ctx context.Context) ([]event.Model, error) {
+	if r.provider != nil && r.model("") == "" {
+		return nil, nil
+	}
 	if r.provider != nil {
-		return strings.Fields(r.model("")), nil
+		return []event.Model{{Name: r.model("")}}, nil
 	}
 	client, err := r.liveClient(ctx)
 	if err != nil {
@@ -79,11 +87,11 @@ func (r *Runtime) Models(ctx context.Context) ([]string, error) {
 	if err != nil {
 		return nil, fmt.Errorf("list Copilot's models (%s): %w", r.credential(), err)
 	}
-	var names []string
+	var models []event.Model
 	for _, info := range infos {
 		if info.Policy == nil || info.Policy.State != "disabled" {
-			names = append(names, info.ID)
+			models = append(models, event.Model{Name: info.ID, Price: r.priceOf(info.Billing)})
 		}
 	}
-	return names, nil
+	return models, nil
 }

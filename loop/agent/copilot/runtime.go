@@ -13,9 +13,11 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"ralph/gitops"
+	"ralph/loop/event"
 
 	sdk "github.com/github/copilot-sdk/go"
 )
@@ -30,6 +32,7 @@ type Runtime struct {
 	path     string
 	env      []string
 	provider *sdk.ProviderConfig
+	unit     atomic.Pointer[event.Unit] // nil until the account has said what it is billed in
 
 	mu        sync.Mutex
 	client    *sdk.Client

@@ -148,6 +148,11 @@ func (s *session) Steer(ctx context.Context, note string) error {
 	return err
 }
 
+// SwitchModel implements agent.Session.
+func (s *session) SwitchModel(ctx context.Context, model string) error {
+	return s.remote.SetModel(ctx, model, nil)
+}
+
 // closeTimeout keeps a runtime that hangs from holding up Ralph's exit.
 const closeTimeout = 5 * time.Second
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/json"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"time"
 
@@ -45,18 +46,21 @@ func (s *session) translate(data sdk.SessionEventData) {
 	case *sdk.SessionUsageInfoData:
 		s.contextLimit = d.TokenLimit
 	case *sdk.AssistantUsageData:
-		emit(usageEvent(role, d, s.contextLimit))
+		t.failure = serverSaid{}
+		emit(s.runtime.usageEvent(role, d, s.contextLimit))
+		if value(d.ContentFilterTriggered) {
+			t.fault = &agent.Fault{Kind: agent.Refused, Message: "a content filter stopped the model's reply"}
+		}
+	case *sdk.ModelCallFailureData:
+		t.failure = readServerSaid(d)
 	case *sdk.ToolExecutionStartData:
 		s.toolStarted(d)
 	case *outputSoFar:
 		emit(event.ToolOutput{Call: d.ToolCallID, Output: lastLines(d.PartialOutput, liveOutput)})
 	case *sdk.ToolExecutionCompleteData:
-		if since, ok := t.running[d.ToolCallID]; ok {
-			delete(t.running, d.ToolCallID)
-			emit(toolFinished(d, time.Since(since)))
-		}
+		s.toolEnded(d)
 	case *sdk.SessionErrorData:
-		t.fault = s.runtime.classify(d)
+		t.fault = s.runtime.classify(d, t.failure)
 	case *sdk.SessionCompactionStartData:
 		// The runtime would have the model sum the conversation up, and report no tokens for it. A fresh session costs less.
 		t.fault = &agent.Fault{Kind: agent.ContextFull, Message: "the model's context is full"}
@@ -65,23 +69,6 @@ func (s *session) translate(data sdk.SessionEventData) {
 	case *sdk.SessionIdleData:
 		t.over = t.begun
 	}
-}
-
-// usageEvent reports one model call. Copilot counts cached tokens as input, and Ralph does not.
-func usageEvent(role event.Role, d *sdk.AssistantUsageData, contextLimit int64) event.Used {
-	input := value(d.InputTokens)
-	cached := value(d.CacheReadTokens)
-	tokens := event.Tokens{
-		Input:  max(input-cached, 0),
-		Cached: cached,
-		Output: value(d.OutputTokens),
-		Cost:   value(d.CopilotUsage).TotalNanoAiu / 1e9,
-	}
-	usage := event.Used{Role: role, Model: d.Model, Tokens: tokens}
-	if contextLimit > 0 {
-		usage.Context = min(float64(input+tokens.Output)/float64(contextLimit), 1)
-	}
-	return usage
 }
 
 func (s *session) toolStarted(d *sdk.ToolExecutionStartData) {
@@ -98,11 +85,32 @@ func (s *session) toolStarted(d *sdk.ToolExecutionStartData) {
 	}
 	subject := cmp.Or(args.Command, args.Pattern, args.Path, args.URL, string(raw))
 	summary := strings.Join(strings.Fields(subject), " ")
-	s.turn.running[d.ToolCallID] = time.Now()
+	s.turn.running[d.ToolCallID] = runningTool{since: time.Now(), call: d.ToolName + string(raw)}
 	if args.Mode == "async" {
 		s.turn.hasServer = true
 	}
 	s.spec.Emit(event.ToolStarted{Role: s.spec.Role, Call: d.ToolCallID, Tool: d.ToolName, Summary: firstWords(summary, summaryLength)})
+}
+
+// waiting matches a call whose purpose is to let time pass.
+var waiting = regexp.MustCompile(`^read_(bash|powershell)|(?i)\bsleep\b`)
+
+func (s *session) toolEnded(d *sdk.ToolExecutionCompleteData) {
+	tool, isRunning := s.turn.running[d.ToolCallID]
+	if !isRunning {
+		return
+	}
+	delete(s.turn.running, d.ToolCallID)
+	took := time.Since(tool.since)
+	s.spec.Emit(toolFinished(d, took))
+	// To wait for a long build takes the same call again and again, and only the time limit bounds that.
+	const longWait = 5 * time.Second
+	if took >= longWait && waiting.MatchString(tool.call) {
+		tool.call += d.ToolCallID
+	}
+	if d.Success {
+		s.spec.Acted(tool.call)
+	}
 }
 
 func toolFinished(d *sdk.ToolExecutionCompleteData, took time.Duration) event.ToolFinished {

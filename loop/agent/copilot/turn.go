@@ -9,11 +9,12 @@ import (
 
 // turn is what is known of the model's work since its last prompt.
 type turn struct {
-	running   map[string]time.Time // the runtime's own tools at work, by call, with their start
-	announced map[string]bool      // the calls of Ralph's tools that the runtime has reported
-	calls     []toolCall           // the calls of Ralph's tools that are not yet handed on
+	running   map[string]runningTool // the runtime's own tools at work, by call
+	announced map[string]bool        // the calls of Ralph's tools that the runtime has reported
+	calls     []toolCall             // the calls of Ralph's tools that are not yet handed on
 	said      string
 	heardAt   time.Time
+	failure   serverSaid // of the last call to the model, if that failed
 	fault     *agent.Fault
 
 	begun     bool // until then, word that the session is idle is about the turn before
@@ -22,8 +23,13 @@ type turn struct {
 	over      bool
 }
 
+type runningTool struct {
+	since time.Time
+	call  string // its name and arguments
+}
+
 func newTurn() *turn {
-	return &turn{running: map[string]time.Time{}, announced: map[string]bool{}}
+	return &turn{running: map[string]runningTool{}, announced: map[string]bool{}}
 }
 
 const (
@@ -93,7 +99,7 @@ func (s *session) handle(ctx context.Context, item inboxItem) {
 func (t *turn) isServerOutput(item inboxItem) bool {
 	reported, _ := item.(report)
 	output, isOutput := reported.data.(*outputSoFar)
-	return isOutput && t.running[output.ToolCallID].IsZero()
+	return isOutput && t.running[output.ToolCallID].since.IsZero()
 }
 
 // checkSilence ends a turn that the runtime would never end by itself.

@@ -1,0 +1,33 @@
+package agent
+
+import "slices"
+
+// A model in a rut repeats a call, or goes back and forth between two, or keeps sending calls that cannot be carried out.
+// It is told so after this many requests in a row that got nowhere, and stopped after twice as many.
+const requestsBeforeWarning = 4
+
+const rutWarning = "Your last calls only repeat themselves, or could not be carried out as they were written. " +
+	"Read their results, and do something else. If this goes on, the conversation is ended."
+
+// rut notices a model that gets nowhere. Only the goroutine that is in Send uses it.
+type rut struct {
+	recent []string // the last two different calls
+	idle   int      // requests since one of them was new
+}
+
+// acted takes in a call that was carried out.
+func (r *rut) acted(call string) {
+	if !slices.Contains(r.recent, call) {
+		r.recent = append(r.recent[max(len(r.recent)-1, 0):], call)
+		r.idle = 0
+	}
+}
+
+// requested counts a request to the model, and says what follows from it.
+func (r *rut) requested() (warn bool, stop *Fault) {
+	r.idle++
+	if r.idle >= 2*requestsBeforeWarning {
+		return false, &Fault{Kind: Stuck, Message: "the model kept repeating a call, or sending calls that could not be carried out"}
+	}
+	return r.idle == requestsBeforeWarning, nil
+}
