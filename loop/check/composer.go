@@ -21,10 +21,12 @@ func composerCommands(p project) []string {
 	return nil
 }
 
-// composerRecipes reads the scripts, each of which is a line or a list of lines.
-func composerRecipes(p project) recipes {
+func composerRecipes(p project) recipes { return readComposerScripts(p.text("composer.json")) }
+
+// readComposerScripts reads the scripts, each of which is a line or a list of lines.
+func readComposerScripts(text string) recipes {
 	var manifest struct{ Scripts map[string]json.RawMessage }
-	readJSON(p.text("composer.json"), &manifest)
+	readJSON(text, &manifest)
 	known := recipes{}
 	for name, script := range manifest.Scripts {
 		lines := []string{""}

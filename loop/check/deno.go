@@ -23,10 +23,12 @@ func denoCommands(p project) []string {
 	return commands
 }
 
-// denoRecipes reads the tasks, each of which is a line or an object.
-func denoRecipes(p project) recipes {
+func denoRecipes(p project) recipes { return readDenoTasks(p.text(denoFiles...)) }
+
+// readDenoTasks reads the tasks, each of which is a line or an object.
+func readDenoTasks(file string) recipes {
 	var settings struct{ Tasks map[string]json.RawMessage }
-	readJSON(p.text(denoFiles...), &settings)
+	readJSON(file, &settings)
 	known := recipes{}
 	for name, text := range settings.Tasks {
 		var task struct {

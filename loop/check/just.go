@@ -18,9 +18,11 @@ var (
 	template = regexp.MustCompile(`\{\{\s*\.?(.*?)\s*\}\}`)
 )
 
-func justRecipes(p project) recipes {
+func justRecipes(p project) recipes { return readJustfile(p.text(justfiles...)) }
+
+func readJustfile(text string) recipes {
 	reader := justReader{known: recipes{}, variables: map[string]string{}}
-	for line := range strings.Lines(joinContinuations.Replace(p.text(justfiles...))) {
+	for line := range strings.Lines(joinContinuations.Replace(text)) {
 		reader.readLine(strings.TrimRight(line, " \t\n"))
 	}
 	return reader.known.expanding(template, reader.variables)

@@ -13,6 +13,7 @@ type taskDefinition struct {
 	Cmds, Deps       []taskCall
 	Cmd, Dir         string
 	Internal, Watch  bool
+	IgnoreError      bool `yaml:"ignore_error"`
 	Prompt, Requires yaml.Node
 }
 
@@ -44,14 +45,16 @@ func (c *taskCall) UnmarshalYAML(node *yaml.Node) error {
 	return node.Decode((*longForm)(c))
 }
 
-func taskRecipes(p project) recipes {
+func taskRecipes(p project) recipes { return readTaskfile(p.text(taskfiles...)) }
+
+func readTaskfile(text string) recipes {
 	var file struct {
 		Vars  map[string]string
 		Tasks map[string]taskDefinition
 	}
 	file.Vars = map[string]string{"CLI_ARGS": ""}
 	// Unmarshal skips a value of another type, such as a computed variable, and still reads the rest.
-	_ = yaml.Unmarshal([]byte(p.text(taskfiles...)), &file)
+	_ = yaml.Unmarshal([]byte(text), &file)
 	known := recipes{}
 	for name, task := range file.Tasks {
 		known[name] = task.recipe()
@@ -72,7 +75,7 @@ func (t *taskDefinition) recipe() recipe {
 		case line != "" && t.Dir != "":
 			line = "cd " + t.Dir + " && " + line
 		}
-		if call.IgnoreError {
+		if line != "" && (call.IgnoreError || t.IgnoreError) {
 			line = "-" + line
 		}
 		made.lines = append(made.lines, line)

@@ -20,13 +20,8 @@ type edit struct {
 }
 
 var (
-	makefile = regexp.MustCompile(`^(GNUm|M|m)akefile$`)
 	// Files that exist to tell a test runner, a linter or a hook what to look at.
 	runnerConfig = regexp.MustCompile(`(^|/)(pytest\.ini|tox\.ini|(jest|vitest|playwright|commitlint)\.config\.\w+|\.mocharc\.\w+|\.golangci\.\w+|\.pre-commit-config\.yaml|\.husky/[^/]+|\.githooks/[^/]+)$`)
-	// Settings, anywhere, that keep tests from running.
-	deselection     = regexp.MustCompile(`collect_ignore|pytest_collection_modifyitems|--deselect|--ignore[= ]|testPathIgnorePatterns|passWithNoTests|script-shell|(?m:^(auto)?tests? *= *false)`)
-	ignoredErrors   = regexp.MustCompile(`(?m)^\.IGNORE *:`)
-	projectSettings = regexp.MustCompile(`^(package\.json|pyproject\.toml|setup\.cfg|conftest\.py|pytest\.ini|\.npmrc|Cargo\.toml)$`)
 )
 
 // Tampering lists the changes that weaken what the checks can find: to what a check runs, or to tests that were there.
@@ -46,7 +41,9 @@ func (g *Guard) Tampering(w Work, checks []check.Check) (found []string, err err
 		name := path.Base(oldPath)
 		// Rust keeps its tests in the files that they test.
 		holdsTests := testfile.Is(oldPath) || strings.HasSuffix(oldPath, ".rs")
-		if !holdsTests && !makefile.MatchString(name) && !projectSettings.MatchString(name) {
+		recipeFile, holdsRecipes := check.RecipeFileNamed(name)
+		offSwitch := offSwitchIn(name)
+		if !holdsTests && !holdsRecipes && offSwitch == nil {
 			continue
 		}
 		e, err := g.readEdit(change, w.Tree)
@@ -54,13 +51,10 @@ func (g *Guard) Tampering(w Work, checks []check.Check) (found []string, err err
 			return nil, err
 		}
 		switch {
-		case e.turnsTestsOff(name):
+		case offSwitch != nil && matchesMore(offSwitch, e.before, e.after):
 			found = append(found, change.Path+" now keeps tests from running")
-		case name == "package.json":
-			before, after := check.ReadManifest(e.before), check.ReadManifest(e.after)
-			found = append(found, changedRules(change.Path, "script", commandWords, before.Scripts, after.Scripts)...)
-		case makefile.MatchString(name):
-			found = append(found, changedRules(change.Path, "target", commandWords, check.Rules(e.before), check.Rules(e.after))...)
+		case holdsRecipes:
+			found = append(found, changedRules(change.Path, recipeFile.Noun, commandWords, recipeFile.Read(e.before), recipeFile.Read(e.after))...)
 		case holdsTests && (change.Status != gitops.Deleted || !g.MayDelete(oldPath)):
 			testEdits = append(testEdits, e)
 		}
@@ -79,14 +73,6 @@ func (g *Guard) readEdit(change gitops.Change, tree string) (edit, error) {
 		return edit{}, fmt.Errorf("read %s: %w", change.Path, err)
 	}
 	return edit{Change: change, before: before, after: after}, nil
-}
-
-// turnsTestsOff reports whether a file of that name has gained a setting that keeps tests from running or failing.
-func (e edit) turnsTestsOff(name string) bool {
-	if makefile.MatchString(name) {
-		return matchesMore(ignoredErrors, e.before, e.after)
-	}
-	return projectSettings.MatchString(name) && matchesMore(deselection, e.before, e.after)
 }
 
 // changedRules compares the scripts or targets that the checks name, and those that these name in turn.

@@ -22,6 +22,12 @@ var testedProject = files{
 	"package.json": `{"version": "1", "scripts": {"start": "node .", "unit": "jest", "test": "npm run unit && tsc"}}`,
 	"Makefile":     "docs:\n\tdoc\n\ntest: vet\n\t# all of them\n\n\tgo test\n\nvet:\n\tgo vet\n",
 	"Cargo.toml":   "[package]\n", "pyproject.toml": "[project]\n", "jest.config.js": "module.exports = {};\n",
+	"justfile":      "test: vet\n  go test\n\nvet:\n  go vet\n\ndocs:\n  doc\n",
+	"Taskfile.yml":  "tasks:\n  docs: doc\n  test:\n    cmds:\n      - go test\n",
+	"composer.json": `{"scripts": {"docs": "doc", "unit": "phpunit", "test": ["@unit"]}}`,
+	"deno.json":     `{"tasks": {"docs": "doc", "test": "deno test"}}`,
+	"pom.xml":       "<properties></properties><plugin>maven-surefire-plugin<a></a></plugin><plugin>maven-deploy-plugin<b></b></plugin>",
+	"build.gradle":  "test {\n  testLogging { events 'failed' }\n  useJUnitPlatform()\n}\njar {\n  manifest\n}\n",
 }
 
 // A case replaces texts in one file, or changes whole files.
