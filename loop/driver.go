@@ -116,6 +116,10 @@ func (d *driver) carryOut(effect schedule.Effect) {
 		if !d.tasks[e.Task].control.EndIteration() {
 			d.recorder.Warn(e.Task, "The task is between two iterations, so there is none to stop.")
 		}
+	case schedule.CutCheckShort:
+		if !d.jobs.checks.CutShort(e.Task, e.Name) {
+			d.recorder.Warn(e.Task, "That check is no longer running.")
+		}
 	case schedule.Decide:
 		if !d.tasks[e.Task].control.Decide(task.Decision{Tree: e.Tree, Approved: e.Approved, Note: e.Note}) {
 			d.recorder.Warn(e.Task, "That work has been decided on already.")

@@ -79,6 +79,7 @@ func (c *cockpit) apply(events []event.Event) (alert string) {
 		c.banners.observe(e, c.run, c.browser.selection)
 		c.browser.observe(e)
 		c.questions.observe(e)
+		c.run.runningChecks.observe(e)
 		c.run.Apply(e)
 		changed = changed || e.ChangesState()
 	}

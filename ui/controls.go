@@ -231,6 +231,45 @@ func newSteerDialog(theme *look.Theme, task *event.Task, typed string, send func
 	}
 }
 
+// checkToCut is the check of the task at work, or with no such task the run's own. It is false if that runs none.
+func (c *controls) checkToCut() (command event.CutCheckShort, isRunning bool) {
+	task := c.taskAtWork()
+	if task != nil {
+		command.Task = task.ID
+	}
+	command.Name, isRunning = c.run.runningChecks[command.Task]
+	return command, isRunning || task != nil && task.Phase == event.PhaseProving
+}
+
+func (c *controls) whyNotCutShort() string {
+	_, checkRuns := c.checkToCut()
+	return textIf(!checkRuns && c.taskAtWork() == nil, "No task and no check is running.")
+}
+
+func (c *controls) cutShortHint() string {
+	_, checkRuns := c.checkToCut()
+	return textIf(checkRuns, "cut check")
+}
+
+// cutShort stops the smallest thing that runs. Whoever is waiting for a check does not mean to lose the agent's context too.
+func (c *controls) cutShort() {
+	command, checkRuns := c.checkToCut()
+	if !checkRuns {
+		c.endIteration()
+		return
+	}
+	title := "Cut this check short?"
+	detail := command.Name + "\n\nIt counts as failed, and the agent is told that you stopped it."
+	switch {
+	case command.Name == "":
+		title = "Cut the proof's tests short?"
+		detail = "The task goes on without proof that its tests bite."
+	case command.Task == "":
+		detail = command.Name + "\n\nIt does not count as passed, and the run goes on."
+	}
+	c.sendIfConfirmed(command, title, detail, "cut it short")
+}
+
 func (c *controls) endIteration() {
 	task := c.taskAtWork()
 	title := fmt.Sprintf("Cut iteration %d of task %d short?", task.Iteration, task.Number)

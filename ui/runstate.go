@@ -17,13 +17,15 @@ type runState struct {
 	readOnly bool // the run is another process's
 	stopping bool // it has been told to stop
 
+	runningChecks runningChecks
+
 	version  int           // counts the changes, so that what is built from the state knows when it is stale
 	running  []*event.Task // in the plan's order
 	timeline []int         // the numbers of the checkpoints that are listed, newest first
 }
 
 func newRunState(state event.State, readOnly bool) *runState {
-	r := &runState{State: state.Clone(), readOnly: readOnly}
+	r := &runState{State: state.Clone(), readOnly: readOnly, runningChecks: runningChecks{}}
 	r.reindex()
 	return r
 }

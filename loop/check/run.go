@@ -56,10 +56,13 @@ type Result struct {
 	Stopped bool
 }
 
+// ErrCutShort is the cause with which to cancel a check's context when only that check is to end, as a failure.
+var ErrCutShort = errors.New("the user stopped it before it had finished")
+
 // maxOutcomes bounds the memory of a long run; only recent trees come back.
 const maxOutcomes = 1024
 
-// Run runs a check. A pass is reused while the tree is the same, a failure never. The error is only ever the context's cause.
+// Run runs a check. A pass is reused while the tree is the same, a failure never. The error is only ever the context's cause, and never ErrCutShort.
 func (r *Runner) Run(ctx context.Context, c Check, on Subject, emit func(event.Body)) (Result, error) {
 	result := Result{CheckFinished: event.CheckFinished{Name: c.Name, Tree: on.Tree, Outcome: r.recallPass(c, on)}}
 	if result.Outcome != "" {
@@ -73,6 +76,15 @@ func (r *Runner) Run(ctx context.Context, c Check, on Subject, emit func(event.B
 	var tests testreport.Reader
 	err := r.Stream(ctx, c, on.Root, io.MultiWriter(output, &tests))
 	result.Took = time.Since(started)
+	// The exit code is not looked at, since a program may answer the signal with 0. Nor is the failure
+	// remembered, or the next pass would be called flaky.
+	if errors.Is(context.Cause(ctx), ErrCutShort) {
+		result.Outcome = event.CheckFailed
+		result.CutShort = true
+		result.Stopped = true
+		result.Output = output.String() + "(" + ErrCutShort.Error() + ")"
+		return result, nil
+	}
 	if ctx.Err() != nil {
 		return result, context.Cause(ctx)
 	}

@@ -47,6 +47,8 @@ type CheckFinished struct {
 	Tree string `json:"tree,omitempty" scrub:"-"`
 	// RedBefore says that it failed before the run too, and is not known to be worse now.
 	RedBefore bool `json:"redBefore,omitempty"`
+	// CutShort says that the user stopped it. It has failed, but that says nothing about the code.
+	CutShort bool `json:"cutShort,omitempty"`
 	TestReport
 }
 
@@ -58,7 +60,7 @@ type TestReport struct {
 
 // Shown is the outcome as people are told it.
 func (b CheckFinished) Shown() Outcome {
-	if !b.OK() && (b.RedBefore || b.Baseline) {
+	if !b.OK() && !b.CutShort && (b.RedBefore || b.Baseline) {
 		return CheckRedBefore
 	}
 	return b.Outcome
@@ -80,6 +82,9 @@ func (b CheckFinished) apply(s *State, e Event) {
 // noteCheck records a result for the run's branch, and keeps what failed in a check that was red from the start.
 func (s *State) noteCheck(c CheckFinished) {
 	s.Checks = withResult(s.Checks, c)
+	if c.CutShort {
+		return
+	}
 	if c.OK() {
 		delete(s.Red, c.Name)
 		delete(s.RedTests, c.Name)

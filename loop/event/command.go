@@ -29,6 +29,13 @@ type Steer struct{ Task, Note string }
 // EndIteration stops the task's running iteration; the next starts from its checkpoint.
 type EndIteration struct{ Task string }
 
+// CutCheckShort stops a check that is running for Task, or with "" for the run as a whole. It then counts as failed.
+type CutCheckShort struct {
+	Task string
+	// Name is the check that the user was shown, so that the command cannot hit the next one. "" is the tests of a proof.
+	Name string
+}
+
 // AdjustIterations moves the limit on iterations a task.
 type AdjustIterations struct{ By int }
 
@@ -61,6 +68,7 @@ func (Reject) command()           {}
 func (Skip) command()             {}
 func (Steer) command()            {}
 func (EndIteration) command()     {}
+func (CutCheckShort) command()    {}
 func (AdjustIterations) command() {}
 func (SetModel) command()         {}
 func (Answer) command()           {}

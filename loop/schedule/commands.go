@@ -28,6 +28,8 @@ func (s *step) handleCommand(command event.Command) {
 		s.steer(c)
 	case event.EndIteration:
 		s.endIteration(c.Task)
+	case event.CutCheckShort:
+		s.do(CutCheckShort(c))
 	case event.AdjustIterations:
 		limits := s.run.Run.Limits
 		limits.Iterations = max(limits.Iterations+c.By, 1)

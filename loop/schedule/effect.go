@@ -41,6 +41,9 @@ type SteerTask struct{ Task, Note string }
 // EndIteration cuts a task's iteration short.
 type EndIteration struct{ Task string }
 
+// CutCheckShort stops a running check.
+type CutCheckShort struct{ Task, Name string }
+
 // Decide gives a task that waits for approval the user's answer on a tree.
 type Decide struct {
 	Task, Tree string
@@ -57,17 +60,18 @@ type Close struct {
 	Abandon bool
 }
 
-func (Record) effect()       {}
-func (StartTask) effect()    {}
-func (StartJob) effect()     {}
-func (CancelTask) effect()   {}
-func (CancelJob) effect()    {}
-func (CancelAll) effect()    {}
-func (SteerTask) effect()    {}
-func (EndIteration) effect() {}
-func (Decide) effect()       {}
-func (Answer) effect()       {}
-func (Close) effect()        {}
+func (Record) effect()        {}
+func (StartTask) effect()     {}
+func (StartJob) effect()      {}
+func (CancelTask) effect()    {}
+func (CancelJob) effect()     {}
+func (CancelAll) effect()     {}
+func (SteerTask) effect()     {}
+func (EndIteration) effect()  {}
+func (CutCheckShort) effect() {}
+func (Decide) effect()        {}
+func (Answer) effect()        {}
+func (Close) effect()         {}
 
 // Job is work that needs the user's checkout to itself. No task and no other job runs beside it.
 type Job struct {

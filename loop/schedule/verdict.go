@@ -31,6 +31,8 @@ func Verdict(run *event.State, checks []string) event.RunEnded {
 		switch {
 		case result < 0:
 			faults = append(faults, fmt.Sprintf("the check %q has not run", name))
+		case run.Checks[result].CutShort:
+			faults = append(faults, fmt.Sprintf("the check %q was cut short", name))
 		case run.Checks[result].Shown() == event.CheckRedBefore:
 			faults = append(faults, fmt.Sprintf("the check %q is red, and was red before the run", name))
 		case !run.Checks[result].OK():

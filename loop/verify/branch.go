@@ -62,7 +62,9 @@ func (c *Checks) Final(ctx context.Context, bench Bench) error {
 func (c *Checks) PassingOnlyIn(ctx context.Context, checkout *gitops.WorkTree) (string, error) {
 	results := recorder.Read(c.recorder, func(s *event.State) []event.CheckFinished { return slices.Clone(s.Checks) })
 	for _, each := range c.All() {
-		ranRed := slices.ContainsFunc(results, func(result event.CheckFinished) bool { return result.Name == each.Name && !result.OK() })
+		ranRed := slices.ContainsFunc(results, func(result event.CheckFinished) bool {
+			return result.Name == each.Name && !result.OK() && !result.CutShort
+		})
 		if !ranRed {
 			continue
 		}

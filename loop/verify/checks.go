@@ -20,6 +20,7 @@ type Checks struct {
 	settings *config.Settings
 	recorder *recorder.Recorder
 	runner   *check.Runner
+	running  runningChecks
 
 	mu   sync.Mutex
 	seen []check.Check // all that were ever found in the run's own tree

@@ -47,6 +47,9 @@ func (v *Verifier) Prove(ctx context.Context, claim Claim) (event.Proof, error) 
 }
 
 func (v *Verifier) tryTests(ctx context.Context, claim Claim, changes []gitops.Change) (proof.Evidence, error) {
+	// Tests that are cut short end in an error here, so they never count as tests that fail without the change.
+	ctx, done := v.Checks.running.start(ctx, claim.Task, proofTests)
+	defer done()
 	v.Recorder.SetPhase(claim.Task, event.PhaseProving)
 	rules := claim.Site.Guard()
 	trial, err := v.OpenTrial(ctx, rules.Base, claim.Work.Tree)

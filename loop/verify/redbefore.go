@@ -28,7 +28,7 @@ func (c *Checks) redBefore(name string) event.CheckFinished {
 
 // isNoWorse reports whether a check has failed as it did before the run, as far as its output tells.
 func (c *Checks) isNoWorse(now event.CheckFinished) bool {
-	return !now.OK() && (now.Baseline || c.redBefore(now.Name).Output != "" && c.howItIsWorse(now) == "")
+	return !now.OK() && !now.CutShort && (now.Baseline || c.redBefore(now.Name).Output != "" && c.howItIsWorse(now) == "")
 }
 
 // howItIsWorse is a clause to follow "The check failed", or "" unless the check is known to be worse than before the run.

@@ -57,7 +57,7 @@ func (c *Checks) play(ctx context.Context, r round) (out report, err error) {
 	relative := strings.NewReplacer("file://"+root+"/", "", root+string(filepath.Separator), "")
 	for _, each := range r.checks {
 		subject := check.Subject{Root: root, Tree: r.tree, Code: r.code}
-		result, err := c.runner.Run(ctx, each, subject, func(body event.Body) { c.recorder.Emit(r.task, body) })
+		result, err := c.runOne(ctx, r.task, each, subject)
 		if err != nil {
 			return out, err
 		}
@@ -65,10 +65,23 @@ func (c *Checks) play(ctx context.Context, r round) (out report, err error) {
 		result.Baseline = r.baseline
 		result.RedBefore = c.isNoWorse(result.CheckFinished)
 		c.recorder.Emit(r.task, result.CheckFinished)
+		if result.CutShort {
+			c.recorder.Notice(r.task, "You cut the check `"+each.Name+"` short, so it has not passed.")
+		}
 		out.results = append(out.results, result)
 	}
 	return out, nil
 }
+
+// runOne runs a check of a round, where the user can watch it and cut it short.
+func (c *Checks) runOne(ctx context.Context, task string, each check.Check, on check.Subject) (check.Result, error) {
+	ctx, done := c.running.start(ctx, task, each.Name)
+	defer done()
+	return c.runner.Run(ctx, each, on, func(body event.Body) { c.recorder.Emit(task, body) })
+}
+
+// CutShort obeys an event.CutCheckShort. It is false if that check is not running.
+func (c *Checks) CutShort(task, name string) bool { return c.running.cutShort(task, name) }
 
 // playAsItIs plays a round on a bench's files as a snapshot has just found them. What the checks leave behind stays out of commits.
 func (c *Checks) playAsItIs(ctx context.Context, r round) (report, error) {

@@ -43,6 +43,8 @@ func (t *Theme) CheckNote(c event.CheckFinished) string {
 	switch {
 	case c.Outcome == event.CheckFlaky:
 		return t.Warn.On("flaky ") + t.Dim.On(Span(c.Took))
+	case c.CutShort:
+		return t.Warn.On("cut short after " + Span(c.Took))
 	case c.Shown() == event.CheckRedBefore:
 		return t.Warn.On(string(event.CheckRedBefore))
 	case c.Reused:
