@@ -127,3 +127,6 @@ func editFile(path string, change func(object *hujson.Object, newline string) er
 	file.Body = v.String()
 	return file.Write(path)
 }
+
+// SetList is Set for a setting that takes a list of strings.
+func SetList(path, key string, values []string) error { return Set(path, key, compactJSON(values)) }

@@ -23,7 +23,7 @@ type Settings struct {
 	DefaultModel, PlanModel, ReviewModel, EscalationModel, FallbackModel, ReasoningEffort string
 
 	Review, AutoCommit, SDD bool
-	Checks                  []Check
+	Checks, ExtraChecks     []Check
 	SkipChecks, Context     []string
 
 	Branch, BranchPrefix, CommitMessage, PromptTemplate, ProgressVerbosity string

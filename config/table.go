@@ -78,6 +78,8 @@ var table = []setting{
 
 	{"checks", flag{name: "check", arg: "CMD"}, "commands that must pass, instead of those detected",
 		func(s *Settings) field { return checksField{&s.Checks} }},
+	{"extraChecks", flag{}, "commands that must pass, beside those detected",
+		func(s *Settings) field { return checksField{&s.ExtraChecks} }},
 	{"skipChecks", flag{name: "skip-check", arg: "NAME"}, "checks to leave out",
 		func(s *Settings) field { return listField{&s.SkipChecks} }},
 	{"review", flag{name: "no-review"}, "have each task reviewed",

@@ -126,6 +126,8 @@ func (d *driver) carryOut(effect schedule.Effect) {
 		}
 	case schedule.Answer:
 		d.jobs.user.Answer(e.Answer)
+	case schedule.LiftDeadline:
+		d.jobs.user.LiftDeadline(e.ID)
 	case schedule.Close:
 		d.close(e.Abandon)
 	}

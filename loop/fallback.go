@@ -13,7 +13,7 @@ import (
 
 // fallBackIfNeeded looks, before a token is spent, whether a check that fails in the workspace passes in the user's checkout.
 // The project then works only where it is, and so must the run. baselineErr is how the checks in the workspace ended.
-func (j *jobs) fallBackIfNeeded(ctx context.Context, baselineErr error) error {
+func (j *jobs) fallBackIfNeeded(ctx context.Context, baselineErr error, offer *checkOffer) error {
 	state := j.recorder.State()
 	checkout := j.spaces.Checkout
 	halt, isHalt := errors.AsType[*event.Halt](baselineErr)
@@ -35,7 +35,7 @@ func (j *jobs) fallBackIfNeeded(ctx context.Context, baselineErr error) error {
 	if err := j.spaces.Importer.Import(checkpoint.NewFilesStayUntracked); err != nil {
 		return err
 	}
-	return j.baseline(ctx)
+	return j.runBaseline(ctx, offer)
 }
 
 // agreeToWorkInPlace returns why the run may not. Work in place would commit the user's edits, which may also be all that makes the check pass.

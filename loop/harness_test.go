@@ -162,7 +162,15 @@ func (w *world) runToEnd(flags ...string) (event.Exit, string) {
 }
 
 // watch starts a run that a person attends, and returns once it waits for them or for the clock.
+// They have seen the project's checks before.
 func (w *world) watch(flags ...string) *session {
+	w.Helper()
+	w.Write(files{".git/ralph/checks-offered": ""})
+	return w.watchFirstRun(flags...)
+}
+
+// watchFirstRun is watch for a person who may not have seen the project's checks yet.
+func (w *world) watchFirstRun(flags ...string) *session {
 	w.Helper()
 	o := w.options(flags)
 	o.Confirm = func(context.Context, string, string) (bool, error) { return true, nil }

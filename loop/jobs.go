@@ -69,17 +69,33 @@ func (j *jobs) confirmOnScreen(ctx context.Context, title, detail string) (bool,
 
 func (j *jobs) worksInPlace() bool { return recorder.Read(j.recorder, (*event.State).WorksInPlace) }
 
+// baseline runs the checks before the tasks. In a project's first run, the user then says which to keep.
 func (j *jobs) baseline(ctx context.Context) error {
+	offer := &checkOffer{options: j.startup.options, spaces: j.spaces, checks: j.checks, user: j.user, recorder: j.recorder}
+	if err := j.runBaseline(ctx, offer); err != nil {
+		return err
+	}
+	if err := offer.makeIfDue(ctx); err != nil {
+		return err
+	}
+	j.checks.WarnIfNothingVerifies()
+	return nil
+}
+
+// runBaseline gives the offer the results.
+func (j *jobs) runBaseline(ctx context.Context, offer *checkOffer) error {
 	err := j.spaces.WithCommit(ctx, j.recorder.Current().Commit, func(bench verify.Bench) error {
 		files := bench.Files()
 		j.checks.Learn(files.Root)
 		// The first task's session is made while the checks run.
 		runner := j.startup.runner
 		runner.Agent.Prepare(runner.Prompts.ExecutorSpec(files.Root, j.recorder.Run().Model, nil))
-		return j.checks.Baseline(ctx, bench)
+		results, err := j.checks.Baseline(ctx, bench)
+		offer.list.note(results)
+		return err
 	})
 	if !j.worksInPlace() {
-		return j.fallBackIfNeeded(ctx, err)
+		return j.fallBackIfNeeded(ctx, err, offer)
 	}
 	// A commit that was made meanwhile is no task's. It is imported only once, since
 	// that starts the checks again, and it may be one of them that commits.

@@ -19,8 +19,7 @@ func (c *choice) fixListedChecks(o Options) {
 	for _, command := range c.plan.Commands {
 		planned = append(planned, journal.ListedCheck{Command: command, Dir: c.stored.Dir})
 	}
-	hasBegun := slices.ContainsFunc(c.state.Tasks, func(t event.Task) bool { return t.Iteration > 0 })
-	if hasBegun {
+	if hasBegun(&c.state) {
 		kept := slices.DeleteFunc(slices.Clone(c.stored.Checks), func(each journal.ListedCheck) bool { return each.Workflow != "" })
 		if !slices.Equal(kept, planned) {
 			c.notice = strings.TrimSpace(c.notice + " The plan's commands have changed, and the run keeps those that it began with: change its checks with --check or --skip-check.")
@@ -32,6 +31,11 @@ func (c *choice) fixListedChecks(o Options) {
 	for _, step := range search.FromWorkflows() {
 		c.stored.Checks = append(c.stored.Checks, journal.ListedCheck(step))
 	}
+}
+
+// hasBegun reports whether an agent has worked in the run.
+func hasBegun(state *event.State) bool {
+	return slices.ContainsFunc(state.Tasks, func(t event.Task) bool { return t.Iteration > 0 })
 }
 
 func listedChecks(stored journal.Run) []check.Listed {

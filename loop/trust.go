@@ -17,8 +17,17 @@ import (
 
 // RepositoryCommands lists what the repository's settings, its workflows and the plan would have Ralph run. Others may have written them all.
 func RepositoryCommands(o Options) []string {
-	return append(settingsCommands(&o.Settings), listedCommands(o)...)
+	commands := append(settingsCommands(&o.Settings), listedCommands(o)...)
+	// These come last, where trustExtraChecks puts them.
+	if o.Settings.Origin("extraChecks").InRepo {
+		for _, c := range o.Settings.ExtraChecks {
+			commands = append(commands, describeExtraCheck(c.Command))
+		}
+	}
+	return commands
 }
+
+func describeExtraCheck(command string) string { return event.Printable("extra check: " + command) }
 
 // listedCommands has even those that repeat a detected check, since they run as soon as they no longer do.
 func listedCommands(o Options) []string {
@@ -69,22 +78,43 @@ func describeServer(server config.MCPServer) string {
 
 // confirmRepositoryCommands shows those commands before their first run, and again when they have changed.
 func confirmRepositoryCommands(ctx context.Context, o Options, confirm Confirm) error {
-	commands := strings.Join(RepositoryCommands(o), "\n")
-	if commands == "" || confirm == nil || o.Yes {
+	commands := RepositoryCommands(o)
+	if len(commands) == 0 || confirm == nil || o.Yes {
 		return nil
 	}
-	digest := fmt.Sprintf("%x", sha256.Sum256([]byte(commands)))
-	file := Store(o.Repo).File("trusted")
-	trusted, _ := os.ReadFile(file) // without the file nothing is trusted
-	if string(trusted) == digest {
+	trusted, _ := os.ReadFile(trustFile(o)) // without the file nothing is trusted
+	if slices.Contains(strings.Fields(string(trusted)), digestOf(commands)) {
 		return nil
 	}
 	question := "Run the commands in this repository's settings?"
 	if len(listedCommands(o)) > 0 {
 		question = "Run the commands that this repository or its plan names?"
 	}
-	if err := require(ctx, confirm, question, commands); err != nil {
+	if err := require(ctx, confirm, question, strings.Join(commands, "\n")); err != nil {
 		return err
 	}
-	return os.WriteFile(file, []byte(digest), 0o600)
+	return trust(o, digestOf(commands))
+}
+
+// trustExtraChecks spares the user the question about commands that they have just saved themselves. It builds on
+// the commands that they have agreed to and not on the file, which may have gained others since.
+func trustExtraChecks(o Options, added []string) error {
+	agreed := RepositoryCommands(o)
+	withAdded := slices.Clone(agreed)
+	for _, command := range added {
+		withAdded = append(withAdded, describeExtraCheck(command))
+	}
+	// A run that is started again from the same screen still has the settings as they were.
+	return trust(o, digestOf(agreed), digestOf(withAdded))
+}
+
+// trust replaces the lists of commands that are trusted.
+func trust(o Options, digests ...string) error {
+	return os.WriteFile(trustFile(o), []byte(strings.Join(digests, "\n")), 0o600)
+}
+
+func trustFile(o Options) string { return Store(o.Repo).File("trusted") }
+
+func digestOf(commands []string) string {
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(commands, "\n"))))
 }

@@ -36,6 +36,8 @@ func newQuestionDialog(theme *look.Theme, question event.Question, asker string,
 	return d
 }
 
+func (d *questionDialog) questionID() int { return d.question.ID }
+
 func (d *questionDialog) takesWords() bool { return d.field != nil }
 
 // typed is the words so far, or "" if there are none.

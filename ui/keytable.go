@@ -108,6 +108,8 @@ func keyForHint(name string) (key tea.KeyMsg, ok bool) {
 		return tea.KeyMsg{Type: tea.KeyEsc}, true
 	case name == "tab":
 		return tea.KeyMsg{Type: tea.KeyTab}, true
+	case name == "space":
+		return tea.KeyMsg{Type: tea.KeySpace, Runes: []rune{' '}}, true
 	case len(name) == 1:
 		return runeKey(rune(name[0])), true
 	}

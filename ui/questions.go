@@ -16,11 +16,20 @@ type questionQueue struct {
 	dialogs  *dialogStack
 	send     func(event.Command)
 	putAside map[int]bool // the ids of questions that were answered, or left for later
+	// checks is kept while its question is put aside, so that the ticks are too.
+	checks *checksDialog
+}
+
+// askingDialog is a dialog that puts one of the run's questions.
+type askingDialog interface {
+	dialog
+	questionID() int
+	takesWords() bool
 }
 
 // shown is the question's dialog if that is on top, or nil.
-func (q *questionQueue) shown() *questionDialog {
-	d, _ := q.dialogs.top().(*questionDialog)
+func (q *questionQueue) shown() askingDialog {
+	d, _ := q.dialogs.top().(askingDialog)
 	return d
 }
 
@@ -28,6 +37,7 @@ func (q *questionQueue) observe(e event.Event) {
 	// A resumed run may use an id again.
 	if asked, ok := e.Body.(event.Asked); ok {
 		delete(q.putAside, asked.Question.ID)
+		q.checks = nil
 	}
 }
 
@@ -48,10 +58,16 @@ func (q *questionQueue) withdrawSettled() {
 		q.dialogs.remove(d)
 		return
 	}
-	if slices.ContainsFunc(q.run.Questions, func(open event.Question) bool { return open.ID == d.question.ID }) {
+	if slices.ContainsFunc(q.run.Questions, func(open event.Question) bool { return open.ID == d.questionID() }) {
 		return
 	}
 	q.dialogs.remove(d)
+	if withdrawn, mayHaveWords := d.(*questionDialog); mayHaveWords {
+		q.keepWords(withdrawn)
+	}
+}
+
+func (q *questionQueue) keepWords(d *questionDialog) {
 	// If the deadline came in the middle of a sentence, the words so far become a note.
 	// Otherwise they would be lost, and the rest of the sentence would be taken for keys.
 	if task := q.run.Task(d.question.About); task != nil && d.typed() != "" {
@@ -66,11 +82,18 @@ func (q *questionQueue) showNext() {
 		return
 	}
 	question := q.run.Questions[next]
+	putAside := func() { q.putAside[question.ID] = true }
+	if question.Offer != nil {
+		if q.checks == nil {
+			q.checks = newChecksDialog(q.theme, question, q.send, putAside)
+		}
+		q.dialogs.push(q.checks)
+		return
+	}
 	var asker string
 	if task := q.run.Task(question.About); task != nil && len(q.run.running) > 1 {
 		asker = "Task " + taskName(task)
 	}
-	putAside := func() { q.putAside[question.ID] = true }
 	q.dialogs.push(newQuestionDialog(q.theme, question, asker, q.send, putAside))
 }
 

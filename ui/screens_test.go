@@ -50,6 +50,11 @@ var screens = map[string]func(*driver){
 		d.emit("", event.Waiting{Reason: "Copilot's rate limit", Until: d.time.Add(time.Minute)})
 	},
 	"question":   func(d *driver) { d.showRunMidway(View{}); d.askQuestion(false) },
+	"offer":      func(d *driver) { d.offerChecks(sampleOffer()...) },
+	"offer-add":  func(d *driver) { d.offerChecks(sampleOffer()...); d.keys(" ", "a", "make e2e") },
+	"offer-none": func(d *driver) { d.offerChecks() },
+	"offer-many": func(d *driver) { d.offerChecks(manyOffered(30)...); d.keys("G", " ") },
+	"cut-check":  func(d *driver) { d.showRunMidway(View{}); d.startCheck("3"); d.keys("c") },
 	"steer":      afterKeys((*driver).showRunMidway, "i", "Use the clock that is already in internal/testclock, and do not write another."),
 	"models":     afterKeys((*driver).showRunMidway, "m"),
 	"help":       afterKeys((*driver).showRunMidway, "?"),

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"ralph/config"
+	"ralph/loop/event"
 )
 
 // Listed is a command that a plan or a workflow lists. Others may have written those, and the agent can edit them,
@@ -28,6 +29,8 @@ type Search struct {
 	Listed    []Listed
 	// Known are the checks that the run has already. What only repeats them is a duplicate.
 	Known []Check
+	// Choice is what the user has unticked and added for this run.
+	Choice event.ChecksChosen
 }
 
 // Findings are the result of a Search, without the checks that the settings skip.
@@ -64,18 +67,26 @@ func Find(root, dir string, s *config.Settings) []Check {
 	return Search{Root: root, Dir: dir, Settings: s}.Run().Checks
 }
 
-// Run returns the configured checks, or else the project's scripts, what its files call for, and the listed commands.
+// Run returns the configured checks, or else the project's scripts, what its files call for, the listed commands and the extra ones.
 func (s Search) Run() Findings {
 	if len(s.Settings.Checks) > 0 {
-		return Findings{Checks: s.withoutSkipped(s.configured())}
+		configured := s.configured("checks", s.Settings.Checks)
+		withoutSkipped := s.skipping(configured)
+		return Findings{Checks: withoutSkipped(slices.Clone(configured))}
 	}
+	scripts := Scripts(s.Root)
+	detected := Detect(s.Root, s.Dir)
+	listed := s.listed()
+	extra := s.extra()
+	withoutSkipped := s.skipping(slices.Concat(scripts, detected, listed, extra))
+
 	var found Findings
 	var detectedChecks, listedChecks []Check
 	tracer := newTracer(s.Root)
-	for _, c := range s.withoutSkipped(Detect(s.Root, s.Dir)) {
+	for _, c := range withoutSkipped(detected) {
 		detectedChecks = found.admit(detectedChecks, c, tracer)
 	}
-	for _, c := range s.withoutSkipped(s.listed()) {
+	for _, c := range withoutSkipped(listed) {
 		listedChecks = found.admit(listedChecks, c, tracer)
 	}
 	known := slices.Clone(s.Known)
@@ -85,18 +96,37 @@ func (s Search) Run() Findings {
 	// Of two that do the same the first gives way, so a listed command yields to a detected one.
 	listedChecks = found.withoutDuplicates(listedChecks, detectedChecks, known)
 	detectedChecks = found.withoutDuplicates(detectedChecks, listedChecks, known)
-	found.Checks = slices.Concat(s.withoutSkipped(Scripts(s.Root)), detectedChecks, listedChecks)
+	found.Checks = slices.Concat(withoutSkipped(scripts), detectedChecks, listedChecks)
+	for _, c := range withoutSkipped(extra) {
+		if !slices.ContainsFunc(found.Checks, func(other Check) bool { return other.Name == c.Name }) {
+			found.Checks = append(found.Checks, c)
+		}
+	}
 	return found
 }
 
-func (s Search) configured() []Check {
+// extra are the user's own checks that run beside the detected ones.
+func (s Search) extra() []Check {
+	checks := s.configured("extraChecks", s.Settings.ExtraChecks)
+	// These run at the root, as they will once they are saved in the repository's settings.
+	for _, command := range s.Choice.Added {
+		checks = append(checks, Check{Check: config.Check{Name: command, Command: command}})
+	}
+	for i, c := range checks {
+		checks[i].usesVirtualEnv = pythonCommand.MatchString(c.Command)
+	}
+	return checks
+}
+
+// configured makes checks of the value of the setting with that key.
+func (s Search) configured(key string, value []config.Check) []Check {
 	// A command that the repository did not set is meant from where the user typed it.
 	dir := s.Dir
-	if s.Settings.Origin("checks").InRepo {
+	if s.Settings.Origin(key).InRepo {
 		dir = ""
 	}
 	var checks []Check
-	for _, configured := range s.Settings.Checks {
+	for _, configured := range value {
 		checks = append(checks, Check{Check: configured, Dir: dir})
 	}
 	return checks
@@ -117,8 +147,25 @@ func (s Search) listed() []Check {
 	return checks
 }
 
-func (s Search) withoutSkipped(checks []Check) []Check {
-	return slices.DeleteFunc(checks, func(c Check) bool { return slices.ContainsFunc(s.Settings.SkipChecks, c.Named) })
+// skipping returns a function that takes the skipped checks out of a list. all are those that a name may stand for.
+func (s Search) skipping(all []Check) (withoutSkipped func([]Check) []Check) {
+	isSkipped := func(c Check) bool {
+		return slices.ContainsFunc(s.Skipped(), func(name string) bool {
+			// "npm test" is also the command of "web: npm test", which stays if another check has that very name.
+			isTaken := slices.ContainsFunc(all, func(other Check) bool { return other.Name == name })
+			return c.Name == name || !isTaken && c.Named(name)
+		})
+	}
+	return func(checks []Check) []Check { return slices.DeleteFunc(checks, isSkipped) }
+}
+
+// Skipped names the checks that the settings or the user's choice leave out.
+func (s Search) Skipped() []string {
+	// Checks that are configured later replace the ones that the choice was about.
+	if len(s.Settings.Checks) > 0 {
+		return s.Settings.SkipChecks
+	}
+	return slices.Concat(s.Settings.SkipChecks, s.Choice.Unticked)
 }
 
 // admit adds a check to a list, or notes why it is left out.

@@ -46,7 +46,12 @@ type SetModel struct{ Model string }
 type Answer struct {
 	ID, Choice int
 	Text       string
+	// Unticked names the checks of a CheckOffer that the user does not want.
+	Unticked []string
 }
+
+// LiftDeadline says that the user has started on the Question with this ID, which then waits for them.
+type LiftDeadline struct{ ID int }
 
 // Rollback stops running tasks, saves everything, and goes to the checkpoint, also one that was undone.
 type Rollback struct{ To int }
@@ -72,6 +77,7 @@ func (CutCheckShort) command()    {}
 func (AdjustIterations) command() {}
 func (SetModel) command()         {}
 func (Answer) command()           {}
+func (LiftDeadline) command()     {}
 func (Rollback) command()         {}
 func (Undo) command()             {}
 func (Refresh) command()          {}

@@ -15,6 +15,9 @@ type Question struct {
 	Safe     int       `json:"safe"`               // the choice that is taken at the deadline
 	Freeform bool      `json:"freeform,omitempty"` // words are an answer too
 	Deadline time.Time `json:"deadline,omitzero"`
+	// Offer is nil unless the question is which checks the project is to have. Scrub does not
+	// follow pointers, so it must hold no output, and only names that are masked already.
+	Offer *CheckOffer `json:"offer,omitempty"`
 }
 
 // Asked opens a question; the Answer command settles it.
@@ -26,6 +29,22 @@ type Asked struct {
 func (Asked) Type() string { return "asked" }
 
 func (b Asked) apply(s *State, _ Event) { s.Questions = append(s.Questions, b.Question) }
+
+// DeadlineLifted says that a question now waits for as long as it takes.
+type DeadlineLifted struct {
+	ID int `json:"id"`
+}
+
+// Type implements Body.
+func (DeadlineLifted) Type() string { return "deadline_lifted" }
+
+func (b DeadlineLifted) apply(s *State, _ Event) {
+	for i := range s.Questions {
+		if s.Questions[i].ID == b.ID {
+			s.Questions[i].Deadline = time.Time{}
+		}
+	}
+}
 
 // Answered closes a question.
 type Answered struct {

@@ -25,6 +25,8 @@ type State struct {
 	// BranchReviews are those of the whole branch, oldest first.
 	BranchReviews []BranchReviewed `json:"branchReviews,omitempty"`
 	Chosen        Chosen           `json:"chosen,omitzero"`
+	// CheckChoice holds for the whole run, whatever is rolled back.
+	CheckChoice ChecksChosen `json:"checkChoice,omitzero"`
 
 	Checkpoints []Checkpoint `json:"checkpoints"`        // oldest first; number N is at index N-1
 	Current     int          `json:"current"`            // the checkpoint that the run is at

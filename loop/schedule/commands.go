@@ -38,6 +38,8 @@ func (s *step) handleCommand(command event.Command) {
 		s.record("", event.ModelChanged(c))
 	case event.Answer:
 		s.answer(c)
+	case event.LiftDeadline:
+		s.do(LiftDeadline(c))
 	case event.Rollback:
 		s.rollBack(Job{Kind: RollBack, Checkpoint: c.To})
 	case event.Undo:

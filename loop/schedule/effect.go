@@ -54,6 +54,9 @@ type Decide struct {
 // Answer settles a question.
 type Answer struct{ Answer event.Answer }
 
+// LiftDeadline has a question wait for as long as it takes.
+type LiftDeadline struct{ ID int }
+
 // Close ends the stream of events. It is the last effect.
 type Close struct {
 	// Abandon says that tasks or a job may still be at work. The next start takes that for a crash.
@@ -71,6 +74,7 @@ func (EndIteration) effect()  {}
 func (CutCheckShort) effect() {}
 func (Decide) effect()        {}
 func (Answer) effect()        {}
+func (LiftDeadline) effect()  {}
 func (Close) effect()         {}
 
 // Job is work that needs the user's checkout to itself. No task and no other job runs beside it.

@@ -12,30 +12,39 @@ import (
 )
 
 // Baseline runs all checks on work that no task has made, so that no task is blamed for what was red already.
-func (c *Checks) Baseline(ctx context.Context, bench Bench) error {
-	checks := c.All()
-	if len(checks) == 0 && !c.settings.Review && c.recorder.FirstTime("nothing verifies") {
-		c.recorder.Warn("", "There is no check and no review, so finished tasks are unverified. Name a check with --check.")
+func (c *Checks) Baseline(ctx context.Context, bench Bench) ([]check.Result, error) {
+	results, err := c.BaselineOf(ctx, c.All(), bench)
+	if err != nil {
+		return nil, err
 	}
+	nothingSpent := recorder.Read(c.recorder, func(s *event.State) bool { return s.Tokens.Counted() == 0 })
+	for i, result := range results {
+		// Later on, a missing program may be the agent's doing, and is a red check like any other.
+		if result.NotFound && nothingSpent {
+			return nil, cannotRun(c.All()[i], strings.Join(strings.Fields(result.Output), " "))
+		}
+	}
+	return results, nil
+}
+
+// BaselineOf is Baseline for some checks. One that lacks its program is merely red.
+func (c *Checks) BaselineOf(ctx context.Context, checks []check.Check, bench Bench) ([]check.Result, error) {
 	if len(checks) == 0 {
-		return nil
+		return nil, nil
 	}
 	now, err := bench.Files().Snapshot()
 	if err != nil {
-		return err
+		return nil, err
 	}
 	out, err := c.playAsItIs(ctx, round{checks: checks, bench: bench, snapshot: now, baseline: true})
-	if err != nil {
-		return err
+	return out.results, err
+}
+
+// WarnIfNothingVerifies tells the user, once, of a run that has neither a check nor a review.
+func (c *Checks) WarnIfNothingVerifies() {
+	if len(c.All()) == 0 && !c.settings.Review && c.recorder.FirstTime("nothing verifies") {
+		c.recorder.Warn("", "There is no check and no review, so finished tasks are unverified. Name a check with --check.")
 	}
-	nothingSpent := recorder.Read(c.recorder, func(s *event.State) bool { return s.Tokens.Counted() == 0 })
-	for i, result := range out.results {
-		// Later on, a missing program may be the agent's doing, and is a red check like any other.
-		if result.NotFound && nothingSpent {
-			return cannotRun(checks[i], strings.Join(strings.Fields(result.Output), " "))
-		}
-	}
-	return nil
 }
 
 // Final sees to it that every check has a result on the tree that the run ends with. That includes those

@@ -76,18 +76,26 @@ func (c *Checks) in(root string) []check.Check {
 	return checks
 }
 
+// searchAsChosen is the search with what the user has unticked and added for this run.
+func (c *Checks) searchAsChosen() check.Search {
+	search := c.search
+	search.Choice = recorder.Read(c.recorder, func(s *event.State) event.ChecksChosen { return s.CheckChoice })
+	return search
+}
+
 // find is in, with all else that the search has found.
 func (c *Checks) find(root string) ([]check.Check, check.Findings) {
 	// A project that a task has moved is found again at its new place. At the old one its checks could never pass.
 	checks := slices.DeleteFunc(c.All(), func(each check.Check) bool { return each.HasLostItsFolder(root) })
-	search := c.search
+	search := c.searchAsChosen()
 	search.Root = root
 	search.Known = checks
 	found := search.Run()
 	for _, each := range found.Checks {
 		// A check's name is often its command, and events carry it as it is.
 		each.Name = c.recorder.Mask(each.Name)
-		if !slices.ContainsFunc(checks, hasName(each.Name)) {
+		// The user has unticked a check by that name, which the search does not know if it was masked.
+		if !slices.ContainsFunc(checks, hasName(each.Name)) && !slices.Contains(search.Skipped(), each.Name) {
 			checks = append(checks, each)
 		}
 	}
@@ -115,7 +123,7 @@ func (c *Checks) ForTask(root string, t event.Task) []check.Check {
 	})
 	for _, gate := range t.Gates {
 		each, err := c.Lookup(root, gate)
-		if err == nil && !slices.ContainsFunc(checks, named(gate)) && !slices.ContainsFunc(c.settings.SkipChecks, each.Named) {
+		if err == nil && !slices.ContainsFunc(checks, named(gate)) && !slices.ContainsFunc(c.searchAsChosen().Skipped(), each.Named) {
 			checks = append(checks, each)
 		}
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/charmbracelet/x/vt"
 	"github.com/creack/pty"
 
+	"ralph/loop/looptest"
 	"ralph/ui/cli/clitest"
 )
 
@@ -26,6 +27,10 @@ type terminal struct {
 func (w *world) open(args ...string) *terminal {
 	w.Helper()
 	const columns, rows = 130, 40
+	// This user has seen the project's checks before.
+	if w.Read(".git/HEAD") != looptest.Absent {
+		w.Write(looptest.Files{".git/ralph/checks-offered": ""})
+	}
 	t := &terminal{process: &process{Cmd: w.command(binary, args...), w: w}, screen: vt.NewEmulator(columns, rows), drained: make(chan struct{})}
 	t.Env = append(t.Env, "TERM=xterm-256color")
 	var err error
