@@ -23,6 +23,8 @@ const (
 	longestWaitForChecks = time.Minute
 	// checksOfferedFile outlasts the runs, which the user may delete.
 	checksOfferedFile = "checks-offered"
+
+	aboutTheTicks = "Ralph verifies each task with the ticked checks."
 )
 
 // checkOffer shows the user the checks of a project's first run, and lets them untick some, add their own, and save that.
@@ -80,7 +82,7 @@ func (o *checkOffer) askUntilSettled(ctx context.Context) (choice int, err error
 	if own := o.options.Settings.AnswerTimeout; own > 0 {
 		timeout = min(timeout, own)
 	}
-	detail := "A task is done only when the ticked checks pass."
+	detail := aboutTheTicks
 	if len(o.list.rows) == 0 {
 		detail = "Ralph found no check here. Add a command that must pass before a task is done, such as the one that runs your tests."
 	}
@@ -100,7 +102,7 @@ func (o *checkOffer) askUntilSettled(ctx context.Context) (choice int, err error
 		}
 		switch {
 		case answer.Choice == event.AddCheck:
-			detail = "A task is done only when the ticked checks pass."
+			detail = aboutTheTicks
 		case len(o.list.rows) > len(asked.Offer.Checks):
 			detail = "What you unticked did the work of other checks, which are now listed too."
 		default:

@@ -150,3 +150,14 @@ func TestChecksAreOfferedOnlyInAnAttendedFirstRunThatDetectsThem(t *testing.T) {
 		})
 	}
 }
+
+func TestARollbackDoesNotBringBackTheResultOfAnUntickedCheck(t *testing.T) {
+	scenario(t, twoChecks("One"), func(w *world) {
+		w.watchFirstRun().stop()
+		s := w.watchFirstRun()
+		s.chooseChecks(event.UseChecks, "", "make lint")
+		s.stop()
+		w.rollBackTo(1)
+		equal(w, w.checkNames(), "make test")
+	})
+}

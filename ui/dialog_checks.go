@@ -39,13 +39,16 @@ func newChecksDialog(theme *look.Theme, question event.Question, send func(event
 }
 
 // firstRowToSee is the newest check if the question is put again, which it is without a deadline.
-// Otherwise it is one that the user has cut short, since they may well want to untick it.
+// Otherwise it is one that the user has cut short or that has failed, which a long list would hide.
 func firstRowToSee(question event.Question) int {
 	rows := question.Offer.Checks
 	if !hasDeadline(question) {
 		return max(len(rows)-1, 0)
 	}
-	return max(slices.IndexFunc(rows, func(row event.OfferedCheck) bool { return row.Result.CutShort }), 0)
+	if cut := slices.IndexFunc(rows, func(row event.OfferedCheck) bool { return row.Result.CutShort }); cut >= 0 {
+		return cut
+	}
+	return max(slices.IndexFunc(rows, func(row event.OfferedCheck) bool { return !row.Result.OK() }), 0)
 }
 
 func (d *checksDialog) questionID() int { return d.question.ID }

@@ -29,7 +29,7 @@ func manyOffered(n int) (rows []event.OfferedCheck) {
 func (d *driver) offerChecks(rows ...event.OfferedCheck) {
 	d.supervise(View{})
 	d.emit("", event.RunStarted{Run: "1", Branch: "ralph/plan", Plan: "PLAN.md"})
-	detail := "A task is done only when the ticked checks pass."
+	detail := "Ralph verifies each task with the ticked checks."
 	if len(rows) == 0 {
 		detail = "Ralph found no check here."
 	}
@@ -94,4 +94,12 @@ func TestACheckBeforeTheFirstTaskCanBeCutShort(t *testing.T) {
 	d.startCheck("")
 	d.keys("c", "y")
 	d.sent(event.CutCheckShort{Name: "make test"})
+}
+
+func TestALongListOfChecksOpensAtTheOneThatFailed(t *testing.T) {
+	d := newDriver(t)
+	rows := manyOffered(30)
+	rows[27].Result.Outcome = event.CheckFailed
+	d.offerChecks(rows...)
+	d.sees("✗ failed", "name-28: npm run typecheck")
 }

@@ -34,9 +34,19 @@ func (ChecksChosen) Type() string { return "checks_chosen" }
 
 func (b ChecksChosen) apply(s *State, _ Event) {
 	s.CheckChoice = b
-	s.Checks = slices.DeleteFunc(s.Checks, func(c CheckFinished) bool { return slices.Contains(b.Unticked, c.Name) })
+	s.Checks = b.ticked(s.Checks)
+	// A rollback would bring back the results that were kept when the run was interrupted before the choice.
+	for n, kept := range s.Results {
+		kept.Checks = b.ticked(kept.Checks)
+		s.Results[n] = kept
+	}
 	for _, name := range b.Unticked {
 		delete(s.Red, name)
 		delete(s.RedTests, name)
 	}
+}
+
+// ticked leaves the list as it is, since clones of a state may share it.
+func (b ChecksChosen) ticked(results []CheckFinished) []CheckFinished {
+	return slices.DeleteFunc(slices.Clone(results), func(c CheckFinished) bool { return slices.Contains(b.Unticked, c.Name) })
 }
