@@ -66,22 +66,26 @@ func (c *Conversation) watch(spec Spec) Spec {
 		if _, replied := body.(event.Used); replied {
 			c.replies++
 			c.answered = true
-			defer c.watchForRut()
 		}
 		spec.Emit(body)
+		c.watchForRut(body)
 	}
 	return watched
 }
 
-// watchForRut is called for each reply of the model's, while Send waits for the session.
-func (c *Conversation) watchForRut() {
-	warn, stop := c.rut.requested()
-	switch {
-	case stop != nil:
-		c.clock.expire(stop)
-	case warn:
+// watchForRut sees all output, while Send waits for the session. It warns as a call ends where it can, since a note cuts a running command loose.
+func (c *Conversation) watchForRut(body event.Body) {
+	_, replied := body.(event.Used)
+	_, callEnded := body.(event.ToolFinished)
+	if (replied || callEnded) && c.rut.takeWarning() {
 		// A warning that does not arrive changes nothing: the model is stopped all the same.
 		_ = c.session.Steer(context.Background(), rutWarning)
+	}
+	if !replied {
+		return
+	}
+	if stuck := c.rut.requested(); stuck != nil {
+		c.clock.expire(stuck)
 	}
 }
 

@@ -13,6 +13,7 @@ const rutWarning = "Your last calls only repeat themselves, or could not be carr
 type rut struct {
 	recent []string // the last two different calls
 	idle   int      // requests since one of them was new
+	warned bool
 }
 
 // acted takes in a call that was carried out.
@@ -20,14 +21,22 @@ func (r *rut) acted(call string) {
 	if !slices.Contains(r.recent, call) {
 		r.recent = append(r.recent[max(len(r.recent)-1, 0):], call)
 		r.idle = 0
+		r.warned = false
 	}
 }
 
-// requested counts a request to the model, and says what follows from it.
-func (r *rut) requested() (warn bool, stop *Fault) {
+// takeWarning is true once for each rut.
+func (r *rut) takeWarning() bool {
+	isDue := r.idle >= requestsBeforeWarning && !r.warned
+	r.warned = r.warned || isDue
+	return isDue
+}
+
+// requested counts a request to the model, and returns why it is the last, or nil.
+func (r *rut) requested() *Fault {
 	r.idle++
-	if r.idle >= 2*requestsBeforeWarning {
-		return false, &Fault{Kind: Stuck, Message: "the model kept repeating a call, or sending calls that could not be carried out"}
+	if r.idle < 2*requestsBeforeWarning {
+		return nil
 	}
-	return r.idle == requestsBeforeWarning, nil
+	return &Fault{Kind: Stuck, Message: "the model kept repeating a call, or sending calls that could not be carried out"}
 }

@@ -62,7 +62,7 @@ func (v *Verifier) findWordingThatPasses(ctx context.Context, claim Claim, check
 	// A check that names none of Ralph's files may just be flaky.
 	if !v.namesRalphsFile(first.Objection) {
 		again, err := v.checkWith(ctx, claim, checks, all.first(), claim.Work.Tree)
-		if err != nil || again.Holds() {
+		if err != nil || again.Holds() || again.wasCutShort() {
 			return again, err
 		}
 	}
@@ -70,7 +70,7 @@ func (v *Verifier) findWordingThatPasses(ctx context.Context, claim Claim, check
 	for _, shorter := range all.tried[1:] {
 		var err error
 		last, err = v.checkWith(ctx, claim, checks, shorter, "")
-		if err != nil {
+		if err != nil || last.wasCutShort() {
 			return last, err
 		}
 		if last.Holds() {

@@ -6,6 +6,7 @@ package verify
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"sync/atomic"
 
@@ -69,6 +70,10 @@ type Verdict struct {
 
 // Holds reports whether the work may land.
 func (v Verdict) Holds() bool { return v.Objection == "" }
+
+func (v Verdict) wasCutShort() bool {
+	return slices.ContainsFunc(v.failed, func(result check.Result) bool { return result.CutShort })
+}
 
 // evidence is what the reviewer is told of a claim, beside its diff.
 type evidence struct {

@@ -126,8 +126,8 @@ func (s *session) runTool(ctx context.Context, call rehearsal.Call) string {
 	if err != nil {
 		output += err.Error()
 	}
-	s.spec.Emit(event.ToolFinished{Call: id, OK: err == nil, Output: output})
 	s.spec.Acted(call.Name + call.Arguments)
+	s.spec.Emit(event.ToolFinished{Call: id, OK: err == nil, Output: output})
 	return output
 }
 

@@ -92,8 +92,10 @@ func (s *session) toolStarted(d *sdk.ToolExecutionStartData) {
 	s.spec.Emit(event.ToolStarted{Role: s.spec.Role, Call: d.ToolCallID, Tool: d.ToolName, Summary: firstWords(summary, summaryLength)})
 }
 
-// waiting matches a call whose purpose is to let time pass.
-var waiting = regexp.MustCompile(`^read_(bash|powershell)|(?i)\bsleep\b`)
+var (
+	readsOutput = regexp.MustCompile(`^read_(bash|powershell)`)
+	sleeps      = regexp.MustCompile(`(?i)\bsleep\b`)
+)
 
 func (s *session) toolEnded(d *sdk.ToolExecutionCompleteData) {
 	tool, isRunning := s.turn.running[d.ToolCallID]
@@ -102,15 +104,18 @@ func (s *session) toolEnded(d *sdk.ToolExecutionCompleteData) {
 	}
 	delete(s.turn.running, d.ToolCallID)
 	took := time.Since(tool.since)
-	s.spec.Emit(toolFinished(d, took))
-	// To wait for a long build takes the same call again and again, and only the time limit bounds that.
 	const longWait = 5 * time.Second
-	if took >= longWait && waiting.MatchString(tool.call) {
-		tool.call += d.ToolCallID
-	}
-	if d.Success {
+	isReading := readsOutput.MatchString(tool.call)
+	switch {
+	case !d.Success:
+	case took >= longWait && (isReading || sleeps.MatchString(tool.call)):
+		// To wait for a long build takes the same call again and again, and only the time limit bounds that.
+		s.spec.Acted(d.ToolCallID)
+	case !isReading:
+		// The runtime reads a background command's output by itself, so that is no sign that the model has moved on.
 		s.spec.Acted(tool.call)
 	}
+	s.spec.Emit(toolFinished(d, took))
 }
 
 func toolFinished(d *sdk.ToolExecutionCompleteData, took time.Duration) event.ToolFinished {

@@ -85,7 +85,12 @@ func TestCopilotsOwnToolsAreWatchedForARut(t *testing.T) {
 	})
 	w.Has(w.Ralph(1, clitest.RunPlan("-n", "1")...), "kept repeating a call")
 	looptest.Equal(t, len(w.Requests(event.Executor)) <= 2*10, true)
-	looptest.Equal(t, strings.Count(w.Told(event.Executor), "only repeat themselves"), 2)
+	last := map[string]string{}
+	for _, r := range w.Requests(event.Executor) {
+		last[r.Task()] = string(r.Raw)
+	}
+	w.Has(last["Repeat"], "only repeat themselves")
+	w.Has(last["Garble"], "only repeat themselves")
 }
 
 func TestTheLiveDemoUsesTheUsersAccountAndEndsWithItsCost(t *testing.T) {
