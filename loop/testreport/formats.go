@@ -160,7 +160,7 @@ var formats = map[string]format{
 
 // nodeLoadError is how Node says that a module is missing, lacks an export or cannot be parsed.
 // Within a test's own failure it is indented, and so not matched.
-var nodeLoadError = regexp.MustCompile(`^(# )?(Error( \[\w+\])?: Cannot find (module|package) |SyntaxError( \[\w+\])?: |Error \[ERR_PACKAGE_PATH_NOT_EXPORTED\])`)
+var nodeLoadError = regexp.MustCompile(`^(# )?(Error( \[\w+\])?: Cannot find (module|package) |SyntaxError( \[\w+\])?: |\w*Error \[ERR_PACKAGE_(PATH_NOT_EXPORTED|IMPORT_NOT_DEFINED)\])`)
 
 func patterns(sources ...string) []*regexp.Regexp {
 	var compiled []*regexp.Regexp
