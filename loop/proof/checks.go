@@ -16,7 +16,7 @@ var (
 	testWord       = regexp.MustCompile(`(?i)(^|[^a-z])(tests?|specs?)($|[^a-z])|^(pytest|unittest|tox|nox|rspec|phpunit|pest|jest|vitest|mocha|ava|tape?|ctest|bats|prove|gotestsum|nextest)$`)
 	// These goals of a build tool include its tests.
 	testingGoal = regexp.MustCompile(`\b(mvnw?\b.* (verify|package|install)|gradlew?\b.* (check|build)|make check|rake)( -|$)`)
-	buildCheck  = regexp.MustCompile(`^(dotnet build|cmake |(npm|pnpm|yarn|bun) (run )?build$|make( build| all)?$)`)
+	buildCheck  = regexp.MustCompile(`^(\S*/)?(dotnet build|cmake |(npm|pnpm|yarn|bun) (run )?build$|make( build| all)?$)`)
 )
 
 // runsTests reports whether a check runs tests, as far as its command and its name show.

@@ -142,6 +142,10 @@ func (w *work) javaScriptCommandFor(e edit) (command javaScriptCommand, found bo
 	if !isTest || !javaScriptExtension.MatchString(path.Ext(e.path)) {
 		return javaScriptCommand{}, false
 	}
+	// Node drops the "./" before it hands a file to its child process, which would then take the name for a flag.
+	if strings.Contains("/"+e.path, "/-") {
+		return javaScriptCommand{}, false
+	}
 	runners := javaScriptRunners
 	imported := slices.IndexFunc(runners, func(r javaScriptRunner) bool { return r.isImportedBy(e) })
 	if imported >= 0 {

@@ -25,14 +25,23 @@ func (l *lab) judge(ctx context.Context, t trial) (Evidence, error) {
 	if reason := whyUnfit(with, without); reason != "" {
 		return none(reason), nil
 	}
+	return l.compare(ctx, t, with, without)
+}
+
+// compare judges a trial that has failed without the change, and has run to its end with it.
+func (l *lab) compare(ctx context.Context, t trial, with, without outcome) (Evidence, error) {
 	biting, err := l.notRedBefore(ctx, t, except(without.Failed, with.Failed))
 	if err != nil {
 		return Evidence{}, err
 	}
-	switch {
-	case len(biting) > 0:
+	if len(biting) > 0 {
 		return Evidence{Result: Proven, Tests: biting}, nil
-	case len(t.ownAmong(with.Failed)) > 0:
+	}
+	stillRed, err := l.notRedBefore(ctx, t, with.Failed)
+	switch {
+	case err != nil:
+		return Evidence{}, err
+	case len(stillRed) > 0:
 		return none(failEitherWay), nil
 	case without.DoesNotCompile && !with.compilesNoMoreThan(without):
 		return l.judgeCompileFailure(ctx, t)
@@ -79,13 +88,20 @@ func (l *lab) notRedBefore(ctx context.Context, t trial, failed []string) ([]str
 	return except(failed, before.Failed), err
 }
 
+// runControl runs a trial's tests as they were before the task, at most once.
 func (l *lab) runControl(ctx context.Context, t trial) (outcome, error) {
 	if t.control == "" {
 		return outcome{passed: true}, nil
 	}
 	control := t.check
 	control.Command = t.control
-	return l.run(ctx, control, beforeTask)
+	key := controlKey{dir: control.Dir, command: control.Command}
+	if before, hasRun := l.controls[key]; hasRun {
+		return before, nil
+	}
+	before, err := l.run(ctx, control, beforeTask)
+	l.controls[key] = before
+	return before, err
 }
 
 // judgeCompileFailure makes sure that the earlier code does not merely miss a dependency which the task has dropped.
@@ -107,9 +123,6 @@ func (l *lab) judgeCompileFailure(ctx context.Context, t trial) (Evidence, error
 func (t trial) judgeUnnamed(with, without outcome) Evidence {
 	switch {
 	case !with.passed && (with.DoesNotCompile || !without.Ran):
-		return none(failEitherWay)
-	case len(with.Failed) > 0 && len(changedTitles(t.files)) == 0:
-		// The task's own cases may be among those that fail either way.
 		return none(failEitherWay)
 	case without.Ran, len(without.Failed) > 0:
 		// The task's tests have passed. What failed is an older test, or a threshold for coverage.

@@ -30,7 +30,11 @@ type lab struct {
 	bench   Bench
 	work    *work
 	showing version
+	// controls are the outcomes of commands as before the task.
+	controls map[controlKey]outcome
 }
+
+type controlKey struct{ dir, command string }
 
 // outcome is what one run of a command gave.
 type outcome struct {

@@ -60,7 +60,8 @@ type Change struct {
 
 // The reasons for None.
 const (
-	noTestChanged    = "no test file was added or changed"
+	noTestFile       = "no test file was added or changed"
+	noTestChanged    = "no test was added or changed"
 	onlyTests        = "nothing but tests changed"
 	onlyDependencies = "nothing but tests and project settings changed"
 	noRunner         = "no check runs the changed tests"
@@ -77,7 +78,7 @@ func Applies(files []gitops.Change) (yes bool, reason string) {
 	sorted := sortFiles(files)
 	switch {
 	case len(sorted.changedTests) == 0:
-		return false, noTestChanged
+		return false, noTestFile
 	case len(sorted.code) > 0:
 		return true, ""
 	case len(sorted.manifests) > 0:
@@ -97,7 +98,7 @@ func Prove(ctx context.Context, change Change, bench Bench) (evidence Evidence, 
 	if err != nil {
 		return Evidence{}, err
 	}
-	l := &lab{bench: bench, work: w}
+	l := &lab{bench: bench, work: w, controls: map[controlKey]outcome{}}
 	defer func() { err = errors.Join(err, l.show(withChange)) }()
 
 	// All the commands are planned first, while the tree still holds the whole change.
