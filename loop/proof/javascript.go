@@ -95,10 +95,12 @@ func (w *work) javaScriptTrials(files []edit) (trials []trial, others []edit) {
 	for _, e := range files {
 		test := w.ownerOfSnapshot(e)
 		command, found := w.javaScriptCommandFor(test)
+		// A snapshot's test may have changed as well, and then has a turn of its own.
+		isTwice := test.path != e.path && slices.Contains(paths(files), test.path)
 		switch {
 		case !found:
 			others = append(others, e)
-		case test == e || !slices.Contains(paths(files), test.path):
+		case !isTwice:
 			byCommand[command] = append(byCommand[command], test)
 		}
 	}

@@ -59,7 +59,7 @@ func whyUnfit(with, without outcome) (reason string) {
 	case with.passed:
 		return ""
 	case !with.Ran, with.DoesNotCompile && len(with.Broken) == 0:
-		return noTestRan
+		return cannotRun
 	case with.Incomplete, len(except(with.Broken, without.Broken)) > 0:
 		return failEitherWay
 	case len(except(with.Failed, without.Failed)) > 0 && !without.DoesNotCompile:

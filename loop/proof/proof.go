@@ -65,6 +65,7 @@ const (
 	onlyTests        = "nothing but tests changed"
 	onlyDependencies = "nothing but tests and project settings changed"
 	noRunner         = "no check runs the changed tests"
+	cannotRun        = "the tests could not be run"
 	noTestRan        = "none of the changed tests ran"
 	failEitherWay    = "the tests fail with the change too"
 	failsElsewhere   = "without the change the check fails before it reaches the tests"
@@ -100,10 +101,18 @@ func Prove(ctx context.Context, change Change, bench Bench) (evidence Evidence, 
 	}
 	l := &lab{bench: bench, work: w, controls: map[controlKey]outcome{}}
 	defer func() { err = errors.Join(err, l.show(withChange)) }()
+	return l.prove(ctx)
+}
 
-	// All the commands are planned first, while the tree still holds the whole change.
-	trials, leftOver := w.narrowTrials()
+// prove tries the commands that run only the changed tests, and then whole checks for what those have left open.
+func (l *lab) prove(ctx context.Context) (Evidence, error) {
+	// The commands are planned first, while the tree still holds the whole change.
+	trials, leftOver := l.work.narrowTrials()
+	if len(trials) == 0 && len(leftOver) == 0 {
+		return none(noTestChanged), nil
+	}
 	var findings []Evidence
+	var maybeNotRun []string
 	for _, t := range trials {
 		finding, err := l.judge(ctx, t)
 		if err != nil {
@@ -111,20 +120,25 @@ func Prove(ctx context.Context, change Change, bench Bench) (evidence Evidence, 
 		}
 		findings = append(findings, finding)
 		// A command that Ralph has put together may lack something that the project's own has.
-		if finding.Reason == noTestRan {
+		switch finding.Reason {
+		case cannotRun:
 			leftOver = append(leftOver, t.files...)
+		case noTestRan, failEitherWay:
+			leftOver = append(leftOver, t.files...)
+			maybeNotRun = append(maybeNotRun, paths(t.files)...)
 		}
 	}
-	if len(trials) == 0 && len(leftOver) == 0 {
-		return none(noTestChanged), nil
-	}
-	for _, t := range w.checkTrials(leftOver) {
+	for _, t := range l.work.checkTrials(leftOver) {
 		if strongest(findings).Result == Proven {
 			break
 		}
 		finding, err := l.judge(ctx, t)
 		if err != nil {
 			return Evidence{}, err
+		}
+		if finding.Result == Unproven {
+			// A check that passes says nothing of tests that are skipped or red when they run alone: it may leave them out.
+			finding.Tests = except(finding.Tests, maybeNotRun)
 		}
 		findings = append(findings, finding)
 	}

@@ -142,9 +142,11 @@ func TestJavaScriptTestsAreProvenOnlyIfTheyBite(t *testing.T) {
 			task: files{"sum.test.js": nodeTests(redJSTest)},
 			want: none("the tests fail with the change too"), runs: 2,
 		},
-		"a test that is skipped": {
-			task: files{"sum.test.js": nodeTests("test.skip('adds', () => {});\n")},
-			want: none("none of the changed tests ran"), runs: 2,
+		"a test that is skipped, though the check passes": {
+			task:   files{"sum.test.js": nodeTests("test.skip('adds', () => {});\n")},
+			before: files{"other-test.js": ""},
+			checks: []string{"node --test other-test.js"},
+			want:   none("none of the changed tests ran"), runs: 3,
 		},
 		"a test of a new module": {
 			task: files{"one.js": "", "sum.test.js": nodeTests("require('./one');", emptyJSTest)},
@@ -205,7 +207,7 @@ func TestOtherTestsAreRunByTheChecksThatRunTests(t *testing.T) {
 		},
 		"a runner that is not installed": {
 			task: files{"tests/sum.sh": bites}, checks: []string{"no-such-runner tests"},
-			want: none("none of the changed tests ran"), runs: 2,
+			want: none("the tests could not be run"), runs: 2,
 		},
 		"a threshold for coverage that only the change meets": {
 			task: files{"tests/sum.sh": summaryOK + bites}, checks: []string{runTests},

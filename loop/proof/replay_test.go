@@ -104,10 +104,12 @@ func checkOut(t *testing.T, repository string) *bench {
 
 var (
 	fixSubject = regexp.MustCompile(`(?i)\b(fix(e[sd])?|bug(fix)?)\b`)
+	// A fix to one of these changes no behaviour, and is rightly unproven.
+	notABug    = regexp.MustCompile(`(?i)typo|spell|lint|warning|comment|style|formatting|\b(docs?|documentation|typ(es?|ings?)|tests?|ci|chore|refactor)\b`)
 	sourceFile = regexp.MustCompile(`\.(go|py|[cm]?[jt]s)$`)
 )
 
-// latestFixes chooses commits by a fixed rule: the subject says "fix" or "bug", lines are added to a test, and other source changes.
+// latestFixes chooses commits by a fixed rule: the subject says that a bug is fixed, lines are added to a test, and other source changes.
 func (b *bench) latestFixes(count int) []string {
 	b.Helper()
 	repo, err := gitops.Open(b.Root())
@@ -119,7 +121,7 @@ func (b *bench) latestFixes(count int) []string {
 	var fixes []string
 	for line := range strings.Lines(b.Git("log", "--min-parents=1", "--max-parents=1", "--format=%H %s", "FETCH_HEAD")) {
 		commit, subject, _ := strings.Cut(line, " ")
-		if len(fixes) == count || !fixSubject.MatchString(subject) {
+		if len(fixes) == count || !fixSubject.MatchString(subject) || notABug.MatchString(subject) {
 			continue
 		}
 		changes, err := repo.Changes(commit+"^", commit)
@@ -166,7 +168,7 @@ func describe(e proof.Evidence) string {
 var (
 	goHead         = regexp.MustCompile(`(?m)^()func Test\w*\(\w+ \*testing\.T\) \{`)
 	pythonHead     = regexp.MustCompile(`(?ms)^( *)(?:async )?def test\w*\(.*?\)(?: -> \w+)?: *$`)
-	javaScriptHead = regexp.MustCompile("(?ms)^( *)(?:it|test)(?:\\.\\w+)*[(`].*?(?:=>|function ?\\([^)]*\\)) \\{$")
+	javaScriptHead = regexp.MustCompile("(?ms)^( *)(?:it|test)(?:\\.\\w+)*(?:\\(\\s*['\"`]|\\.each[(`]).*?(?:=>|function ?\\([^)]*\\)) \\{$")
 )
 
 // emptyTests commits a version in which each new or changed test returns at once.
