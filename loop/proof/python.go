@@ -116,7 +116,8 @@ func changedPythonTests(e edit) []string {
 		}
 		names = append(names, test.Name)
 	}
-	return names
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 var pythonTestName = regexp.MustCompile(`^test\w*$`)

@@ -167,8 +167,9 @@ func describe(e proof.Evidence) string {
 // The heads of tests, up to where their bodies start. They do not rest on the patterns that are being measured.
 var (
 	goHead         = regexp.MustCompile(`(?m)^()func Test\w*\(\w+ \*testing\.T\) \{`)
-	pythonHead     = regexp.MustCompile(`(?ms)^( *)(?:async )?def test\w*\(.*?\)(?: -> \w+)?: *$`)
-	javaScriptHead = regexp.MustCompile("(?ms)^( *)(?:it|test)(?:\\.\\w+)*(?:\\(\\s*['\"`]|\\.each[(`]).*?(?:=>|function ?\\([^)]*\\)) \\{$")
+	pythonHead     = regexp.MustCompile(`(?ms)^( *)(?:async )?def test\w*\(.*?\)(?: -> \w+)?: *(?:#[^\n]*)?$`)
+	javaScriptHead = regexp.MustCompile("(?ms)^( *)(?:it|test)(?:\\.\\w+)*(?:\\(\\s*[^{\\s]|`).*?(?:=>|function ?\\([^)]*\\)) \\{$")
+	expressionHead = regexp.MustCompile(`(?m)^( *)(?:it|test)\(.*=>$`)
 )
 
 // emptyTests commits a version in which each new or changed test returns at once.
@@ -187,7 +188,13 @@ func (b *bench) emptyTests() {
 		case ".py":
 			b.Write(files{file.Path: emptied(before, after, pythonHead, "return")})
 		default:
-			b.Write(files{file.Path: emptied(before, after, javaScriptHead, "return;")})
+			leave := "return;"
+			if strings.Contains(after, "require('tape')") {
+				// Tape fails a test that does not say that it has ended.
+				leave = "return arguments[0].end();"
+			}
+			after = emptied(before, after, javaScriptHead, leave)
+			b.Write(files{file.Path: emptied(before, after, expressionHead, "true ||")})
 		}
 	}
 	b.Git("commit", "--quiet", "--all", "--allow-empty", "--message", "Empty the tests")
