@@ -125,7 +125,7 @@ var version = regexp.MustCompile(`version\d+\.`)
 func (s *simulation) review(r request) reply {
 	hasWork := strings.Contains(r.Prompt, "+++ b/"+looptest.FileOf(r.Task()))
 	if !hasWork || s.erratic.Load() && s.dice.roll(5) == 0 {
-		return pick(s.dice, judge(false, "No."), say("Fine."))
+		return pick(s.dice, judge(false, "Do better"), say("Fine."))
 	}
 	for _, passed := range version.FindAllString(r.Prompt, -1) {
 		s.reviewed.Store(passed, true)

@@ -49,7 +49,7 @@ func (c *Conversation) rideOutLimit(ctx context.Context, fault *Fault, pause, wa
 	case wait > longestWait:
 		resets := time.Now().Add(wait).Format("2006-01-02 15:04 MST")
 		return &Fault{Kind: RateLimited, Message: fmt.Sprintf("rate limit until %s: run again then, or name a --model-fallback. %s", resets, fault.Message)}
-	case waited > longestWait:
+	case fault.Wait == 0 && waited > longestWait:
 		return &Fault{Kind: RateLimited, Message: fmt.Sprintf("a rate limit has lasted for %s: run again later. %s", longestWait, fault.Message)}
 	case wait > 0:
 		c.client.holdOff(fault, wait)
