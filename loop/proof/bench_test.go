@@ -19,6 +19,7 @@ type files = looptest.Files
 // bench is a real repository, whose last commit is the task's work.
 type bench struct {
 	*looptest.World
+	repo   *gitops.Repo
 	runner check.Runner
 	// base is the commit before the task.
 	base string
@@ -33,8 +34,13 @@ func newBench(t *testing.T, committed files) *bench {
 	if err != nil {
 		t.Fatal(err)
 	}
+	world := looptest.NewWorld(t, committed, env)
+	repo, err := gitops.Open(world.Root)
+	world.Must(err)
+	t.Cleanup(func() { repo.Close() })
 	return &bench{
-		World: looptest.NewWorld(t, committed, env),
+		World: world,
+		repo:  repo,
 		// The checks keep the developer's own home, where Go has its cache.
 		runner: check.Runner{Env: os.Environ(), Timeout: 2 * time.Minute},
 		base:   "HEAD^",
@@ -64,11 +70,9 @@ func (b *bench) Run(ctx context.Context, c check.Check, out io.Writer) (bool, er
 // change is the difference between the base and the last commit.
 func (b *bench) change(commands ...string) proof.Change {
 	b.Helper()
-	repo, err := gitops.Open(b.Root())
+	changes, err := b.repo.Changes(b.base, "HEAD")
 	b.Must(err)
-	changes, err := repo.Changes(b.base, "HEAD")
-	b.Must(err)
-	change := proof.Change{Files: changes, Before: func(path string) (string, error) { return repo.File(b.base, path) }}
+	change := proof.Change{Files: changes, Before: func(path string) (string, error) { return b.repo.File(b.base, path) }}
 	for _, command := range commands {
 		change.Checks = append(change.Checks, check.Check{Check: config.Check{Name: command, Command: command}})
 	}

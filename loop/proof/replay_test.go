@@ -112,8 +112,6 @@ var (
 // latestFixes chooses commits by a fixed rule: the subject says that a bug is fixed, lines are added to a test, and other source changes.
 func (b *bench) latestFixes(count int) []string {
 	b.Helper()
-	repo, err := gitops.Open(b.Root())
-	b.Must(err)
 	addsToTest := func(c gitops.Change) bool {
 		return sourceFile.MatchString(c.Path) && testfile.Is(c.Path) && c.Added > 0
 	}
@@ -124,7 +122,7 @@ func (b *bench) latestFixes(count int) []string {
 		if len(fixes) == count || !fixSubject.MatchString(subject) || notABug.MatchString(subject) {
 			continue
 		}
-		changes, err := repo.Changes(commit+"^", commit)
+		changes, err := b.repo.Changes(commit+"^", commit)
 		b.Must(err)
 		if slices.ContainsFunc(changes, addsToTest) && slices.ContainsFunc(changes, isSource) {
 			fixes = append(fixes, commit)
