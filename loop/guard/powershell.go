@@ -2,32 +2,9 @@ package guard
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 )
-
-var (
-	callOperator = regexp.MustCompile(`(?m)(^|[;|]|&&)\s*& `)
-	assigned     = regexp.MustCompile(`(?m)(^|;)\s*\$(\w+) *= *('[^']*'|"[^"]*")?`)
-)
-
-// posixSpelling replaces PowerShell's line continuations, escapes, path separators and variable prefixes.
-var posixSpelling = strings.NewReplacer("`\r\n", " ", "`\n", " ", "`", "", `\`, "/", "$env:", "$", "$Env:", "$", "$null", "/dev/null")
-
-// fromPowerShell rewrites a PowerShell line so that a POSIX shell's parser finds its commands, paths and variables.
-func fromPowerShell(line string) string {
-	line = posixSpelling.Replace(line)
-	line = callOperator.ReplaceAllString(line, "$1 ")
-	return assigned.ReplaceAllStringFunc(line, func(assignment string) string {
-		match := assigned.FindStringSubmatch(assignment)
-		separator, name, value := match[1], match[2], match[3]
-		if value == "" {
-			value = "$(true);" // The value comes from a command, so it cannot be known.
-		}
-		return separator + name + "=" + value
-	})
-}
 
 // cmdlets are PowerShell's commands and their aliases, by the POSIX command that does the same.
 var cmdlets = map[string]string{

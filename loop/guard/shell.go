@@ -22,23 +22,36 @@ type shell struct {
 	vars []string
 }
 
-// Command judges a command line. What cannot be read is let through, and judged by the tree afterwards.
+// Command judges a command line. One that cannot be read is refused, since nothing is known of what it would do.
 func (g *Guard) Command(line string) *Refusal {
 	if runtime.GOOS == "windows" {
-		line = fromPowerShell(line)
+		return g.topShell().powerShell(line)
 	}
-	top := shell{Guard: g, dir: g.Work.Root, vars: os.Environ()}
-	return top.script(line)
+	return g.topShell().script(line)
+}
+
+func (g *Guard) topShell() shell { return shell{Guard: g, dir: g.Work.Root, vars: os.Environ()} }
+
+func unreadable(cause error) *Refusal {
+	return refuse("This command line cannot be read, and so is not run: " + cause.Error() + ". Mend it, or split it into simpler commands.")
 }
 
 // script judges a line in a copy of the shell, so that its folder and variables do not outlast it.
-
 func (s shell) script(line string) *Refusal {
-	file, err := syntax.NewParser().Parse(strings.NewReader(line), "")
+	file, err := syntax.NewParser().Parse(strings.NewReader(strings.ReplaceAll(line, unknown, unknownWord)), "")
 	if err != nil {
-		return nil
+		return unreadable(err)
 	}
 	return s.walk(file)
+}
+
+// powerShell is script for a line of PowerShell.
+func (s shell) powerShell(line string) *Refusal {
+	posix, err := fromPowerShell(strings.ReplaceAll(line, unknown, unknownWord))
+	if err != nil {
+		return unreadable(err)
+	}
+	return s.script(posix)
 }
 
 // walk judges the commands and redirections below a node in order, and stops at the first refusal.
@@ -141,7 +154,14 @@ func (s *shell) judgeCall(words []string) *Refusal {
 	case "sh", "bash", "zsh", "dash":
 		return s.script(shellScript(args))
 	case "pwsh", "powershell":
-		return s.script(powerShellScript(args))
+		return s.powerShell(after(args, "-c", "-command"))
+	case "cmd":
+		// Its quotes, its backslashes and what joins its commands are PowerShell's too.
+		return s.powerShell(after(args, "/c", "/k"))
+	case "invoke-expression", "iex":
+		return s.powerShell(strings.Join(operands(args), " "))
+	case "start-process":
+		return s.powerShell(strings.ReplaceAll(strings.Join(operands(args), " "), ",", " "))
 	case "eval":
 		return s.script(strings.Join(args, " "))
 	case "cd", "pushd", "popd":
@@ -174,11 +194,11 @@ func shellScript(args []string) string {
 	return ""
 }
 
-// powerShellScript is the text that PowerShell is given with -Command, in POSIX spelling, or "".
-func powerShellScript(args []string) string {
+// after is the text that follows one of some options, in any letter case, or "".
+func after(args []string, options ...string) string {
 	for i, arg := range args {
-		if arg == "-c" || strings.EqualFold(arg, "-Command") {
-			return fromPowerShell(strings.Join(args[i+1:], " "))
+		if slices.Contains(options, strings.ToLower(arg)) {
+			return strings.Join(args[i+1:], " ")
 		}
 	}
 	return ""
