@@ -12,6 +12,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/editor"
 
+	"ralph/loop/proc"
 	"ralph/ui/look"
 )
 
@@ -54,7 +55,10 @@ func (c console) run(cmd *exec.Cmd, dir string) error {
 	cmd.Stdin = c.stdin
 	cmd.Stdout = c.stdout
 	cmd.Stderr = c.stderr
-	return cmd.Run()
+	if err := proc.StartForUser(cmd); err != nil {
+		return err
+	}
+	return cmd.Wait()
 }
 
 func (c console) editFile(dir, path string) error {

@@ -23,11 +23,12 @@ func Shell(ctx context.Context, line string) *exec.Cmd {
 
 // Run runs a command from Shell, and then ends whatever it left running.
 func Run(cmd *exec.Cmd) error {
-	if err := cmd.Start(); err != nil {
+	endTree, err := startTree(cmd)
+	if err != nil {
 		return err
 	}
-	err := cmd.Wait()
-	endGroup(cmd)
+	err = cmd.Wait()
+	endTree()
 	if errors.Is(err, exec.ErrWaitDelay) {
 		return nil
 	}

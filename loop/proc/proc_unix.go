@@ -4,7 +4,6 @@ package proc
 
 import (
 	"context"
-	"os"
 	"os/exec"
 	"syscall"
 
@@ -18,16 +17,17 @@ func shell(ctx context.Context, line string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "/bin/sh", "-c", line)
 	// In a session of its own it can neither read the terminal nor be hit by its Ctrl+C.
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
-	cmd.Cancel = func() error {
-		endGroup(cmd)
-		return nil
-	}
 	return cmd
 }
 
-func endGroup(cmd *exec.Cmd) {
-	// The group may be empty by now.
-	_ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL)
+// startTree starts a command from shell. end ends its process group, also once the command has gone.
+func startTree(cmd *exec.Cmd) (end func(), err error) {
+	end = func() { _ = syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) } // The group may be empty by now.
+	cmd.Cancel = func() error {
+		end()
+		return nil
+	}
+	return end, cmd.Start()
 }
 
 // Quote makes text one word of a command line.
@@ -40,20 +40,5 @@ func Quote(text string) string {
 // Contain does nothing here: Reap finds processes by their tag.
 func Contain() error { return nil }
 
-// Reap ends every process that carries the tag.
-func Reap(tag string) {
-	// A process may start another before it dies, so the search is repeated.
-	const maxRounds = 10
-	for range maxRounds {
-		pids := taggedProcesses(tag)
-		if len(pids) == 0 {
-			return
-		}
-		for _, pid := range pids {
-			if pid != os.Getpid() {
-				// The process may have ended by itself.
-				_ = syscall.Kill(pid, syscall.SIGKILL)
-			}
-		}
-	}
-}
+// StartForUser starts a program that is the user's and not the run's, such as their editor. It has no tag, so it outlives Ralph.
+func StartForUser(cmd *exec.Cmd) error { return cmd.Start() }

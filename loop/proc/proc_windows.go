@@ -2,12 +2,13 @@ package proc
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"os/exec"
-	"strconv"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"syscall"
-	"unsafe"
 
 	"golang.org/x/sys/windows"
 )
@@ -19,14 +20,30 @@ func shell(ctx context.Context, line string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "cmd.exe")
 	// cmd.exe does not read its command line by the rules that Go quotes for.
 	cmd.SysProcAttr = &syscall.SysProcAttr{CmdLine: `cmd.exe /d /s /c "` + line + `"`, CreationFlags: windows.CREATE_NEW_PROCESS_GROUP}
-	cmd.Cancel = func() error {
-		return exec.Command("taskkill", "/t", "/f", "/pid", strconv.Itoa(cmd.Process.Pid)).Run()
-	}
 	return cmd
 }
 
-// endGroup has no tree to follow once the shell has gone. The job of Contain ends what is left.
-func endGroup(*exec.Cmd) {}
+// startTree starts a command from shell in a job of its own. end ends all that is in the job, also once the command has gone.
+func startTree(cmd *exec.Cmd) (end func(), err error) {
+	tree, err := newJob()
+	if err != nil {
+		return nil, err
+	}
+	cmd.Cancel = tree.terminate
+	// It must not start a child before it is in the job.
+	cmd.SysProcAttr.CreationFlags |= windows.CREATE_SUSPENDED
+	if err := cmd.Start(); err != nil {
+		tree.close()
+		return nil, err
+	}
+	if err := errors.Join(tree.add(cmd.Process.Pid), resume(cmd.Process.Pid)); err != nil {
+		_ = cmd.Process.Kill() // Wait returns whether or not it was still there.
+		_ = cmd.Wait()
+		tree.close()
+		return nil, fmt.Errorf("start the command in a job: %w", err)
+	}
+	return tree.close, nil
+}
 
 // Quote makes a path one word of a command line.
 func Quote(text string) string {
@@ -39,19 +56,35 @@ func Quote(text string) string {
 // Contain puts Ralph into a job that Windows ends, with every process in it, when Ralph exits or is killed.
 func Contain() error { return contain() }
 
+// container is that job, or nil.
+var container atomic.Pointer[job]
+
 var contain = sync.OnceValue(func() error {
-	job, err := windows.CreateJobObject(nil, nil)
+	made, err := newJob()
 	if err != nil {
 		return err
 	}
-	var limits windows.JOBOBJECT_EXTENDED_LIMIT_INFORMATION
-	limits.BasicLimitInformation.LimitFlags = windows.JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE
-	if _, err := windows.SetInformationJobObject(job, windows.JobObjectExtendedLimitInformation,
-		uintptr(unsafe.Pointer(&limits)), uint32(unsafe.Sizeof(limits))); err != nil {
+	if err := made.add(int(windows.GetCurrentProcessId())); err != nil {
 		return err
 	}
-	return windows.AssignProcessToJobObject(job, windows.CurrentProcess())
+	container.Store(&made)
+	return nil
 })
+
+// StartForUser starts a program that is the user's and not the run's, such as their editor. What it leaves running outlives Ralph.
+func StartForUser(cmd *exec.Cmd) error {
+	contained := container.Load()
+	if contained == nil {
+		return cmd.Start()
+	}
+	// Leaving is allowed only for this moment, since some shells leave any job that lets them.
+	if err := contained.limit(windows.JOB_OBJECT_LIMIT_BREAKAWAY_OK); err != nil {
+		return err
+	}
+	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_BREAKAWAY_FROM_JOB}
+	err := cmd.Start()
+	return errors.Join(err, contained.limit(0))
+}
 
 // Reap does nothing here: the job of Contain ends the processes.
 func Reap(string) {}
