@@ -16,7 +16,6 @@ import (
 
 	"ralph/loop/event"
 	"ralph/loop/proc"
-	"ralph/loop/testreport"
 )
 
 // Runner runs checks, and remembers what each gave on which tree.
@@ -73,7 +72,7 @@ func (r *Runner) Run(ctx context.Context, c Check, on Subject, emit func(event.B
 	emit(event.CheckStarted{Name: c.Name, Command: c.Command})
 	output := &trimmer{show: func(tail string) { emit(event.CheckOutput{Name: c.Name, Output: tail}) }}
 	started := time.Now()
-	var tests testreport.Reader
+	var tests testOutput
 	err := r.Stream(ctx, c, on.Root, io.MultiWriter(output, &tests))
 	result.Took = time.Since(started)
 	// The exit code is not looked at, since a program may answer the signal with 0. Nor is the failure
@@ -93,18 +92,12 @@ func (r *Runner) Run(ctx context.Context, c Check, on Subject, emit func(event.B
 		result.NotFound = exited && exit.ExitCode() == proc.NotFound
 		result.Stopped = !exited
 		result.Output = output.String() + "(" + err.Error() + ")"
-		result.TestReport = describeTests(tests.Report(), result.Stopped)
+		if exited {
+			result.TestReport = tests.report()
+		}
 	}
 	result.Outcome = r.remember(c, on, err == nil)
 	return result, nil
-}
-
-// describeTests names no test unless it can name all that failed, since a part of the list could not be compared with another.
-func describeTests(report testreport.Report, stopped bool) event.TestReport {
-	if report.Incomplete || stopped {
-		return event.TestReport{}
-	}
-	return event.TestReport{FailedTests: report.Failed, DoesNotBuild: report.DoesNotCompile}
 }
 
 // recallPass returns "" for a check that has not passed on the subject.
