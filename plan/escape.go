@@ -29,8 +29,13 @@ func escapeListItem(text string, budget int) string {
 	words := spanOrWord.FindAllString(text, -1)
 	for i, word := range words {
 		word = strings.TrimSuffix(word, " ")
-		if !isSpan.MatchString(word) && markup.MatchString(word) || i == 0 && opensBlock.MatchString(word) {
+		switch {
+		case i == 0 && opensBlock.MatchString(word):
 			word = codeSpan(word)
+		case !isSpan.MatchString(word) && markup.MatchString(word):
+			// What ends the sentence is no part of the code.
+			code := strings.TrimRight(word, ".,")
+			word = codeSpan(code) + word[len(code):]
 		}
 		words[i] = word
 	}

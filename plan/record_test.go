@@ -91,7 +91,7 @@ func TestAModelCannotForgeProgress(t *testing.T) {
 func TestMarkupInAnEntryIsQuotedAndPlainWordsAreNot(t *testing.T) {
 	for text, want := range map[string]string{
 		"Add *emphasis* to snake_case (`go test ./...`).": "Add `*emphasis*` to snake_case (`go test ./...`).",
-		"1. See https://example.com, or C#":               "`1.` See `https://example.com,` or `C#`",
+		"1. See https://example.com, or C#":               "`1.` See `https://example.com`, or `C#`",
 		"a ` b":                                           "a `'` b",
 	} {
 		equal(t, escapeListItem(text, remarkBudget), want)

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 	"time"
@@ -41,11 +42,21 @@ func (b *banners) clearNotices() { b.notices = nil }
 func (b *banners) warn(text string) { b.add(event.Notice{Warning: true, Text: text}, time.Time{}) }
 
 func (b *banners) add(notice event.Notice, at time.Time) {
-	b.notices = slices.DeleteFunc(b.notices, func(old datedNotice) bool { return old.notice == notice })
+	// A notice that only has newer figures, as of a copy's progress, takes the older one's place.
+	b.notices = slices.DeleteFunc(b.notices, func(old datedNotice) bool {
+		return old.notice == notice || !notice.Warning && withoutFigures(old.notice) == withoutFigures(notice)
+	})
 	b.notices = append(b.notices, datedNotice{notice: notice, at: at})
 	if len(b.notices) > maxNotices {
 		b.notices = b.notices[1:]
 	}
+}
+
+var figures = regexp.MustCompile(`\d[\d,]*`)
+
+func withoutFigures(notice event.Notice) event.Notice {
+	notice.Text = figures.ReplaceAllString(notice.Text, "")
+	return notice
 }
 
 func (b *banners) observe(e event.Event, run *runState, sel selection) {

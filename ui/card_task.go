@@ -132,7 +132,10 @@ func reviewAtAGlance(theme *look.Theme, task *event.Task) []string {
 
 // proofWord is the result of a proof that was tried.
 func proofWord(theme *look.Theme, proof event.Proof) string {
-	if proof.Result == event.Proven {
+	switch {
+	case proof.DoesNotCompile:
+		return theme.Dim.On("compile only")
+	case proof.Result == event.Proven:
 		return theme.Good.On(string(proof.Result))
 	}
 	return theme.Warn.On(string(proof.Result))

@@ -2,6 +2,7 @@ package verify
 
 import (
 	"context"
+	"path"
 	"slices"
 	"strings"
 
@@ -60,11 +61,30 @@ func (c *Checks) Final(ctx context.Context, bench Bench) error {
 	}
 	results := recorder.Read(c.recorder, func(s *event.State) []event.CheckFinished { return slices.Clone(s.Checks) })
 	results = slices.DeleteFunc(results, func(result event.CheckFinished) bool { return result.Tree != now.Tree })
-	if !slices.ContainsFunc(checks, func(each check.Check) bool { return !isGreen(results, each.Name) }) {
+	due := dueAtTheEnd(checks, results)
+	if len(due) == 0 {
 		return nil
 	}
-	_, err = c.playAsItIs(ctx, round{checks: checks, bench: bench, snapshot: now})
+	_, err = c.playAsItIs(ctx, round{checks: due, bench: bench, snapshot: now})
 	return err
+}
+
+// dueAtTheEnd are the checks that some results do not settle, each with those before it in its folder, which may build what it needs.
+func dueAtTheEnd(checks []check.Check, results []event.CheckFinished) []check.Check {
+	var due []check.Check
+	dueIn := map[string]bool{}
+	for _, each := range slices.Backward(checks) {
+		isSettled := slices.ContainsFunc(results, func(result event.CheckFinished) bool {
+			return result.Name == each.Name && (result.OK() || result.RedBefore)
+		})
+		dir := path.Clean(each.Dir)
+		dueIn[dir] = dueIn[dir] || !isSettled
+		if dueIn[dir] {
+			due = append(due, each)
+		}
+	}
+	slices.Reverse(due)
+	return due
 }
 
 // PassingOnlyIn names a check that is red in the run's workspace and passes in the user's checkout, or returns "".
