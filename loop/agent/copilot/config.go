@@ -1,7 +1,6 @@
 package copilot
 
 import (
-	"regexp"
 	"slices"
 
 	sdk "github.com/github/copilot-sdk/go"
@@ -15,32 +14,13 @@ var (
 	unusedTools = []string{
 		"sql", "task", "read_agent", "list_agents", "write_agent", "list_bash", "list_powershell",
 		"report_intent", "update_todo", "store_memory", "fetch_copilot_cli_documentation",
+		"run_dynamic_workflow", "dynamic_workflows_manage",
 	}
 	changingTools = []string{
 		"bash", "read_bash", "write_bash", "stop_bash", "powershell", "read_powershell", "write_powershell", "stop_powershell",
 		"create", "edit", "apply_patch", "str_replace_editor", "web_fetch", "web_search", "skill",
 	}
-	// Worked examples that repeat the sentence above them, and the advice on processes
-	// that outlive the session, which Ralph never lets happen.
-	needlessAdvice = regexp.MustCompile("(?s)<example>.*?</example>\n|\\* Use with `mode=\"async\", detach: true` when:\n(?:  [^\n]*\n)*")
 )
-
-// sections trims the vendor's prompt to what the role can use. Its safety rules
-// and the project's instruction files always stay.
-func sections(role event.Role) map[string]sdk.SectionOverride {
-	remove := sdk.SectionOverride{Action: sdk.SectionActionRemove}
-	// Tone is about chatting with a user; the last instructions are about when to stop, which the role's own say.
-	trimmed := map[string]sdk.SectionOverride{sdk.SectionTone: remove, sdk.SectionLastInstructions: remove}
-	if role == event.Executor {
-		trimmed[sdk.SectionToolInstructions] = sdk.SectionOverride{Transform: func(text string) (string, error) {
-			return needlessAdvice.ReplaceAllString(text, ""), nil
-		}}
-	} else {
-		trimmed[sdk.SectionCodeChangeRules] = remove
-		trimmed[sdk.SectionGuidelines] = remove
-	}
-	return trimmed
-}
 
 // config is how the runtime is asked for a session.
 func (s *session) config(spec agent.Spec) (*sdk.SessionConfig, error) {
@@ -51,7 +31,7 @@ func (s *session) config(spec agent.Spec) (*sdk.SessionConfig, error) {
 		Model:                 s.runtime.model(spec.Model),
 		Provider:              s.runtime.provider,
 		ReasoningEffort:       spec.Settings.ReasoningEffort,
-		SystemMessage:         &sdk.SystemMessageConfig{Mode: "customize", Sections: sections(spec.Role), Content: spec.Instructions},
+		SystemMessage:         &sdk.SystemMessageConfig{Mode: "customize", Sections: sections(spec), Content: spec.Instructions},
 		ExcludedTools:         slices.Concat(unusedTools, changingTools),
 		IncludedBuiltinSkills: []string{},
 		OnEvent:               s.onEvent,
