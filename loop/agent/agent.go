@@ -74,6 +74,8 @@ type Reply struct {
 	Said string
 	// Call is nil if the model stopped without calling one of Ralph's tools.
 	Call *Call
+	// CommandRuns says that the model has stopped, and a command of its was waited for in vain.
+	CommandRuns bool
 }
 
 // Spec describes a session. Its functions are called only from within Send, and one at a time.
@@ -96,6 +98,9 @@ type Spec struct {
 	// Acted is for a Session to call when one of the agent's own tools has been carried out, even if as a command that failed.
 	// Calls that are the same have the same text. Client sets it.
 	Acted func(call string)
+	// Waits is for a Session to call when the model has stopped with these words while a command of its runs on,
+	// whose end will wake it. If the context then ends with a Stalled fault, Send returns a Reply. Client sets it.
+	Waits func(said string)
 
 	// Timeout limits the session's time, and Stall the model's silence. Zero is no limit.
 	// Time spent in Ralph's tools, or waiting for the user, counts for neither.

@@ -23,6 +23,24 @@ type clock struct {
 	tools map[string]bool
 }
 
+// longestPatience is how long a model that has stopped is left to wait for a command. Nothing tells
+// a slow build from a server that never ends, so the wait is long for the one and bounded for the other.
+const longestPatience = 10 * time.Minute
+
+// patience leaves time within the limit to remind the model, and to wait once more.
+func (c *clock) patience() time.Duration {
+	if c.timeout == 0 {
+		return longestPatience
+	}
+	return min(c.timeout/3, longestPatience)
+}
+
+// allowSilence puts another time in the place of the stall timeout, until the model's next sign of life.
+func (c *clock) allowSilence(allowed time.Duration) {
+	c.stop()
+	c.startWith(allowed)
+}
+
 func newClock(timeout, stall time.Duration) *clock {
 	return &clock{
 		timeout:  timeout,
@@ -46,12 +64,14 @@ func (c *clock) run(ctx context.Context) (timed context.Context, finish func()) 
 }
 
 // start counts time from now, and takes now for the model's last sign of life.
-func (c *clock) start() {
+func (c *clock) start() { c.startWith(c.stall) }
+
+func (c *clock) startWith(stall time.Duration) {
 	if c.expire == nil {
 		return
 	}
 	c.since = time.Now()
-	wait, fault := c.nextLimit()
+	wait, fault := c.nextLimit(stall)
 	if fault != nil {
 		expire := c.expire
 		c.timer = time.AfterFunc(wait, func() { expire(fault) })
@@ -69,12 +89,12 @@ func (c *clock) stop() {
 }
 
 // nextLimit is the limit that will be reached first if nothing happens, and how soon. The fault is nil if there is none.
-func (c *clock) nextLimit() (time.Duration, *Fault) {
+func (c *clock) nextLimit(stall time.Duration) (time.Duration, *Fault) {
 	left := c.timeout - c.worked
-	mayStall := c.stall > 0 && len(c.tools) == 0
+	mayStall := stall > 0 && len(c.tools) == 0
 	switch {
-	case mayStall && (c.timeout == 0 || c.stall < left):
-		return c.stall, c.stalled
+	case mayStall && (c.timeout == 0 || stall < left):
+		return stall, c.stalled
 	case c.timeout > 0:
 		return left, c.timedOut
 	}

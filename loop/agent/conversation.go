@@ -3,6 +3,7 @@ package agent
 import (
 	"context"
 	"errors"
+	"fmt"
 	"sync"
 	"time"
 
@@ -54,6 +55,7 @@ func (c *Conversation) watch(spec Spec) Spec {
 		c.clock.start()
 	}
 	watched.Acted = c.rut.acted
+	watched.Waits = c.awaitCommand
 	watched.Permit = func(ctx context.Context, action Action) string {
 		c.clock.stop()
 		defer c.clock.start()
@@ -71,6 +73,18 @@ func (c *Conversation) watch(spec Spec) Spec {
 		c.watchForRut(body)
 	}
 	return watched
+}
+
+// awaitCommand lets a model that has stopped wait for its command, unless its last words were a claim.
+// The agent wakes it at no cost, where a prompt of Ralph's may be billed.
+func (c *Conversation) awaitCommand(said string) {
+	if claimInWords(said).Kind == Finished {
+		c.clock.expire(c.clock.stalled)
+		return
+	}
+	patience := c.clock.patience()
+	c.spec.Emit(event.Notice{Text: fmt.Sprintf("The agent waits for a command in the background, for up to %s.", patience.Round(time.Second))})
+	c.clock.allowSilence(patience)
 }
 
 // watchForRut sees all output, while Send waits for the session. It warns as a call ends where it can, since a note cuts a running command loose.

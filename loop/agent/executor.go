@@ -13,6 +13,8 @@ type Claim struct {
 	Text string
 	// Learnings are facts about the project that would save later tasks time.
 	Learnings []string
+	// CommandRuns is Reply.CommandRuns.
+	CommandRuns bool
 }
 
 // ClaimKind is how the executor stopped.
@@ -104,7 +106,9 @@ func (e *Executor) Work(ctx context.Context, text string) (Claim, error) {
 			return Claim{}, err
 		}
 		if reply.Call == nil {
-			return claimInWords(reply.Said), nil
+			claim := claimInWords(reply.Said)
+			claim.CommandRuns = reply.CommandRuns
+			return claim, nil
 		}
 		claim, mistake := e.claimInCall(reply.Call)
 		if mistake == "" {

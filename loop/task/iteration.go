@@ -117,6 +117,7 @@ func (it iteration) converse(ctx context.Context, talk conversation, emit func(e
 				result.text = cmp.Or(result.text, prod.outcome())
 				return result, nil
 			}
+			text += adviceOnCommands(claim)
 			continue
 		}
 		it.sessions.prepareNext()
@@ -131,6 +132,14 @@ func (it iteration) converse(ctx context.Context, talk conversation, emit func(e
 			claims++
 		}
 	}
+}
+
+// adviceOnCommands is for an agent that may think that it was woken by the end of its command.
+func adviceOnCommands(stopped agent.Claim) string {
+	if !stopped.CommandRuns {
+		return ""
+	}
+	return "\n\nA command of yours is still running. If you need its result, wait for it by reading its output with a long delay."
 }
 
 // goesOn reports whether the conversation that has made so many claims hears the ruling on the last.

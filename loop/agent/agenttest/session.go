@@ -22,16 +22,24 @@ import (
 // StatusDied in a rehearsal.Fault makes the agent die, which no HTTP status says.
 const StatusDied = -1
 
+const backgroundTool = "background"
+
+// Background stands for a silent command that runs in the background for so long. It is no process, so that it keeps to a test's clock.
+func Background(lasts time.Duration) rehearsal.Reply {
+	return rehearsal.Use(backgroundTool, rehearsal.Args{"lasts": lasts.String()})
+}
+
 type session struct {
 	agent *Agent
 	spec  agent.Spec
 	notes chan string
 
-	request rehearsal.Request // the next one
-	calls   []rehearsal.Call  // what is left of the last reply
-	isPaid  bool              // the prompt that is being answered has been billed
-	inCall  bool              // the next message is the result of a call
-	started int               // how many of its own tools it has run
+	request    rehearsal.Request // the next one
+	calls      []rehearsal.Call  // what is left of the last reply
+	isPaid     bool              // the prompt that is being answered has been billed
+	inCall     bool              // the next message is the result of a call
+	background <-chan time.Time  // tells of the end of a command in the background, or is nil
+	started    int               // how many of its own tools it has run
 }
 
 func newSession(a *Agent, spec agent.Spec) *session {
@@ -50,8 +58,11 @@ func (s *session) Send(ctx context.Context, message agent.Message) (agent.Reply,
 	for ctx.Err() == nil {
 		if len(s.calls) == 0 {
 			reply, err := s.askModel(ctx)
-			if err != nil || len(reply.Calls) == 0 {
-				return agent.Reply{Said: reply.Text}, err
+			if err != nil {
+				return agent.Reply{}, err
+			}
+			if len(reply.Calls) == 0 && !s.isWoken(ctx, reply.Text) {
+				return s.stopped(ctx, reply.Text)
 			}
 			s.calls = reply.Calls
 			continue
@@ -65,6 +76,31 @@ func (s *session) Send(ctx context.Context, message agent.Message) (agent.Reply,
 		s.request.Last = s.runTool(ctx, call)
 	}
 	return agent.Reply{}, context.Cause(ctx)
+}
+
+// isWoken waits for the command in the background, if there is one, and reports whether it has ended.
+func (s *session) isWoken(ctx context.Context, said string) bool {
+	if s.background == nil {
+		return false
+	}
+	s.spec.Waits(said)
+	select {
+	case <-s.background:
+		s.background = nil
+		s.request.Last = "The command has ended."
+		s.spec.Alive()
+		return true
+	case <-ctx.Done():
+		return false
+	}
+}
+
+// stopped is the end of a turn without a call.
+func (s *session) stopped(ctx context.Context, said string) (agent.Reply, error) {
+	if cause := context.Cause(ctx); cause != nil && !agent.IsFault(cause, agent.Stalled) {
+		return agent.Reply{}, cause
+	}
+	return agent.Reply{Said: said, CommandRuns: s.background != nil}, nil
 }
 
 func (s *session) askModel(ctx context.Context) (rehearsal.Reply, error) {
@@ -117,6 +153,11 @@ func (s *session) runTool(ctx context.Context, call rehearsal.Call) string {
 	var arguments rehearsal.Args
 	if err := json.Unmarshal([]byte(call.Arguments), &arguments); err != nil {
 		return err.Error()
+	}
+	if call.Name == backgroundTool {
+		lasts, _ := time.ParseDuration(arguments["lasts"]) // Background has written it.
+		s.background = time.After(lasts)
+		return "The command has started."
 	}
 	s.started++
 	id := "call-" + strconv.Itoa(s.started)

@@ -78,7 +78,7 @@ func (s *session) toolStarted(d *sdk.ToolExecutionStartData) {
 		return
 	}
 	raw, _ := json.Marshal(d.Arguments) // The arguments came as JSON, so they can be encoded again.
-	var args struct{ Command, Pattern, Path, URL, Mode string }
+	var args struct{ Command, Pattern, Path, URL string }
 	_ = json.Unmarshal(raw, &args) // Arguments of another shape are shown as they are.
 	if rel, err := filepath.Rel(s.spec.Dir, args.Path); err == nil && filepath.IsLocal(rel) {
 		args.Path = rel
@@ -86,9 +86,6 @@ func (s *session) toolStarted(d *sdk.ToolExecutionStartData) {
 	subject := cmp.Or(args.Command, args.Pattern, args.Path, args.URL, string(raw))
 	summary := strings.Join(strings.Fields(subject), " ")
 	s.turn.running[d.ToolCallID] = runningTool{since: time.Now(), call: d.ToolName + string(raw)}
-	if args.Mode == "async" {
-		s.turn.hasServer = true
-	}
 	s.spec.Emit(event.ToolStarted{Role: s.spec.Role, Call: d.ToolCallID, Tool: d.ToolName, Summary: firstWords(summary, summaryLength)})
 }
 

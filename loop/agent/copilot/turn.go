@@ -17,10 +17,10 @@ type turn struct {
 	failure   serverSaid // of the last call to the model, if that failed
 	fault     *agent.Fault
 
-	begun     bool // until then, word that the session is idle is about the turn before
-	hasServer bool // the model has started a command that is meant to keep running
-	yielded   bool // the model has stopped, though a command may still run
-	over      bool
+	begun   bool // until then, word that the session is idle is about the turn before
+	yielded bool // the model has stopped, though a command may still run
+	waits   bool // the Spec has been told that it waits for that command
+	over    bool
 }
 
 type runningTool struct {
@@ -35,9 +35,8 @@ func newTurn() *turn {
 const (
 	// pingAfter is how long a runtime may be silent before it is asked whether it is there.
 	pingAfter = 250 * time.Millisecond
-	// serverGrace is how long a model that has stopped is waited for while its server runs on.
-	// The runtime would never call such a session idle.
-	serverGrace = 2 * time.Second
+	// idleGrace is how soon after the model has stopped the runtime calls the session idle, unless a command still runs.
+	idleGrace = time.Second
 )
 
 // follow handles what the runtime sends until the model stops or calls one of Ralph's tools.
@@ -50,7 +49,7 @@ func (s *session) follow(ctx context.Context) (agent.Reply, error) {
 		switch {
 		case t.yielded && agent.IsFault(context.Cause(ctx), agent.Stalled):
 			// The model has had its say, and only a command of its keeps the session from being idle.
-			return agent.Reply{Said: t.said}, nil
+			return agent.Reply{Said: t.said, CommandRuns: true}, nil
 		case ctx.Err() != nil:
 			return agent.Reply{}, context.Cause(ctx)
 		case t.fault != nil:
@@ -83,6 +82,7 @@ func (s *session) handle(ctx context.Context, item inboxItem) {
 		return
 	}
 	s.spec.Alive()
+	s.turn.waits = false
 	switch item := item.(type) {
 	case toolCall:
 		s.turn.calls = append(s.turn.calls, item)
@@ -102,13 +102,14 @@ func (t *turn) isServerOutput(item inboxItem) bool {
 	return isOutput && t.running[output.ToolCallID].since.IsZero()
 }
 
-// checkSilence ends a turn that the runtime would never end by itself.
+// checkSilence finds out what the runtime does not report: that the model waits for a command, or that the runtime is gone.
 func (s *session) checkSilence(ctx context.Context) {
 	t := s.turn
 	silence := time.Since(t.heardAt)
 	switch {
-	case t.yielded && t.hasServer && silence >= serverGrace:
-		t.over = true
+	case t.yielded && !t.waits && silence >= idleGrace:
+		t.waits = true
+		s.spec.Waits(t.said)
 	case silence >= pingAfter && s.isLost(ctx):
 		t.fault = &agent.Fault{Kind: agent.Died, Message: "the Copilot runtime stopped"}
 	}
