@@ -107,9 +107,11 @@ type Spec struct {
 	Timeout, Stall time.Duration
 }
 
-// Action is a shell command that the agent wants to run, or a file that it wants to write or delete.
+// Action is a shell command that the agent wants to run, or a file that it wants to write, rename or delete.
 type Action struct {
 	Command string
 	Path    string
 	Delete  bool
+	// MovedFrom is where the file at Path was before, if the action renames it.
+	MovedFrom string
 }

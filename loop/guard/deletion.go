@@ -89,11 +89,16 @@ func (g *Guard) existedBeforeRun(path string, entry fs.DirEntry) bool {
 	return err == nil && info.ModTime().Before(g.Since)
 }
 
-// move judges a rename, and remembers it: a file that is then rewritten would not look renamed to git.
+// move is Rename for a command, whose target may be the folder to move into.
 func (g *Guard) move(from, to string) *Refusal {
 	if isDir(to) {
 		to = filepath.Join(to, filepath.Base(from))
 	}
+	return g.Rename(from, to)
+}
+
+// Rename judges a rename, and remembers it: a file that is then rewritten would not look renamed to git.
+func (g *Guard) Rename(from, to string) *Refusal {
 	if refusal := g.Write(to); refusal != nil {
 		return refusal
 	}
@@ -104,6 +109,12 @@ func (g *Guard) move(from, to string) *Refusal {
 	}
 	if g.renamed == nil {
 		g.renamed = map[string]string{}
+	}
+	// A file that is renamed twice lives on under its last name.
+	for first, latest := range g.renamed {
+		if latest == source {
+			g.renamed[first] = target
+		}
 	}
 	g.renamed[source] = target
 	return g.checkBounds(source, sourcePlace)

@@ -54,6 +54,8 @@ func consult(rules *guard.Guard, action agent.Action) *guard.Refusal {
 	switch {
 	case action.Command != "":
 		return rules.Command(action.Command)
+	case action.MovedFrom != "":
+		return rules.Rename(action.MovedFrom, action.Path)
 	case action.Delete:
 		return rules.Delete(action.Path)
 	}

@@ -182,7 +182,12 @@ func (c *call) drawOutput(theme *look.Theme, bar string, width int) []string {
 	}
 	var lines []string
 	if c.isDiff {
-		for _, file := range diff.Parse(output) {
+		files := diff.Parse(output)
+		for _, file := range files {
+			// The call's own line names the file, unless there is more to say than its name.
+			if len(files) > 1 || file.Status == "renamed" || file.Status == "deleted" {
+				lines = append(lines, diff.Row(theme, file, width))
+			}
 			lines = append(lines, diff.Draw(theme, file.Lines, width)...)
 		}
 	}

@@ -2,7 +2,6 @@ package copilot
 
 import (
 	"context"
-	"slices"
 
 	sdk "github.com/github/copilot-sdk/go"
 	"github.com/github/copilot-sdk/go/rpc"
@@ -46,23 +45,4 @@ func refusal(ctx context.Context, spec agent.Spec, request sdk.PermissionRequest
 		}
 	}
 	return ""
-}
-
-// actions lists what a request would do to files. One patch may write some and delete others.
-func actions(request sdk.PermissionRequest) []agent.Action {
-	switch r := request.(type) {
-	case *rpc.PermissionRequestShell:
-		return []agent.Action{{Command: r.FullCommandText}}
-	case *rpc.PermissionRequestWrite:
-		actions := []agent.Action{{Path: r.FileName}}
-		for _, edit := range r.FileEdits {
-			if edit.After != nil {
-				actions = append(actions, agent.Action{Path: edit.After.Path})
-			} else if edit.Before != nil {
-				actions = append(actions, agent.Action{Path: edit.Before.Path, Delete: true})
-			}
-		}
-		return slices.Compact(actions)
-	}
-	return nil
 }

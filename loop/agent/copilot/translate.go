@@ -3,7 +3,6 @@ package copilot
 import (
 	"cmp"
 	"encoding/json"
-	"path/filepath"
 	"regexp"
 	"strings"
 	"time"
@@ -80,12 +79,11 @@ func (s *session) toolStarted(d *sdk.ToolExecutionStartData) {
 	raw, _ := json.Marshal(d.Arguments) // The arguments came as JSON, so they can be encoded again.
 	var args struct{ Command, Pattern, Path, URL string }
 	_ = json.Unmarshal(raw, &args) // Arguments of another shape are shown as they are.
-	if rel, err := filepath.Rel(s.spec.Dir, args.Path); err == nil && filepath.IsLocal(rel) {
-		args.Path = rel
-	}
-	subject := cmp.Or(args.Command, args.Pattern, args.Path, args.URL, string(raw))
+	patchText, _ := d.Arguments.(string)
+	patch := readPatch(patchText, s.spec.Dir)
+	subject := cmp.Or(patch.summary(), args.Command, args.Pattern, relativeTo(s.spec.Dir, args.Path), args.URL, string(raw))
 	summary := strings.Join(strings.Fields(subject), " ")
-	s.turn.running[d.ToolCallID] = runningTool{since: time.Now(), call: d.ToolName + string(raw)}
+	s.turn.running[d.ToolCallID] = runningTool{since: time.Now(), call: d.ToolName + string(raw), patch: patch}
 	s.spec.Emit(event.ToolStarted{Role: s.spec.Role, Call: d.ToolCallID, Tool: d.ToolName, Summary: firstWords(summary, summaryLength)})
 }
 
@@ -112,10 +110,10 @@ func (s *session) toolEnded(d *sdk.ToolExecutionCompleteData) {
 		// The runtime reads a background command's output by itself, so that is no sign that the model has moved on.
 		s.spec.Acted(tool.call)
 	}
-	s.spec.Emit(toolFinished(d, took))
+	s.spec.Emit(toolFinished(d, took, s.spec.Dir))
 }
 
-func toolFinished(d *sdk.ToolExecutionCompleteData, took time.Duration) event.ToolFinished {
+func toolFinished(d *sdk.ToolExecutionCompleteData, took time.Duration, dir string) event.ToolFinished {
 	result := value(d.Result)
 	finished := event.ToolFinished{Call: d.ToolCallID, OK: d.Success, Took: took, Output: cmp.Or(value(d.Error).Message, result.Content)}
 	for _, content := range result.Contents {
@@ -131,14 +129,16 @@ func toolFinished(d *sdk.ToolExecutionCompleteData, took time.Duration) event.To
 			finished.Output = finished.Output[:i]
 		}
 	}
-	_, hunks, hasDiff := strings.Cut(value(result.DetailedContent), "\n@@")
-	if hasDiff && len(d.FileEdits) > 0 {
-		finished.Diff = true
-		finished.Output = "@@" + hunks
-		finished.Added = strings.Count(hunks, "\n+")
-		finished.Removed = strings.Count(hunks, "\n-")
-	}
 	finished.Output = lastLines(finished.Output, keptOutput)
+	if len(d.FileEdits) == 0 || !d.Success {
+		return finished
+	}
+	if edit := readEditDiff(value(result.DetailedContent), dir); edit.text != "" {
+		finished.Diff = true
+		finished.Output = firstLines(edit.text, keptOutput)
+		finished.Added = edit.added
+		finished.Removed = edit.removed
+	}
 	return finished
 }
 
@@ -149,13 +149,20 @@ const (
 	summaryLength = 1 << 10
 )
 
-// lastLines and firstWords cut between lines and words, where no secret is split past masking.
+// lastLines, firstLines and firstWords cut between lines and words, where no secret is split past masking.
 func lastLines(text string, size int) string {
 	if len(text) <= size {
 		return text
 	}
 	_, rest, _ := strings.Cut(text[len(text)-size:], "\n")
 	return "…\n" + rest
+}
+
+func firstLines(text string, size int) string {
+	if len(text) <= size {
+		return text
+	}
+	return text[:strings.LastIndex(text[:size], "\n")+1] + "…"
 }
 
 func firstWords(text string, size int) string {

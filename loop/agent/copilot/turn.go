@@ -12,6 +12,7 @@ type turn struct {
 	running   map[string]runningTool // the runtime's own tools at work, by call
 	announced map[string]bool        // the calls of Ralph's tools that the runtime has reported
 	calls     []toolCall             // the calls of Ralph's tools that are not yet handed on
+	requests  []permissionRequest    // those that are not yet answered
 	said      string
 	heardAt   time.Time
 	failure   serverSaid // of the last call to the model, if that failed
@@ -26,6 +27,7 @@ type turn struct {
 type runningTool struct {
 	since time.Time
 	call  string // its name and arguments
+	patch patch
 }
 
 func newTurn() *turn {
@@ -87,11 +89,20 @@ func (s *session) handle(ctx context.Context, item inboxItem) {
 	case toolCall:
 		s.turn.calls = append(s.turn.calls, item)
 	case permissionRequest:
-		item.refusal <- refusal(ctx, s.spec, item.request)
+		s.turn.requests = append(s.turn.requests, item)
 	case report:
 		s.translate(item.data)
 	}
+	for len(s.turn.requests) > 0 && !s.turn.isEarly(s.turn.requests[0].request) {
+		s.answerNextRequest(ctx)
+	}
 	s.turn.heardAt = time.Now()
+}
+
+func (s *session) answerNextRequest(ctx context.Context) {
+	next := s.turn.requests[0]
+	s.turn.requests = s.turn.requests[1:]
+	next.refusal <- refusal(ctx, s.spec, s.turn.asMeant(next.request))
 }
 
 // isServerOutput reports whether an item is the output of a command that the model has left running,
@@ -107,6 +118,9 @@ func (s *session) checkSilence(ctx context.Context) {
 	t := s.turn
 	silence := time.Since(t.heardAt)
 	switch {
+	case len(t.requests) > 0 && silence >= pingAfter:
+		// The report of its call is not coming.
+		s.answerNextRequest(ctx)
 	case t.yielded && !t.waits && silence >= idleGrace:
 		t.waits = true
 		s.spec.Waits(t.said)
