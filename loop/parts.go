@@ -158,15 +158,16 @@ func assembleRunner(o Options, connected agent.Agent, briefing task.Briefing, sp
 	rec := spaces.Recorder
 	plans := spaces.Plans
 	client := agent.NewClient(connected, func(wait event.Waiting) { rec.Emit("", wait) })
+	pictures := pictureFinder(o, plans, rec)
 	verifier := &verify.Verifier{Checks: spaces.Checks, OpenTrial: spaces.OpenTrial, User: user, Recorder: rec, Plans: plans, Secrets: secrets}
 	if o.Settings.Review {
-		verifier.Reviewer = &verify.Reviewer{Agent: client, Role: briefing.Reviewer, Settings: &o.Settings, Recorder: rec, Plans: plans, Secrets: secrets}
+		verifier.Reviewer = &verify.Reviewer{Agent: client, Role: briefing.Reviewer, Settings: &o.Settings, Recorder: rec, Plans: plans, Secrets: secrets, Pictures: pictures}
 	}
 	return &task.Runner{
 		Settings: &o.Settings,
 		Yes:      o.Yes,
 		Agent:    client,
-		Prompts:  task.NewPrompts(briefing, o.Repo, &o.Settings, spaces.Checks, rec, plans),
+		Prompts:  task.NewPrompts(briefing, o.Repo, &o.Settings, spaces.Checks, rec, plans, pictures),
 		Verifier: verifier,
 		User:     user,
 		Grants:   spaces.Grants,

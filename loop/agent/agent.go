@@ -56,6 +56,8 @@ type Session interface {
 // Message is a prompt, or the result of a call.
 type Message struct {
 	Text string
+	// Images go with a prompt. A Session tells the Spec's Images of those that its model does not take.
+	Images []Image
 	// Failed marks a result as the call's failure.
 	Failed bool
 	// isMistake says that the call could not be carried out as it was written.
@@ -88,6 +90,8 @@ type Spec struct {
 	Instructions string
 	Tools        []Tool
 	Settings     *config.Settings
+	// Images may be nil.
+	Images Images
 
 	// Emit gets the session's output and usage, in order.
 	Emit func(event.Body)

@@ -29,9 +29,9 @@ type Conversation struct {
 	// wanted is the model that was asked for. The spec has the one in use, which may be its fallback.
 	wanted string
 
-	opening  string // the first prompt
-	replies  int    // how often the model has answered, in all
-	answered bool   // the model has answered in the present session
+	opening  Message // the first prompt
+	replies  int     // how often the model has answered, in all
+	answered bool    // the model has answered in the present session
 
 	mu      sync.Mutex // lets Steer read the session while Send replaces it
 	session Session
@@ -106,8 +106,9 @@ func (c *Conversation) watchForRut(body event.Body) {
 // Send gives the model a message, answers its calls of helper tools, and returns when it has stopped or has called
 // a final tool. After such a call, the next message is its result. The error is a *Fault, or the context's cause.
 func (c *Conversation) Send(ctx context.Context, message Message) (Reply, error) {
-	if c.opening == "" {
-		c.opening = message.Text
+	if c.opening.Text == "" {
+		message = c.withImages(ctx, message)
+		c.opening = message
 	}
 	if !message.isMistake {
 		c.rut = rut{}
@@ -135,6 +136,11 @@ func (c *Conversation) sendWithRetries(ctx context.Context, message Message) (Re
 	for {
 		repliesBefore := c.replies
 		reply, err := c.sendOnce(ctx, message)
+		if c.dropsImages(err) {
+			c.startOver()
+			message = c.opening
+			continue
+		}
 		if !IsFault(err, RateLimited, ServerError, Died) {
 			return reply, err
 		}
@@ -158,7 +164,7 @@ func (c *Conversation) sendWithRetries(ctx context.Context, message Message) (Re
 		message = Message{Text: resumption}
 		if !c.answered {
 			c.startOver()
-			message = Message{Text: c.opening}
+			message = c.opening
 		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"ralph/loop/check"
 	"ralph/loop/event"
 	"ralph/loop/phrase"
+	"ralph/loop/picture"
 	"ralph/loop/planstore"
 	"ralph/loop/recorder"
 	"ralph/loop/verify"
@@ -25,11 +26,12 @@ type Prompts struct {
 	checks   *verify.Checks
 	recorder *recorder.Recorder
 	plans    *planstore.Store
+	pictures *picture.Finder
 }
 
 // NewPrompts returns the prompts of a run.
-func NewPrompts(briefing Briefing, repo *gitops.Repo, settings *config.Settings, checks *verify.Checks, rec *recorder.Recorder, plans *planstore.Store) *Prompts {
-	return &Prompts{briefing: briefing, repo: repo, settings: settings, checks: checks, recorder: rec, plans: plans}
+func NewPrompts(briefing Briefing, repo *gitops.Repo, settings *config.Settings, checks *verify.Checks, rec *recorder.Recorder, plans *planstore.Store, pictures *picture.Finder) *Prompts {
+	return &Prompts{briefing: briefing, repo: repo, settings: settings, checks: checks, recorder: rec, plans: plans, pictures: pictures}
 }
 
 type (

@@ -46,6 +46,7 @@ func (s *sessions) open(model string, emit func(event.Body), stop context.Cancel
 	help := &help{task: s.task, site: inspector, checks: s.checks, user: s.user, recorder: s.recorder, secrets: s.secrets, stop: stop}
 	spec := s.prompts.ExecutorSpec(s.dir(), model, help)
 	spec.Emit = emit
+	spec.Images = s.prompts.pictures.Of(t, s.dir())
 	spec.Permit = s.permit
 	if spec.Settings.Verbose {
 		emit(event.Trace{Kind: "instructions", Text: spec.Instructions})

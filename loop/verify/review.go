@@ -14,6 +14,7 @@ import (
 	"ralph/loop/agent"
 	"ralph/loop/event"
 	"ralph/loop/phrase"
+	"ralph/loop/picture"
 	"ralph/loop/planstore"
 	"ralph/loop/recorder"
 	"ralph/loop/secret"
@@ -28,6 +29,7 @@ type Reviewer struct {
 	Recorder *recorder.Recorder
 	Plans    *planstore.Store
 	Secrets  *secret.Set
+	Pictures *picture.Finder
 }
 
 type (
@@ -100,6 +102,7 @@ func (r *Reviewer) review(ctx context.Context, claim Claim, verdict Verdict) (Ve
 	}
 	spec := r.taskSpec(rules.Work.Root, diff)
 	spec.Emit = claim.Emit
+	spec.Images = r.Pictures.Of(r.Recorder.Task(claim.Task), rules.Work.Root)
 	conversation := r.Agent.Open(spec)
 	defer conversation.Close()
 	answer, err := askForVerdict(ctx, conversation, prompt, readVerdict)

@@ -15,7 +15,10 @@ import (
 	"github.com/cli/go-gh/v2/pkg/repository"
 )
 
-const requestTimeout = 30 * time.Second
+const (
+	requestTimeout = 30 * time.Second
+	maxRedirects   = 5
+)
 
 // Client speaks to one repository. One goroutine uses it at a time, which is also what GitHub asks for.
 type Client struct {
@@ -43,13 +46,19 @@ func Connect(repo string) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
-	c := &Client{repo: parsed, api: address, token: token, sleep: sleep, access: map[string]access{}}
+	return newClient(parsed, address, token, "application/vnd.github+json")
+}
+
+// newClient returns a client that asks for replies of that media type.
+func newClient(repo repository.Repository, address *url.URL, token, mediaType string) (*Client, error) {
+	var err error
+	c := &Client{repo: repo, api: address, token: token, sleep: sleep, access: map[string]access{}}
 	c.http, err = api.NewHTTPClient(api.ClientOptions{
 		Host:          address.Hostname(),
 		AuthToken:     token,
 		Timeout:       requestTimeout,
 		CheckRedirect: c.mayFollow,
-		Headers:       map[string]string{"Accept": "application/vnd.github+json", "User-Agent": "ralph"},
+		Headers:       map[string]string{"Accept": mediaType, "User-Agent": "ralph"},
 		// GH_DEBUG would write across the screen.
 		LogIgnoreEnv: true,
 	})
@@ -69,7 +78,6 @@ func (c *Client) isAPI(u *url.URL) bool { return u.Scheme == c.api.Scheme && u.H
 // mayFollow lets a renamed repository be found. Go would turn a write that is
 // answered with 301 into a read, and take that for the write's success.
 func (c *Client) mayFollow(next *http.Request, via []*http.Request) error {
-	const maxRedirects = 5
 	if len(via) > maxRedirects || next.Method != via[0].Method || !c.isAPI(next.URL) {
 		return http.ErrUseLastResponse
 	}

@@ -11,6 +11,7 @@ type issue struct {
 	authored
 	Number, Comments   int
 	Title, Body, State string
+	HTML               string    `json:"body_html"`
 	StateReason        string    `json:"state_reason"`
 	NodeID             string    `json:"node_id"`
 	RepositoryURL      string    `json:"repository_url"`

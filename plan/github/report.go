@@ -40,6 +40,7 @@ type comment struct {
 	authored
 	ID   int64
 	Body string
+	HTML string `json:"body_html"`
 }
 
 func (c comment) isReport() bool { return strings.HasPrefix(c.Body, reportMark) }

@@ -53,6 +53,7 @@ func newSession(a *Agent, spec agent.Spec) *session {
 func (s *session) Send(ctx context.Context, message agent.Message) (agent.Reply, error) {
 	s.request.Prompt = cmp.Or(s.request.Prompt, message.Text)
 	s.request.Last = message.Text
+	s.request.Images += len(message.Images)
 	s.isPaid = s.inCall
 	s.inCall = false
 	for ctx.Err() == nil {

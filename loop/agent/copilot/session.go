@@ -104,7 +104,7 @@ func (s *session) Send(ctx context.Context, message agent.Message) (agent.Reply,
 	if s.openCall != nil {
 		s.openCall.result <- message
 		s.openCall = nil
-	} else if err := s.prompt(ctx, message.Text); err != nil {
+	} else if err := s.prompt(ctx, message); err != nil {
 		return agent.Reply{}, err
 	}
 	reply, err := s.follow(ctx)
@@ -116,7 +116,7 @@ func (s *session) Send(ctx context.Context, message agent.Message) (agent.Reply,
 }
 
 // prompt starts a turn.
-func (s *session) prompt(ctx context.Context, text string) error {
+func (s *session) prompt(ctx context.Context, message agent.Message) error {
 	select {
 	case <-s.made:
 	case <-ctx.Done():
@@ -125,7 +125,7 @@ func (s *session) prompt(ctx context.Context, text string) error {
 	s.turn = newTurn()
 	err := s.err
 	if err == nil {
-		_, err = s.remote.Send(ctx, sdk.MessageOptions{Prompt: text})
+		_, err = s.remote.Send(ctx, sdk.MessageOptions{Prompt: message.Text, Attachments: s.attachments(ctx, message.Images)})
 	}
 	switch {
 	case ctx.Err() != nil:

@@ -57,6 +57,7 @@ type Server struct {
 	issues     []*Issue
 	labels     []string
 	milestones []string
+	uploads    map[string]string
 	ticks      int64
 	faults     []*Fault
 	requests   []string
@@ -73,11 +74,13 @@ func New(tb testing.TB, quirks ...Quirk) *Server {
 	if err != nil {
 		tb.Fatal(err)
 	}
-	s := &Server{t: tb, quirks: quirks, config: tb.TempDir(), checks: checks}
+	s := &Server{t: tb, quirks: quirks, config: tb.TempDir(), checks: checks, uploads: map[string]string{}}
 	mux := http.NewServeMux()
 	for pattern, answer := range s.routes() {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, r *http.Request) { s.serve(w, r, answer) })
 	}
+	mux.HandleFunc("GET /user-attachments/assets/{id}", http.NotFound)
+	mux.HandleFunc("GET /storage/user/1/files/{id}", s.serveUpload)
 	mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		tb.Errorf("the test's GitHub has no answer to %s %s", r.Method, r.URL)
 		http.NotFound(w, r)
@@ -233,6 +236,7 @@ func (s *Server) answer(r *http.Request, body []byte, handle handler) reply {
 		return notFound
 	}
 	out := handle(c)
+	s.addRendered(r, out)
 	for _, check := range s.checks {
 		r.Body = io.NopCloser(bytes.NewReader(body))
 		if err := check(r, out); err != nil {
