@@ -16,10 +16,75 @@ import (
 	"ralph/ui/cli/clitest"
 )
 
+// family is how one family of models goes through the main story.
+type family struct {
+	model, reviewer string
+	reviewerSees    bool
+	// create makes part-1.txt.
+	create rehearsal.Reply
+	// rework leaves new.txt, rewritten, in the place of old.txt.
+	rework []rehearsal.Reply
+}
+
+var families = map[string]family{
+	"Claude": {
+		model:    rehearsal.ClaudeModel,
+		reviewer: rehearsal.ChatModel,
+		create:   rehearsal.Use("create", rehearsal.Args{"path": "part-1.txt", "file_text": "done\n"}),
+		rework: []rehearsal.Reply{
+			rehearsal.Shell("mv old.txt new.txt"),
+			rehearsal.Use("edit", rehearsal.Args{"path": "new.txt", "old_str": "before", "new_str": "after"}),
+		},
+	},
+	"codex": {
+		model:        rehearsal.CodexModel,
+		reviewer:     rehearsal.CodexModel,
+		reviewerSees: true,
+		create:       rehearsal.Patch("*** Add File: part-1.txt\n+done"),
+		rework: []rehearsal.Reply{
+			rehearsal.Use("view", rehearsal.Args{"path": "old.txt"}),
+			rehearsal.Patch("*** Update File: old.txt\n*** Move to: new.txt\n@@\n-before\n+after"),
+		},
+	},
+}
+
+// script makes a file, renames and rewrites one, and then waits for a build that ends once the gate exists.
+func (f family) script(gate string) rehearsal.Script {
+	command := "until test -e " + gate + "; do sleep 0.1; done; echo built | tee part-3.txt"
+	build := rehearsal.Use("bash", rehearsal.Args{"command": command, "description": "Build", "mode": "async"})
+	return func(r rehearsal.Request) rehearsal.Reply {
+		finish := rehearsal.Finish("Did " + r.Task() + ".")
+		switch {
+		case r.Task() == "Part 1":
+			return r.Play(f.create, finish)
+		case r.Task() == "Part 2":
+			return r.Play(append(slices.Clone(f.rework), finish)...)
+		case strings.HasPrefix(r.Last, "built"):
+			return finish
+		}
+		return r.Play(build, looptest.Say("Waiting for the build."))
+	}
+}
+
 func TestThreeTasksBecomeThreeVerifiedCommitsAndMainStays(t *testing.T) {
-	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist(looptest.Numbered(3)...)})
+	t.Parallel()
+	for name, f := range families {
+		t.Run(name, f.playMainStory)
+	}
+}
+
+func (f family) playMainStory(t *testing.T) {
+	const plan = "- [ ] Part 1\n  Like ![this](mockup.png).\n- [ ] Part 2\n- [ ] Part 3\n"
+	w := newWorld(t, looptest.Files{"PLAN.md": plan, "mockup.png": looptest.PNG(), "old.txt": "before\n"})
+	w.signIn(rehearsal.Account{ByRequest: true})
+	w.Cast(event.Executor, f.script(w.Path("../gate")))
 	main := w.Git("rev-parse", "main")
-	w.Has(w.Ralph(0, clitest.RunPlan("--check", "true")...), "3 of 3 tasks done on ralph/plan", "Limits: 10 iterations")
+	p := w.start(clitest.RunPlan("--check", "true", "--model", f.model, "--model-review", f.reviewer)...)
+	w.Await("the agent to wait", func() bool { return strings.Contains(p.stdout.String()+p.stderr.String(), "waits for a command") })
+	w.Write(looptest.Files{"../gate": ""})
+	said := p.exits(0)
+	w.Has(said, "3 of 3 tasks done on ralph/plan", "Limits: 10 iterations")
+
 	var want []string
 	for i, task := range looptest.Numbered(3) {
 		want = append(want, fmt.Sprintf("ralph: task %d/3 complete - %s", i+1, task))
@@ -28,13 +93,25 @@ func TestThreeTasksBecomeThreeVerifiedCommitsAndMainStays(t *testing.T) {
 	looptest.Equal(t, w.Git("rev-parse", "main"), main)
 	looptest.Equal(t, w.Git("status", "--porcelain"), "")
 	looptest.Equal(t, w.Git("show", "--name-only", "--format=", "HEAD"), "PLAN.md\nPROGRESS.md\npart-3.txt")
-	looptest.Equal(t, w.Read("PLAN.md"), strings.ReplaceAll(looptest.Checklist(looptest.Numbered(3)...), "[ ]", "[x]"))
+	looptest.Equal(t, w.Read("PLAN.md"), strings.ReplaceAll(plan, "[ ]", "[x]"))
 	w.Has(w.Git("log", "-1", "--format=%(trailers)"), "Ralph-Run: ", "Ralph-Task: ", "Ralph-Iteration: 1")
 	w.Has(w.Git("for-each-ref", "--format=%(subject)", "refs/ralph"), "ralph: task 2/3 iter 1 - Did Part 2.")
 	w.Has(w.Read("PROGRESS.md"), "## Completed", "Did Part 3.")
-	looptest.Equal(t, len(w.Requests(event.Executor)), 6)
-	looptest.Equal(t, len(w.Requests(event.Reviewer)), 3)
-	w.Lacks(w.Requests(event.Executor)[0].Prompt, "Part 2")
+	looptest.Equal(t, w.Read("part-1.txt")+w.Read("new.txt")+w.Read("old.txt"), "done\nafter\n"+looptest.Absent)
+
+	work := w.Requests(event.Executor)
+	reviews := w.Requests(event.Reviewer)
+	looptest.Equal(t, len(work), 8)
+	looptest.Equal(t, len(reviews), 4) // The last is of the whole branch.
+	prompts := slices.DeleteFunc(slices.Clone(work), func(r rehearsal.Request) bool { return r.Header.Get("X-Initiator") != "user" })
+	looptest.Equal(t, len(prompts), 3)
+	w.Lacks(work[0].Prompt, "Part 2")
+	looptest.Equal(t, work[0].System, work[len(work)-1].System)
+	w.checkPrompts()
+
+	looptest.Equal(t, work[0].Images, 1)
+	looptest.Equal(t, reviews[0].Images == 1, f.reviewerSees)
+	looptest.Equal(t, strings.Contains(said, "mockup.png: "+f.reviewer+" cannot see"), !f.reviewerSees)
 	w.Has(w.Ralph(0, clitest.RunPlan()...), "Nothing to do")
 }
 
@@ -69,6 +146,7 @@ func TestAFailedCheckGoesBackIntoTheSameConversation(t *testing.T) {
 	looptest.Equal(t, w.Sessions(), "One")
 	w.Has(w.Told(event.Executor), "bad is there")
 	looptest.Equal(t, len(w.Requests(event.Reviewer)), 1)
+	w.checkPrompts()
 }
 
 func TestTheOtherToolsSignalsAreClaims(t *testing.T) {
@@ -94,7 +172,8 @@ func TestALargeDiffIsListedForTheReviewerWhoCannotWrite(t *testing.T) {
 	w.Cast(event.Reviewer, func(r rehearsal.Request) rehearsal.Reply {
 		return r.Play(rehearsal.Use("read_diff", json.RawMessage(`{"path": "big", "page": 2}`)), rehearsal.Shell("touch reviewed"), rehearsal.Judge(true, ""))
 	})
-	w.Ralph(0, clitest.RunPlan()...)
+	w.Ralph(0, clitest.RunPlan("--model", "gemini-3-pro-preview")...)
+	w.checkPrompts()
 	w.Has(w.Told(event.Reviewer), "big (added, +20000 -0)", "+4000\n", "[page 2 of 8]")
 	looptest.Equal(t, w.Read("reviewed"), looptest.Absent)
 }
@@ -108,7 +187,10 @@ func TestTheDemoTellsItsStory(t *testing.T) {
 func TestALeanSessionKeepsTheVendorsSafetyRulesAndTheProjectsInstructions(t *testing.T) {
 	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One", "Two"), "AGENTS.md": "Indent with tabs.\n", ".github/copilot-instructions.md": "Write British English.\n"})
 	w.AgentAt("One", rehearsal.Shell("echo Keep lines short. >> AGENTS.md"), rehearsal.Finish("Done."))
+	w.Write(looptest.Files{"prompt.md": "* Ask for guidance from docs/.\n<example>Ours.</example>\n"})
 	w.Ralph(0, clitest.RunPlan()...)
+	// The user's words stay whole, even where they look like the advice that is taken out.
+	w.Has(w.Requests(event.Executor)[0].System, "* Ask for guidance from docs/.\n<example>Ours.</example>")
 	for _, r := range slices.Concat(w.Requests(event.Executor), w.Requests(event.Reviewer)) {
 		w.Has(r.System, "<prohibited_actions>", "Indent with tabs.", "Write British English.")
 	}
