@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"net/http"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -108,8 +109,8 @@ const modelLimits = `{"max_context_window_tokens": 200000, "max_prompt_tokens": 
 
 // serve adds what Copilot asks of GitHub beside the model's replies. It does without all the rest.
 func (a *Account) serve(mux *http.ServeMux, url string) {
-	mux.Handle("GET /copilot_internal/user", a.answer(http.StatusOK, encode(a.user(url))))
-	mux.Handle("GET /models", a.answer(http.StatusOK, encode(map[string][]listedModel{"data": a.models()})))
+	mux.Handle("GET /copilot_internal/user", a.needingToken(a.answer(http.StatusOK, encode(a.user(url)))))
+	mux.Handle("GET /models", a.needingToken(a.answer(http.StatusOK, encode(map[string][]listedModel{"data": a.models()}))))
 	if a.ManagedSettings != "" {
 		mux.Handle("GET /copilot_internal/managed_settings", a.answer(http.StatusOK, a.ManagedSettings))
 	}
@@ -122,6 +123,18 @@ func (a *Account) answer(status int, body string) http.HandlerFunc {
 		w.Header().Set("Content-Type", "application/json")
 		w.WriteHeader(status)
 		_, _ = w.Write([]byte(body)) // A client that has gone needs no answer.
+	}
+}
+
+// needingToken refuses any token but the account's, as GitHub does one that has no access to Copilot.
+func (a *Account) needingToken(granted http.HandlerFunc) http.HandlerFunc {
+	refused := a.answer(http.StatusForbidden, `{"message": "Resource not accessible by personal access token"}`)
+	return func(w http.ResponseWriter, r *http.Request) {
+		if strings.HasSuffix(r.Header.Get("Authorization"), " "+Token) {
+			granted(w, r)
+		} else {
+			refused(w, r)
+		}
 	}
 }
 
