@@ -118,4 +118,6 @@ type Action struct {
 	Delete  bool
 	// MovedFrom is where the file at Path was before, if the action renames it.
 	MovedFrom string
+	// Approval, if it is set, stands alone: the action is a call that only a person may allow.
+	Approval *Approval
 }

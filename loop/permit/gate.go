@@ -33,6 +33,9 @@ func NewGate(task event.Task, grants *Grants, user Asker) *Gate {
 
 // Judge returns why an action is refused, or "" if the guard or the user allows it.
 func (g *Gate) Judge(ctx context.Context, rules *guard.Guard, action agent.Action) string {
+	if action.Approval != nil {
+		return g.askToApprove(ctx, *action.Approval)
+	}
 	rules.Granted = nil
 	// One command may do several things, so it is judged again after each that the user allows.
 	for {
@@ -84,6 +87,17 @@ func (g *Gate) AskToDelete(ctx context.Context, paths []string) bool {
 
 func (g *Gate) askToWrite(ctx context.Context, path, command string) bool {
 	return g.ask(ctx, "Let the agent write outside the workspace?", cmp.Or(command, path), grant{path: path})
+}
+
+// askToApprove offers no answer for the whole run, since whoever wants the approval wants it for each call.
+func (g *Gate) askToApprove(ctx context.Context, approval agent.Approval) string {
+	const yes, no = 0, 1
+	detail := event.Printable(approval.Call + "\n\n" + approval.Reason)
+	question := event.Question{About: g.task.ID, Title: "Let the agent do this?", Detail: detail, Choices: []string{yes: "Yes", no: "No"}, Safe: no}
+	if g.user.Ask(ctx, question).Choice == yes {
+		return ""
+	}
+	return approval.Refusal()
 }
 
 // ask asks the user, unless they have allowed this kind of thing for the run.
