@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"ralph/loop/agent"
 	"ralph/loop/event"
 	"ralph/loop/task"
 	"ralph/plan"
@@ -20,6 +21,8 @@ type DryRunReport struct {
 	Context  []string     `json:"context,omitempty"`
 	Limits   event.Limits `json:"limits"`
 	Notices  []string     `json:"notices,omitempty"`
+	// Setup is what the agent would load of the user's own configuration.
+	Setup agent.Setup `json:"setup,omitzero"`
 	// Forecast is nil if no earlier run here has finished a task.
 	Forecast *Forecast `json:"forecast,omitempty"`
 	// Parallel is how many tasks would run at once.
@@ -79,6 +82,7 @@ func DryRun(ctx context.Context, o Options) (DryRunReport, error) {
 		Parallel:  o.Settings.Parallel,
 		KeptFlags: kept,
 	}
+	report.Setup = setupIfKnown(ctx, o)
 	report.Forecast = forecast(ctx, o, chosen.plan.OpenTasks())
 	if report.Forecast != nil {
 		report.Notices = append(report.Notices, report.Forecast.warnings(report.Limits)...)
@@ -100,6 +104,19 @@ func DryRun(ctx context.Context, o Options) (DryRunReport, error) {
 		}
 	}
 	return report, nil
+}
+
+// setupIfKnown does not fail, since a dry run has to work without Copilot.
+func setupIfKnown(ctx context.Context, o Options) agent.Setup {
+	connected, err := o.Agent(ctx)
+	if err != nil {
+		return agent.Setup{Warnings: []string{"Your Copilot set-up is not listed, since Copilot does not start: `ralph doctor` says why."}}
+	}
+	setup, err := LoadAgentSetup(ctx, o, connected)
+	if err != nil {
+		return agent.Setup{Warnings: []string{event.Printable(err.Error())}}
+	}
+	return setup
 }
 
 func dryRunTasks(p *plan.Plan, redo bool) []DryRunTask {

@@ -47,6 +47,7 @@ type findings struct {
 	status   gitops.Status
 	briefing task.Briefing
 	agent    agent.Agent
+	setup    agent.Setup
 	// unseen are the files whose uncommitted changes an agent in a workspace does not get.
 	unseen []string
 }
@@ -79,8 +80,12 @@ func (p preflight) run(ctx context.Context, now situation, confirm Confirm) (fin
 	if err != nil {
 		return findings{}, err
 	}
+	setup, err := setUpAgent(ctx, o, connected, confirm)
+	if err != nil {
+		return findings{}, err
+	}
 	err = connected.Ready(ctx, agent.Needs{Models: o.Settings.Models(now.model), Sandbox: o.Settings.Sandbox})
-	return findings{status: status, briefing: briefing, agent: connected, unseen: unseen}, err
+	return findings{status: status, briefing: briefing, agent: connected, setup: setup, unseen: unseen}, err
 }
 
 // confirmEdits asks before work in place makes a commit of the user's uncommitted edits. Otherwise they stay as they are, and it returns their files.

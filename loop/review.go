@@ -42,6 +42,9 @@ func ReviewBranch(ctx context.Context, o Options, base string, emit func(event.B
 	if err != nil {
 		return event.BranchVerdict{}, err
 	}
+	if _, err := LoadAgentSetup(ctx, o, connected); err != nil {
+		return event.BranchVerdict{}, err
+	}
 	spec := verify.ReviewerSpec(role, about, &o.Settings, o.Settings.DefaultModel, limitsOf(o))
 	spec.Dir = o.Repo.Root
 	if err := connected.Ready(ctx, agent.Needs{Models: []string{spec.Model}}); err != nil {

@@ -151,6 +151,7 @@ func (s *startup) begin(ctx context.Context, current *plan.Plan, confirm Confirm
 		return err
 	}
 	s.introduce(started, found.unseen)
+	s.introduceSetup(found.setup)
 	s.showQuota(ctx, found.agent)
 	return nil
 }
@@ -325,6 +326,16 @@ func (s *startup) introduce(started event.RunStarted, unseen []string) {
 		if t.Vanished && t.Status != event.Skipped && t.Status != event.Done {
 			s.recorder.Emit(t.ID, event.TaskEnded{Status: event.Skipped, Reason: "taken out of the plan"})
 		}
+	}
+}
+
+// introduceSetup says what the agent could not load, and names the commands that nobody was asked about.
+func (s *startup) introduceSetup(setup agent.Setup) {
+	for _, warning := range setup.Warnings {
+		s.recorder.Warn("", warning)
+	}
+	if len(setup.Commands) > 0 && s.options.Confirm == nil {
+		s.recorder.Notice("", "From the repository's set-up of Copilot: "+strings.Join(setup.Commands, "; "))
 	}
 }
 

@@ -82,8 +82,7 @@ func confirmRepositoryCommands(ctx context.Context, o Options, confirm Confirm) 
 	if len(commands) == 0 || confirm == nil || o.Yes {
 		return nil
 	}
-	trusted, _ := os.ReadFile(trustFile(o)) // without the file nothing is trusted
-	if slices.Contains(strings.Fields(string(trusted)), digestOf(commands)) {
+	if isTrusted(trustFile(o), commands) {
 		return nil
 	}
 	question := "Run the commands in this repository's settings?"
@@ -111,6 +110,11 @@ func trustExtraChecks(o Options, added []string) error {
 // trust replaces the lists of commands that are trusted.
 func trust(o Options, digests ...string) error {
 	return os.WriteFile(trustFile(o), []byte(strings.Join(digests, "\n")), 0o600)
+}
+
+func isTrusted(file string, commands []string) bool {
+	trusted, _ := os.ReadFile(file) // without the file nothing is trusted
+	return slices.Contains(strings.Fields(string(trusted)), digestOf(commands))
 }
 
 func trustFile(o Options) string { return Store(o.Repo).File("trusted") }

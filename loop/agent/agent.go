@@ -15,6 +15,11 @@ import (
 
 // Agent is a coding agent that serves a whole run. It is safe for concurrent use.
 type Agent interface {
+	// Load reads the user's own configuration of the agent for a checkout, and starts none of its commands. It comes before
+	// any session, and the sessions keep to what it has read, whatever happens to those files meanwhile.
+	Load(ctx context.Context, root string) (Setup, error)
+	// Trust lets the sessions run the Commands of the Setup that was loaded last.
+	Trust()
 	// Ready finds out, before a token is spent, whether the agent is signed in and has what is needed.
 	Ready(ctx context.Context, needs Needs) error
 	// Models lists the models that a Spec may name.

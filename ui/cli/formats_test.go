@@ -3,11 +3,14 @@
 package cli_test
 
 import (
+	"context"
 	"path/filepath"
 	"strings"
 	"testing"
 	"time"
 
+	"ralph/loop/agent"
+	"ralph/loop/agent/copilot"
 	"ralph/loop/event"
 	"ralph/loop/looptest"
 	"ralph/loop/rehearsal"
@@ -128,6 +131,11 @@ func TestADryRunShowsWhatWouldRunWritesNothingAndNeedsNoCopilot(t *testing.T) {
 		"unknown.json":       strings.Replace(twoStories, `["US-2"]`, `["US-9"]`, 1),
 		".ralph/config.json": `{"checks": ["touch checked"], "hooks": {"runStart": "touch hooked"}, "mcpServers": {"db": {"command": "db-mcp", "args": ["-r"]}}}`,
 	})
+	withoutCopilot := w.host()
+	withoutCopilot.StartAgent = func(context.Context, string) (agent.Agent, string, error) {
+		return nil, "", &copilot.Unusable{Why: "it was not found"}
+	}
+	w.Run = func(args ...string) clitest.Result { return w.runOn(withoutCopilot, args...) }
 	everything := func() string { return w.Exec("sh", "-c", `find . "$HOME" -type d -print -o -exec cksum {} + | sort`) }
 	before := everything()
 	w.Has(w.Ralph(0, "run", "--dry-run"), "prd", "ralph/shop", "check: touch checked", "MCP server db: db-mcp -r", "hook runStart: touch hooked", "Two (after US-2)")
@@ -142,6 +150,6 @@ func TestADryRunShowsWhatWouldRunWritesNothingAndNeedsNoCopilot(t *testing.T) {
 	w.Has(w.Ralph(2, "--file", "unknown.json", "--dry-run"), "US-9")
 	w.Has(w.Ralph(2, "run", "-t", "600"), "--timeout 600m", "--iteration-timeout 600s")
 	w.Has(w.Ralph(2, "plan", "--model-plan", "claude-sonnet-4", "-t", "60"), "--timeout 60m")
+	w.Has(w.Ralph(0, "run", "--dry-run", "--yes"), "Your Copilot set-up is not listed")
 	looptest.Equal(t, everything(), before)
-	looptest.Equal(t, w.agentStarts.Load(), 0)
 }

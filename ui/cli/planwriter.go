@@ -119,6 +119,9 @@ func (w *planWriter) newPlanner(ctx context.Context) (*planner.Planner, error) {
 	if err != nil {
 		return nil, err
 	}
+	if _, err := loop.LoadAgentSetup(ctx, s.options, connected); err != nil {
+		return nil, err
+	}
 	settings := &s.options.Settings
 	needs := agent.Needs{Models: []string{cmp.Or(settings.PlanModel, settings.DefaultModel)}}
 	if err := connected.Ready(ctx, needs); err != nil {

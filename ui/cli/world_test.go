@@ -4,7 +4,6 @@ import (
 	"context"
 	"crypto/rand"
 	"strings"
-	"sync/atomic"
 	"testing"
 
 	"ralph/loop/agent"
@@ -20,9 +19,8 @@ func TestMain(m *testing.M) { looptest.Main(m) }
 type world struct {
 	*clitest.User
 	// stdin is piped into each command, or with isTyped comes from a keyboard.
-	stdin       string
-	isTyped     bool
-	agentStarts atomic.Int64
+	stdin   string
+	isTyped bool
 }
 
 // newWorld commits the files on main. The test runs beside others.
@@ -63,7 +61,6 @@ func (w *world) host() cli.Host {
 		Dir:        w.Dir,
 		ProcessTag: "RALPH_PROCESS_TAG=" + rand.Text(),
 		StartAgent: func(context.Context, string) (agent.Agent, string, error) {
-			w.agentStarts.Add(1)
 			return anyModelAgent{&agenttest.Agent{Script: w.Answer, Account: w.Account}}, "1.2.3", nil
 		},
 	}

@@ -20,7 +20,19 @@ type Agent struct {
 	Env []string
 	// Account is the one that it bills, or nil. On one that bills credits, a call costs what its script says.
 	Account *rehearsal.Account
+	// Setup is what it loads, and Trusted says that it may run the commands of that.
+	Setup   agent.Setup
+	Trusted bool
 }
+
+// Load implements agent.Agent.
+func (a *Agent) Load(context.Context, string) (agent.Setup, error) {
+	a.Trusted = false
+	return a.Setup, nil
+}
+
+// Trust implements agent.Agent.
+func (a *Agent) Trust() { a.Trusted = true }
 
 // models are the only ones that it knows.
 var models = []string{"gpt-4.1", "gpt-4o"}

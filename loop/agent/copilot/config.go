@@ -1,6 +1,8 @@
 package copilot
 
 import (
+	"cmp"
+	"context"
 	"slices"
 
 	sdk "github.com/github/copilot-sdk/go"
@@ -12,9 +14,8 @@ import (
 // Tools' names vary with the model and the system, so these are lists of what to leave out.
 var (
 	unusedTools = []string{
-		"sql", "task", "read_agent", "list_agents", "write_agent", "list_bash", "list_powershell",
+		"sql", "run_dynamic_workflow", "dynamic_workflows_manage", "list_agents", "write_agent", "list_bash", "list_powershell",
 		"report_intent", "update_todo", "store_memory", "fetch_copilot_cli_documentation",
-		"run_dynamic_workflow", "dynamic_workflows_manage",
 	}
 	changingTools = []string{
 		"bash", "read_bash", "write_bash", "stop_bash", "powershell", "read_powershell", "write_powershell", "stop_powershell",
@@ -22,27 +23,34 @@ var (
 	}
 )
 
+const clientName = "ralph"
+
 // config is how the runtime is asked for a session.
-func (s *session) config(spec agent.Spec) (*sdk.SessionConfig, error) {
+func (s *session) config(ctx context.Context, spec agent.Spec) (*sdk.SessionConfig, error) {
+	model := s.runtime.model(spec.Model)
 	config := &sdk.SessionConfig{
-		ClientName:            "ralph",
+		ClientName:            clientName,
 		WorkingDirectory:      spec.Dir,
 		Streaming:             new(true),
-		Model:                 s.runtime.model(spec.Model),
+		Model:                 model,
 		Provider:              s.runtime.provider,
-		ReasoningEffort:       spec.Settings.ReasoningEffort,
+		ReasoningEffort:       cmp.Or(spec.Settings.ReasoningEffort, s.runtime.defaultEffort(ctx, model)),
 		SystemMessage:         &sdk.SystemMessageConfig{Mode: "customize", Sections: sections(spec), Content: spec.Instructions},
 		ExcludedTools:         slices.Concat(unusedTools, changingTools),
 		IncludedBuiltinSkills: []string{},
+		IncludedBuiltInAgents: []string{},
 		OnEvent:               s.onEvent,
 		OnPermissionRequest:   s.onPermissionRequest,
 
+		ManagedSettings:             askAboutEverything(),
+		EnableManagedSettings:       new(true),
+		EnforceManagedModelDefaults: new(true),
+
 		// Each of these would add to every request, or make its start differ from the last one's.
-		InfiniteSessions:        &sdk.InfiniteSessionConfig{Enabled: new(false)},
-		SkipEmbeddingRetrieval:  new(true),
-		EnableSessionStore:      new(false),
-		EnableHostGitOperations: new(false),
-		CoauthorEnabled:         new(false),
+		InfiniteSessions:       &sdk.InfiniteSessionConfig{Enabled: new(false)},
+		SkipEmbeddingRetrieval: new(true),
+		EnableSessionStore:     new(false),
+		CoauthorEnabled:        new(false),
 
 		// An earlier task may have changed AGENTS.md.
 		RefreshCustomInstructions: new(true),
@@ -56,26 +64,18 @@ func (s *session) config(spec agent.Spec) (*sdk.SessionConfig, error) {
 	}
 	if spec.Role == event.Executor {
 		config.ExcludedTools = unusedTools
-		config.MCPServers = mcpServers(spec)
-		if spec.Settings.Sandbox {
-			config.SandboxConfig = sandboxConfig()
-		}
 	}
-	return config, nil
+	return config, s.runtime.setup.Load().apply(config, spec, &s.files)
 }
 
-func mcpServers(spec agent.Spec) map[string]sdk.MCPServerConfig {
-	servers := map[string]sdk.MCPServerConfig{}
-	for name, server := range spec.Settings.MCPServers {
-		tools := server.Tools
-		if tools == nil {
-			tools = []string{"*"}
-		}
-		if server.URL != "" {
-			servers[name] = sdk.MCPHTTPServerConfig{URL: server.URL, Headers: server.Headers, Tools: tools}
-		} else {
-			servers[name] = sdk.MCPStdioServerConfig{Command: server.Command, Args: server.Args, Env: server.Env, Tools: tools, WorkingDirectory: spec.Dir}
-		}
+// restrict applies the denials that the runtime takes only once it has made the session.
+func (s *session) restrict(ctx context.Context) error {
+	loaded := s.runtime.setup.Load()
+	if len(loaded.settings.DeniedURLs) == 0 && len(loaded.found.organisation.keys) == 0 {
+		return nil
 	}
-	return servers
+	if err := findURLsInCommands(ctx, s.remote); err != nil {
+		return err
+	}
+	return denyURLs(ctx, s.remote, loaded.settings.DeniedURLs)
 }

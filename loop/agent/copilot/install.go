@@ -9,6 +9,8 @@ import (
 	"path/filepath"
 	"regexp"
 	"runtime"
+	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -17,6 +19,23 @@ import (
 
 // Pinned is the version of the Copilot CLI that Ralph is tested with.
 const Pinned = "1.0.102"
+
+// oldest is the first version that is known to do all that Ralph relies on. Version 1.0.92 does not resolve an organisation's
+// policy for a folder or add path-specific instructions, and 1.0.70 even calls the model again after finish_task.
+const oldest = "1.0.102"
+
+var versionNumber = regexp.MustCompile(`\d+\.\d+\.\d+`)
+
+// isTooOld is false for a version that it cannot read, such as that of a build from source.
+func isTooOld(version string) bool {
+	numbers := func(version string) []int {
+		return mapped(strings.Split(versionNumber.FindString(version), "."), func(part string) int {
+			number, _ := strconv.Atoi(part) // The pattern lets only digits through.
+			return number
+		})
+	}
+	return versionNumber.MatchString(version) && slices.Compare(numbers(version), numbers(oldest)) < 0
+}
 
 const npmPackage = "@github/copilot@" + Pinned
 
@@ -67,10 +86,15 @@ func explainFailedStart(ctx context.Context, path string, cause error) error {
 	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
 	defer cancel()
 	out, _ := exec.CommandContext(ctx, path, "--version").Output() // Without an answer the version is unknown.
-	version := cmp.Or(string(regexp.MustCompile(`\d+\.\d+\.\d+`).Find(out)), "unknown")
+	version := cmp.Or(string(versionNumber.Find(out)), "unknown")
 	first, _, _ := strings.Cut(cause.Error(), "\n")
 	why := fmt.Sprintf("cannot talk to the Copilot CLI at %s, version %s (%s); Ralph speaks protocol %d, as version %s does",
 		path, version, first, sdk.SDKProtocolVersion, Pinned)
+	return unusable(why)
+}
+
+// unusable is an *Unusable, unless the user has named the CLI, so that installing another would not help.
+func unusable(why string) error {
 	if os.Getenv("COPILOT_CLI_PATH") != "" {
 		return fmt.Errorf("%s: run `npm install -g %s` and unset COPILOT_CLI_PATH", why, npmPackage)
 	}

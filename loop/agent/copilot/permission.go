@@ -1,7 +1,9 @@
 package copilot
 
 import (
+	"cmp"
 	"context"
+	"encoding/json"
 
 	sdk "github.com/github/copilot-sdk/go"
 	"github.com/github/copilot-sdk/go/rpc"
@@ -31,18 +33,84 @@ func (s *session) onPermissionRequest(request sdk.PermissionRequest, _ sdk.Permi
 	return &rpc.PermissionDecisionApproveOnce{}, nil
 }
 
-// refusal says why a request is refused, or returns "" if it is allowed.
-func refusal(ctx context.Context, spec agent.Spec, request sdk.PermissionRequest) string {
-	if _, reads := request.(*rpc.PermissionRequestRead); reads {
+// refusal says why a request is refused, or returns "" if it is allowed. The guard comes first,
+// so that nobody is asked about a call that it would refuse.
+func (s *session) refusal(ctx context.Context, request sdk.PermissionRequest) string {
+	if refusal := s.guardsRefusal(ctx, request); refusal != "" {
+		return refusal
+	}
+	reason := s.reasonToAsk(request)
+	if reason == "" {
 		return ""
 	}
-	if spec.Role != event.Executor {
+	approval := agent.Approval{Call: firstWords(describeCall(request), summaryLength), Reason: reason}
+	if s.spec.Role != event.Executor {
+		return approval.Refusal()
+	}
+	return s.spec.Permit(ctx, agent.Action{Approval: &approval})
+}
+
+func (s *session) guardsRefusal(ctx context.Context, request sdk.PermissionRequest) string {
+	switch request.(type) {
+	case *rpc.PermissionRequestRead:
+		return ""
+	case *rpc.PermissionRequestHook:
+		// A hook's question is followed by the request for the call itself.
+		return ""
+	}
+	if s.spec.Role != event.Executor {
 		return "This session is read-only."
 	}
 	for _, action := range actions(request) {
-		if refusal := spec.Permit(ctx, action); refusal != "" {
+		if refusal := s.spec.Permit(ctx, action); refusal != "" {
 			return refusal
 		}
 	}
 	return ""
+}
+
+// reasonToAsk says why a person has to approve a request, or returns "" if nobody has to.
+func (s *session) reasonToAsk(request sdk.PermissionRequest) string {
+	if hook, isHook := request.(*rpc.PermissionRequestHook); isHook {
+		// A hook that asks about everything would otherwise keep the model from handing in its work.
+		if tool, isOurs := s.spec.FindTool(hook.ToolName); isOurs && tool.Final() {
+			return ""
+		}
+		return "A hook asks: " + cmp.Or(value(hook.HookMessage), "may it run?")
+	}
+	if leavesSandbox(request) {
+		return "It would run outside the sandbox."
+	}
+	if s.runtime.setup.Load().found.organisation.wantsApproval(request, s.spec.Dir) {
+		return "Your organisation's policy asks for that."
+	}
+	return ""
+}
+
+func leavesSandbox(request sdk.PermissionRequest) bool {
+	// Each kind of request has a type of its own, and several have this member.
+	var common struct{ RequestSandboxBypass bool }
+	_ = json.Unmarshal(encode(request), &common)
+	return common.RequestSandboxBypass
+}
+
+// describeCall says what a request is about, for the person who is asked.
+func describeCall(request sdk.PermissionRequest) string {
+	switch r := request.(type) {
+	case *rpc.PermissionRequestShell:
+		return r.FullCommandText
+	case *rpc.PermissionRequestWrite:
+		return "write " + r.FileName
+	case *rpc.PermissionRequestRead:
+		return "read " + r.Path
+	case *rpc.PermissionRequestURL:
+		return "fetch " + r.URL
+	case *rpc.PermissionRequestMCP:
+		return r.ToolName + " " + string(encode(r.Args))
+	case *rpc.PermissionRequestHook:
+		var shell struct{ Command string }
+		_ = json.Unmarshal(encode(r.ToolArgs), &shell) // The arguments of other tools are shown as they are.
+		return cmp.Or(shell.Command, r.ToolName+" "+string(encode(r.ToolArgs)))
+	}
+	return string(encode(request))
 }

@@ -108,7 +108,7 @@ func (r *Runtime) model(named string) string {
 	if r.provider != nil {
 		return cmp.Or(model, r.provider.ModelID)
 	}
-	return model
+	return cmp.Or(model, r.setup.Load().settings.Model)
 }
 
 // credential names the credential in use, and how to mend it.
@@ -119,8 +119,11 @@ func (r *Runtime) credential() string {
 		}
 		return "your provider was sent no credential: set COPILOT_PROVIDER_API_KEY"
 	}
-	if name := firstSetVariable(tokenVariables); name != "" {
+	if name := r.tokenInUse(); name != "" {
 		return "it uses " + name + ", which overrides a stored sign-in: renew it with the Copilot Requests permission, or unset it and run `copilot login`"
+	}
+	if len(r.withheld) > 0 {
+		return "it does not accept the token in " + r.withheld[0] + ", and uses the stored sign-in: run `copilot login`, or set a fine-grained token with the Copilot Requests permission"
 	}
 	return "it uses the stored sign-in: run `copilot login`"
 }

@@ -7,13 +7,15 @@ import (
 	"slices"
 	"strings"
 
+	sdk "github.com/github/copilot-sdk/go"
+
 	"ralph/loop/agent"
 	"ralph/loop/event"
 )
 
 // Ready implements agent.Agent.
 func (r *Runtime) Ready(ctx context.Context, needs agent.Needs) error {
-	if needs.Sandbox {
+	if needs.Sandbox || r.setup.Load().settings.Sandbox.Enabled {
 		if err := r.checkSandbox(ctx); err != nil {
 			return err
 		}
@@ -94,4 +96,24 @@ func (r *Runtime) Models(ctx context.Context) ([]event.Model, error) {
 		}
 	}
 	return models, nil
+}
+
+// defaultEffort is the reasoning effort in Copilot's settings, if the model takes it. The runtime refuses a session for one that it does not.
+func (r *Runtime) defaultEffort(ctx context.Context, model string) string {
+	effort := r.setup.Load().settings.Effort
+	if effort == "" {
+		return ""
+	}
+	client, err := r.liveClient(ctx)
+	if err != nil {
+		return ""
+	}
+	infos, _ := client.ListModels(ctx) // Without the list the model keeps its own default.
+	takesIt := func(info sdk.ModelInfo) bool {
+		return info.ID == model && slices.Contains(info.SupportedReasoningEfforts, effort)
+	}
+	if !slices.ContainsFunc(infos, takesIt) {
+		return ""
+	}
+	return effort
 }

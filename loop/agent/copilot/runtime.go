@@ -1,11 +1,12 @@
 // Package copilot connects GitHub Copilot as an agent.Agent. It is Ralph's one door to the Copilot SDK: it finds or
 // installs the CLI, keeps one runtime alive for a run, and opens lean sessions in it whose output is Ralph's events.
-// It imports loop/agent and loop/event.
+// It also hands each session the user's own set-up of Copilot (setup.go). It imports loop/agent and loop/event.
 package copilot
 
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
 	"log"
 	"os"
@@ -31,7 +32,9 @@ type Runtime struct {
 
 	path     string
 	env      []string
+	withheld []string // the variables of Ralph's environment that the CLI does not get
 	provider *sdk.ProviderConfig
+	setup    atomic.Pointer[setup]      // empty until Load
 	unit     atomic.Pointer[event.Unit] // nil until the account has said what it is billed in
 
 	mu        sync.Mutex
@@ -55,15 +58,21 @@ func Start(ctx context.Context, env ...string) (*Runtime, error) {
 		return nil, err
 	}
 	for _, path := range paths {
-		r := &Runtime{path: path, env: env, provider: provider, prepared: map[shape]*session{}}
+		r := &Runtime{path: path, env: env, withheld: classicTokens(), provider: provider, prepared: map[shape]*session{}}
+		r.setup.Store(&setup{})
 		_, err = r.liveClient(ctx)
-		if err == nil {
+		switch {
+		case err == nil && !isTooOld(r.Version):
+			r.dropRefusedTokens(ctx)
 			return r, nil
-		}
-		if ctx.Err() != nil {
+		case err == nil:
+			r.Close()
+			err = unusable(fmt.Sprintf("the Copilot CLI at %s is version %s, and Ralph needs %s or later", path, r.Version, oldest))
+		case ctx.Err() != nil:
 			return nil, context.Cause(ctx)
+		default:
+			err = explainFailedStart(ctx, path, err)
 		}
-		err = explainFailedStart(ctx, path, err)
 	}
 	return nil, err
 }
@@ -77,7 +86,7 @@ func (r *Runtime) liveClient(ctx context.Context) (*sdk.Client, error) {
 	}
 	client := sdk.NewClient(&sdk.ClientOptions{
 		Connection: sdk.StdioConnection{Path: r.path, Args: []string{"--secret-env-vars=" + strings.Join(Credentials, ",")}},
-		Env:        slices.Concat(os.Environ(), r.env, []string{gitops.AgentEnv}),
+		Env:        slices.Concat(r.environment(), r.env, []string{gitops.AgentEnv}),
 		LogLevel:   "error",
 	})
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)

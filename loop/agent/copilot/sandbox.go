@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os/exec"
+	"slices"
 	"strings"
 	"sync"
 
@@ -29,16 +30,21 @@ func (r *Runtime) checkSandbox(ctx context.Context) error {
 		}
 	}
 	if !supported {
-		return fmt.Errorf("--sandbox cannot work on this machine: %s; mend that, or run without --sandbox", strings.TrimSuffix(value(reason), "."))
+		return fmt.Errorf("--sandbox cannot work on this machine: %s; mend that, or run without --sandbox and with sandbox.enabled off in Copilot's settings", strings.TrimSuffix(value(reason), "."))
 	}
 	return nil
 }
 
-func sandboxConfig() *rpc.SandboxConfig {
-	return &rpc.SandboxConfig{
-		Enabled: true, AllowBypass: new(false), AddCurrentWorkingDirectory: new(true), AllowDevToolAccess: new(true),
-		UserPolicy: &rpc.SandboxConfigUserPolicy{Filesystem: &rpc.SandboxConfigUserPolicyFilesystem{ReadonlyPaths: goRoot()}},
-	}
+// sandboxConfig turns on the sandbox that the user's Copilot settings describe, which may be none. No command may leave it.
+func sandboxConfig(own rpc.SandboxConfig) *rpc.SandboxConfig {
+	policy := value(own.UserPolicy)
+	files := value(policy.Filesystem)
+	files.ReadonlyPaths = slices.Concat(files.ReadonlyPaths, goRoot())
+	policy.Filesystem = &files
+	own.UserPolicy = &policy
+	own.Enabled = true
+	own.AllowBypass = new(false)
+	return &own
 }
 
 // goRoot is where Go is installed. Copilot lets commands read it only where GOROOT is set, which it seldom is.

@@ -23,6 +23,8 @@ type session struct {
 	err      error
 	orphaned bool // the runtime died while it made the session
 
+	files setupCopy
+
 	inbox  chan inboxItem
 	closed chan struct{}
 
@@ -61,7 +63,7 @@ func (r *Runtime) newSession(spec agent.Spec) *session {
 func (s *session) create(spec agent.Spec) error {
 	ctx, cancel := context.WithTimeout(context.Background(), 2*startTimeout)
 	defer cancel()
-	config, err := s.config(spec)
+	config, err := s.config(ctx, spec)
 	if err != nil {
 		return err
 	}
@@ -71,7 +73,7 @@ func (s *session) create(spec agent.Spec) error {
 	}
 	s.remote, err = s.client.CreateSession(ctx, config)
 	if err == nil {
-		return nil
+		return s.restrict(ctx)
 	}
 	if _, pingErr := s.client.Ping(ctx, ""); pingErr != nil {
 		s.orphaned = true
@@ -79,7 +81,10 @@ func (s *session) create(spec agent.Spec) error {
 	}
 	// The runtime that answers may have replaced one that died just now. A real refusal comes again.
 	s.remote, err = s.client.CreateSession(ctx, config)
-	return err
+	if err != nil {
+		return err
+	}
+	return s.restrict(ctx)
 }
 
 // isLost reports whether the runtime that has this session is gone. That the client answers is no proof
@@ -174,6 +179,7 @@ func (s *session) Close() {
 		if !s.delete() && s.remote != nil {
 			s.runtime.deleteLater(s.remote.SessionID)
 		}
+		s.files.remove()
 	})
 }
 

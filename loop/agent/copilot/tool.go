@@ -38,6 +38,9 @@ func (s *session) declare(tool agent.Tool) (sdk.Tool, error) {
 
 // onToolCall is called by the SDK, on a goroutine of its own. It waits until Ralph has a result.
 func (s *session) onToolCall(invocation sdk.ToolInvocation) (sdk.ToolResult, error) {
+	if invocation.AgentID != "" {
+		return sdk.ToolResult{TextResultForLLM: "Only the agent that gave you this work may call that. Answer it in words.", ResultType: "failure"}, nil
+	}
 	arguments, err := json.Marshal(invocation.Arguments)
 	if err != nil {
 		return sdk.ToolResult{}, err

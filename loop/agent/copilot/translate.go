@@ -18,6 +18,9 @@ type outputSoFar = sdk.ToolExecutionPartialResultData //nolint:staticcheck // it
 
 // onEvent is called by the SDK. It queues the runtime's events that Ralph has a use for.
 func (s *session) onEvent(e sdk.SessionEvent) {
+	if e.AgentID != nil && !countsForDelegator(e.Data) {
+		return
+	}
 	switch e.Data.(type) {
 	case *sdk.AssistantMessageDeltaData, *sdk.AssistantReasoningDeltaData, *sdk.AssistantMessageData, *sdk.AssistantUsageData,
 		*sdk.AssistantStreamingDeltaData, *sdk.AssistantTurnStartData, *sdk.AssistantIdleData, *sdk.ModelCallFailureData,

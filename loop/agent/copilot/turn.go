@@ -102,7 +102,7 @@ func (s *session) handle(ctx context.Context, item inboxItem) {
 func (s *session) answerNextRequest(ctx context.Context) {
 	next := s.turn.requests[0]
 	s.turn.requests = s.turn.requests[1:]
-	next.refusal <- refusal(ctx, s.spec, s.turn.asMeant(next.request))
+	next.refusal <- s.refusal(ctx, s.turn.asMeant(next.request))
 }
 
 // isServerOutput reports whether an item is the output of a command that the model has left running,
