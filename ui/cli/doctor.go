@@ -2,12 +2,15 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/spf13/cobra"
 
 	"ralph/config"
+	"ralph/loop"
 	"ralph/loop/agent"
 	"ralph/loop/agent/copilot"
 	"ralph/loop/event"
@@ -35,7 +38,7 @@ func runDoctor(ctx context.Context, a *app) error {
 	}
 	settings, settingsErr := config.Load(a.rootOrNone(), nil)
 	d.report("settings", "valid", settingsErr)
-	d.examineAgent(ctx, starter, &settings)
+	d.examineAgent(ctx, starter, p, &settings)
 	if projectErr == nil && settingsErr == nil {
 		d.examinePlans(a, &settings)
 		d.examineChecks(p, &settings)
@@ -61,13 +64,17 @@ func (d *doctor) report(subject, finding string, err error) {
 	fmt.Fprintf(d.out, "%s %-9s%s\n", tick(err == nil), subject, event.Printable(finding))
 }
 
-func (d *doctor) examineAgent(ctx context.Context, starter *agentStarter, settings *config.Settings) {
+// examineAgent takes a nil project outside a repository.
+func (d *doctor) examineAgent(ctx context.Context, starter *agentStarter, p *project, settings *config.Settings) {
 	connected, err := starter.connect(ctx)
 	if err != nil {
 		d.report("Copilot", "", err)
 		return
 	}
 	d.report("Copilot", "version "+starter.version+"; Ralph is tested with "+copilot.Pinned, nil)
+	if p != nil {
+		d.examineSetup(ctx, connected, p)
+	}
 	err = connected.Ready(ctx, agent.Needs{Models: settings.Models(settings.DefaultModel)})
 	d.report("sign-in", "ready", err)
 	if err != nil {
@@ -75,6 +82,19 @@ func (d *doctor) examineAgent(ctx context.Context, starter *agentStarter, settin
 	}
 	if quota, err := connected.Quota(ctx); err != nil || quota.Unit != "" {
 		d.report("quota", phrase.Quota(quota), err)
+	}
+}
+
+func (d *doctor) examineSetup(ctx context.Context, connected agent.Agent, p *project) {
+	setup, err := loop.LoadAgentSetup(ctx, loop.Options{Repo: p.repo, Credentials: copilot.Credentials}, connected)
+	if err != nil {
+		d.report("set-up", "", err)
+	}
+	for _, line := range slices.Concat(setupLines(setup), setup.Commands) {
+		d.report("set-up", line, nil)
+	}
+	for _, warning := range setup.Warnings {
+		d.report("set-up", "", errors.New(warning))
 	}
 }
 

@@ -3,9 +3,11 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"ralph/loop"
+	"ralph/loop/agent"
 	"ralph/loop/event"
 	"ralph/loop/journal"
 	"ralph/loop/phrase"
@@ -57,12 +59,13 @@ func dryRunText(report loop.DryRunReport) string {
 	field("Format", report.Format)
 	field("Branch", report.Branch)
 	field("Checks", report.Checks...)
-	field("Named", report.Commands...)
+	field("Named", slices.Concat(report.Commands, report.Setup.Commands)...)
+	field("Copilot", setupLines(report.Setup)...)
 	field("Context", report.Context...)
 	field("Limits", limitsText(report.Limits))
 	field("Forecast", forecastText(report.Forecast)...)
 	field("Kept", report.KeptFlags...)
-	field("Note", report.Notices...)
+	field("Note", slices.Concat(report.Notices, report.Setup.Warnings)...)
 	b.WriteString("\n")
 	for i, t := range report.Tasks {
 		fmt.Fprintf(&b, "%s %*d ", glyph(t.Status), len(fmt.Sprint(len(report.Tasks))), i+1)
@@ -76,6 +79,15 @@ func dryRunText(report loop.DryRunReport) string {
 		b.WriteString("\n")
 	}
 	return b.String() + "\nThis was a dry run: nothing was changed.\n"
+}
+
+// setupLines has a line for each kind of thing that was loaded.
+func setupLines(setup agent.Setup) []string {
+	var lines []string
+	for _, part := range setup.Parts {
+		lines = append(lines, part.Kind+": "+strings.Join(part.Names, ", "))
+	}
+	return lines
 }
 
 func forecastText(f *loop.Forecast) []string {
