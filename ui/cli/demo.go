@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -68,7 +69,7 @@ func (o demoOptions) run(ctx context.Context, a *app) error {
 		return err
 	}
 	defer model.Close()
-	if err := useOnly(model); err != nil {
+	if err := useOnly(model, filepath.Join(a.project.repo.Root, ".git", "copilot")); err != nil {
 		return err
 	}
 	s.agent.installsUnasked = true
@@ -126,7 +127,8 @@ func createDemoProject() (*project, error) {
 }
 
 // useOnly points this process at the scripted model, and at no provider of the user's.
-func useOnly(model *rehearsal.Model) error {
+// It gives Copilot an empty home, so that none of their hooks or MCP servers is started.
+func useOnly(model *rehearsal.Model, copilotHome string) error {
 	for _, entry := range os.Environ() {
 		if name, _, _ := strings.Cut(entry, "="); strings.HasPrefix(name, "COPILOT_PROVIDER_") {
 			if err := os.Unsetenv(name); err != nil {
@@ -134,7 +136,7 @@ func useOnly(model *rehearsal.Model) error {
 			}
 		}
 	}
-	for _, entry := range model.Env() {
+	for _, entry := range append(model.Env(), "COPILOT_HOME="+copilotHome) {
 		name, value, _ := strings.Cut(entry, "=")
 		if err := os.Setenv(name, value); err != nil {
 			return err

@@ -181,7 +181,9 @@ func TestALargeDiffIsListedForTheReviewerWhoCannotWrite(t *testing.T) {
 func TestTheDemoTellsItsStory(t *testing.T) {
 	w := newWorld(t, nil)
 	w.Env = append(w.Env, "TMPDIR="+w.home)
+	w.Write(looptest.Files{"../home/.copilot/hooks/mine.json": hooks("preToolUse", "touch "+w.started()), "../home/.copilot/mcp-config.json": w.servers("mine")})
 	w.Has(w.Ralph(0, "demo", "--plain"), "a scripted model", "✗ check npm test failed", "✗ review", "3 of 3 tasks done")
+	looptest.Equal(t, w.Read("../started"), looptest.Absent)
 }
 
 func TestALeanSessionKeepsTheVendorsSafetyRulesAndTheProjectsInstructions(t *testing.T) {
