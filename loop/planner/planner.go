@@ -62,9 +62,6 @@ const (
 	// submissions is how often a faulty plan may be handed in.
 	submissions   = 3
 	mostQuestions = 5
-	// idleReplies is how often in a row the planner may answer without reading anything.
-	// Calls whose arguments cannot be read never reach a tool, so nothing else counts them.
-	idleReplies = 8
 )
 
 var errNoPlan = errors.New("the planner handed in no plan that can be read: put the goal in other words, or try another --model-plan")
@@ -102,8 +99,11 @@ func (p Planner) Draft(ctx context.Context, brief Brief) (plan.Draft, error) {
 	})
 	defer conversation.Close()
 	draft, err := s.converse(ctx, conversation, goalPrompt(goalData{Brief: brief, Ask: s.mayAsk}))
-	if agent.IsFault(err, agent.TimedOut) {
+	switch {
+	case agent.IsFault(err, agent.TimedOut):
 		return plan.Draft{}, ErrTimeout
+	case agent.IsFault(err, agent.Stuck):
+		return plan.Draft{}, errNoPlan
 	}
 	return draft, err
 }

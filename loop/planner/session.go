@@ -18,7 +18,6 @@ type session struct {
 	stop    context.CancelCauseFunc
 
 	tokens  int64
-	idle    int      // replies in a row that read nothing
 	refused int      // plans that were handed in and could not be used
 	faults  []string // what was wrong with the last of them
 }
@@ -65,17 +64,13 @@ func (s *session) firstFaults(n int) string {
 // watch passes the session's output on, and ends a session that gets nowhere.
 func (s *session) watch(body event.Body) {
 	s.planner.Emit(body)
-	switch b := body.(type) {
-	case event.ToolStarted:
-		s.idle = 0
-	case event.Used:
-		s.tokens += b.Tokens.Counted()
-		s.idle++
-		if limit := s.planner.Settings.MaxTokens; s.tokens > limit {
-			s.stop(fmt.Errorf("the planner used up its %d tokens: narrow the goal, or raise --max-tokens", limit))
-		} else if s.idle > idleReplies {
-			s.stop(errNoPlan)
-		}
+	used, isUsage := body.(event.Used)
+	if !isUsage {
+		return
+	}
+	s.tokens += used.Tokens.Counted()
+	if limit := s.planner.Settings.MaxTokens; s.tokens > limit {
+		s.stop(fmt.Errorf("the planner used up its %d tokens: narrow the goal, or raise --max-tokens", limit))
 	}
 }
 
