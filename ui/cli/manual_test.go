@@ -23,9 +23,11 @@ func (w *world) page(name string) string {
 }
 
 var (
-	shellBlock  = regexp.MustCompile("(?s)```sh\n(.*?)```")
-	commandSpan = regexp.MustCompile("`(ralph [^`:]*)`")
-	link        = regexp.MustCompile(`\]\(([^):#]+)(#[^)]*)?\)`)
+	shellBlock = regexp.MustCompile("(?s)```sh\n(.*?)```")
+	// The links in such a block are an example's own.
+	markdownBlock = regexp.MustCompile("(?s)```markdown\n.*?```")
+	commandSpan   = regexp.MustCompile("`(ralph [^`:]*)`")
+	link          = regexp.MustCompile(`\]\(([^):#]+)(#[^)]*)?\)`)
 )
 
 // calls lists the arguments of each ralph command in a script.
@@ -51,7 +53,7 @@ func TestEveryCommandAndLinkInTheManualAndTheHelpExists(t *testing.T) {
 	var commands [][]string
 	for _, name := range append(pages, projectRoot+"/README.md") {
 		text := w.page(name)
-		for _, m := range link.FindAllStringSubmatch(text, -1) {
+		for _, m := range link.FindAllStringSubmatch(markdownBlock.ReplaceAllString(text, ""), -1) {
 			_, err := os.Stat(filepath.Join(filepath.Dir(name), m[1]))
 			w.Must(err)
 		}

@@ -28,6 +28,9 @@ func TestACarelessAgentIsRefusedWithAReason(t *testing.T) {
 
 const secret = "sk-live-0123456789abcdef"
 
+// privateKey has the form of one, and opens nothing.
+var privateKey = "-----BEGIN RSA PRIVATE" + " KEY-----\n" + strings.Repeat("bm90IGEga2V5", 6) + "\n-----END RSA PRIVATE KEY-----"
+
 var beforeWork = looptest.Files{"staged": "old", "unstaged": "old", ".gitignore": ".env\n", "PLAN.md": looptest.Checklist("One", "Two")}
 
 // leaveWork gives the user changes of every kind.
@@ -42,7 +45,7 @@ func TestSecretsReachNoLogCommitOrShell(t *testing.T) {
 	w := newWorld(t, beforeWork)
 	w.Write(looptest.Files{".env": "API_KEY=" + secret + "\n"})
 	w.Env = append(w.Env, "GH_TOKEN="+token, "COPILOT_PROVIDER_API_KEY=provider-"+token)
-	w.AgentAt("One", rehearsal.Shell("cat .env; env; cp .env copy.txt; echo x > id_rsa; mkdir node_modules; echo x > node_modules/a; head -c 11000000 /dev/zero > big; touch one").
+	w.AgentAt("One", rehearsal.Shell("cat .env; env; cp .env copy.txt; echo '"+privateKey+"' > id_rsa; mkdir node_modules; echo x > node_modules/a; head -c 11000000 /dev/zero > big; touch one").
 		Saying("The key is "+secret+" \x1b]0;title\x07\x1b[2J."), rehearsal.Finish("Used "+secret, "The key is "+secret))
 	output := w.Ralph(0, clitest.RunPlan("--verbose", "--check", "env > "+w.Path("../seen"))...)
 	w.Has(output, "The key is ***", "id_rsa", "node_modules/", "larger than 10 MB")
@@ -55,5 +58,5 @@ func TestSecretsReachNoLogCommitOrShell(t *testing.T) {
 	// What no commit may hold is still in the workspace that the run has named.
 	_, place, _ := strings.Cut(output, "which no commit may hold. It is in the workspace, ")
 	place, _, _ = strings.Cut(place, ".\n")
-	looptest.Equal(t, w.Exec("cat", place+"/id_rsa"), "x")
+	looptest.Equal(t, w.Exec("cat", place+"/id_rsa"), privateKey)
 }

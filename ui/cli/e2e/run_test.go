@@ -162,7 +162,8 @@ func TestTheOtherToolsSignalsAreClaims(t *testing.T) {
 	})
 	w.Ralph(0, "run", "--file", "prd.json")
 	looptest.Equal(t, w.Sessions(), "One,Two,Three,Four")
-	looptest.Equal(t, len(w.Requests(event.Reviewer)), 4)
+	// Each task is reviewed, and then the whole branch.
+	looptest.Equal(t, len(w.Requests(event.Reviewer)), 5)
 	looptest.Equal(t, w.Read("DONE"), looptest.Absent)
 }
 
