@@ -57,7 +57,7 @@ func (h hooks) run(command string, e event.Event) error {
 	shell.Stdin = bytes.NewReader(append(line, '\n'))
 	shell.Stdout = &output
 	shell.Stderr = &output
-	if err := proc.Run(shell); err != nil {
+	if err := proc.RunHook(shell); err != nil {
 		return fmt.Errorf("(%w). %s", cmp.Or(ctx.Err(), err), check.Trim(output.String()))
 	}
 	return nil

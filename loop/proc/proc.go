@@ -1,5 +1,5 @@
 // Package proc runs the user's commands through the system's shell, and sees that
-// nothing which they or the agent started outlives the run. It imports no other part of Ralph.
+// nothing which they or the agent started outlives the run, or passes for the user. It imports no other part of Ralph.
 package proc
 
 import (
@@ -22,8 +22,13 @@ func Shell(ctx context.Context, line string) *exec.Cmd {
 }
 
 // Run runs a command from Shell, and then ends whatever it left running.
-func Run(cmd *exec.Cmd) error {
-	endTree, err := startTree(cmd)
+func Run(cmd *exec.Cmd) error { return run(cmd, startTree) }
+
+// RunHook is Run for a command that acts for the user. While it runs, IsWorker is false of it and of what it starts.
+func RunHook(cmd *exec.Cmd) error { return run(cmd, startHook) }
+
+func run(cmd *exec.Cmd, start func(*exec.Cmd) (end func(), err error)) error {
+	endTree, err := start(cmd)
 	if err != nil {
 		return err
 	}

@@ -37,8 +37,8 @@ func Quote(text string) string {
 	return quoted
 }
 
-// Contain does nothing here: Reap finds processes by their tag.
-func Contain() error { return nil }
+// Detach has a command outlive the terminal that it is started from.
+func Detach(cmd *exec.Cmd) { cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true} }
 
 // StartForUser starts a program that is the user's and not the run's, such as their editor. It has no tag, so it outlives Ralph.
 func StartForUser(cmd *exec.Cmd) error { return cmd.Start() }

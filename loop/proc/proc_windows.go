@@ -25,24 +25,34 @@ func shell(ctx context.Context, line string) *exec.Cmd {
 
 // startTree starts a command from shell in a job of its own. end ends all that is in the job, also once the command has gone.
 func startTree(cmd *exec.Cmd) (end func(), err error) {
+	tree, err := startInJob(cmd)
+	return tree.close, err
+}
+
+func startInJob(cmd *exec.Cmd) (job, error) {
 	tree, err := newJob()
 	if err != nil {
-		return nil, err
+		return job{}, err
 	}
 	cmd.Cancel = tree.terminate
 	// It must not start a child before it is in the job.
 	cmd.SysProcAttr.CreationFlags |= windows.CREATE_SUSPENDED
 	if err := cmd.Start(); err != nil {
 		tree.close()
-		return nil, err
+		return job{}, err
 	}
 	if err := errors.Join(tree.add(cmd.Process.Pid), resume(cmd.Process.Pid)); err != nil {
 		_ = cmd.Process.Kill() // Wait returns whether or not it was still there.
 		_ = cmd.Wait()
 		tree.close()
-		return nil, fmt.Errorf("start the command in a job: %w", err)
+		return job{}, fmt.Errorf("start the command in a job: %w", err)
 	}
-	return tree.close, nil
+	return tree, nil
+}
+
+// Detach has a command outlive the console that it is started from. It gets one without a window, which its own children then share.
+func Detach(cmd *exec.Cmd) {
+	cmd.SysProcAttr = &syscall.SysProcAttr{CreationFlags: windows.CREATE_NEW_PROCESS_GROUP | windows.CREATE_NO_WINDOW}
 }
 
 // Quote makes a path one word of a command line.
