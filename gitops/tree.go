@@ -180,3 +180,9 @@ func (r *Repo) changedAmong(a, b string, paths []string) ([]string, error) {
 	}
 	return slices.DeleteFunc(changed, func(file string) bool { return !wanted[file] }), err
 }
+
+// FilesIn lists what a tree has in a folder, by their paths from the root.
+func FilesIn(repo *Repo, tree, folder string) ([]string, error) {
+	out, err := repo.git("ls-tree", "-z", "--name-only", tree, "--", folder+"/")
+	return strings.FieldsFunc(out, func(r rune) bool { return r == 0 }), err
+}

@@ -99,8 +99,7 @@ func (p *Plan) Files() []string {
 	if p.Format == Specs {
 		files := []string{filepath.Join(p.Path, OriginFile)}
 		for _, spec := range p.specFiles {
-			files = append(files, spec)
-			files = append(files, doneFiles(spec)...)
+			files = append(files, FilesOfSpec(spec)...)
 		}
 		return files
 	}

@@ -33,6 +33,22 @@ type specFolder struct {
 
 var notSpecs = []string{"readme.md", "prompt.md", "progress.md"}
 
+func isMarkdownPage(name string) bool {
+	return strings.EqualFold(filepath.Ext(name), ".md") && !strings.HasPrefix(name, ".")
+}
+
+func isSpecName(name string) bool {
+	return isMarkdownPage(name) && !slices.Contains(notSpecs, strings.ToLower(name))
+}
+
+// FilesOfSpec lists a spec and the files that would mark it. It is empty for any other file in a folder of specs.
+func FilesOfSpec(path string) []string {
+	if !isSpecName(filepath.Base(path)) {
+		return nil
+	}
+	return append([]string{path}, doneFiles(path)...)
+}
+
 func listSpecFolder(src Source) (specFolder, error) {
 	dir := src.file()
 	files, err := os.ReadDir(dir)
@@ -42,15 +58,14 @@ func listSpecFolder(src Source) (specFolder, error) {
 	folder := specFolder{names: map[string]bool{}}
 	for _, file := range files {
 		folder.names[file.Name()] = true
-		lowerName := strings.ToLower(file.Name())
-		if file.IsDir() || filepath.Ext(lowerName) != ".md" || strings.HasPrefix(lowerName, ".") {
+		if file.IsDir() || !isMarkdownPage(file.Name()) {
 			continue
 		}
 		path := filepath.Join(dir, file.Name())
-		if slices.Contains(notSpecs, lowerName) {
-			folder.documents = append(folder.documents, path)
-		} else {
+		if isSpecName(file.Name()) {
 			folder.specs = append(folder.specs, path)
+		} else {
+			folder.documents = append(folder.documents, path)
 		}
 	}
 	if len(folder.specs) == 0 {

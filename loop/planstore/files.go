@@ -26,10 +26,14 @@ func fullNames(root string, p *plan.Plan) []string {
 
 // FindFiles sorts a plan's files by whether commits hold them.
 func FindFiles(repo *gitops.Repo, p *plan.Plan, commitProgress bool) (Files, error) {
-	files := Files{all: fullNames(repo.Root, p), paths: map[string]string{}, inGit: map[string]bool{}}
+	return sortFiles(repo, p.Path, fullNames(repo.Root, p), commitProgress)
+}
+
+func sortFiles(repo *gitops.Repo, planPath string, names []string, commitProgress bool) (Files, error) {
+	files := Files{all: names, paths: map[string]string{}, inGit: map[string]bool{}}
 	for _, name := range files.all {
 		path, inside := repo.Rel(followLinks(name))
-		keptOff := !commitProgress && name == plan.ProgressPath(repo.Root) && name != p.Path
+		keptOff := !commitProgress && name == plan.ProgressPath(repo.Root) && name != planPath
 		if inside && !keptOff {
 			files.paths[name] = path
 			files.inGit[path] = true

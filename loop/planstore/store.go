@@ -141,7 +141,7 @@ func (s *Store) Locate() error {
 		s.setCurrent(read)
 		return nil
 	}
-	unread := &plan.Plan{}
+	unread := &plan.Plan{Format: plan.Format(s.Source().Format)}
 	if paths := s.Source().Paths; len(paths) > 0 {
 		unread.Path = s.repo.Abs(paths[len(paths)-1])
 	}

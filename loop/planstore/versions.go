@@ -13,6 +13,13 @@ func (s *Store) ReadFrom(tree string) (*Plan, error) {
 		return s.Read()
 	}
 	current := s.Current()
+	if s.Source().Format == string(plan.Specs) {
+		widened, err := s.withSpecsOf(current, tree)
+		if err != nil {
+			return nil, err
+		}
+		current = widened
+	}
 	content, err := s.contentIn(current, tree)
 	if err != nil {
 		return nil, err
@@ -21,6 +28,30 @@ func (s *Store) ReadFrom(tree string) (*Plan, error) {
 	content.Path = current.Content.Path
 	content.Siblings = current.Content.Siblings
 	return &Plan{Content: content, Source: current.Source, Files: current.Files}, nil
+}
+
+// withSpecsOf is a folder of specs that also has the files of those which are in a tree, and not in the checkout.
+func (s *Store) withSpecsOf(known *Plan, tree string) (*Plan, error) {
+	folder, inside := s.repo.Rel(known.Content.Path)
+	if !inside {
+		return known, nil
+	}
+	paths, err := gitops.FilesIn(s.repo, tree, folder)
+	if err != nil {
+		return nil, err
+	}
+	var added []string
+	for _, path := range paths {
+		if !known.Files.Has(path) {
+			added = append(added, plan.FilesOfSpec(s.repo.Abs(path))...)
+		}
+	}
+	if len(added) == 0 {
+		return known, nil
+	}
+	widened := *known
+	widened.Files, err = sortFiles(s.repo, known.Content.Path, slices.Concat(added, known.Files.all), s.commitProgress)
+	return &widened, err
 }
 
 func (s *Store) contentIn(of *Plan, tree string) (*plan.Plan, error) {
