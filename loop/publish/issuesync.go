@@ -21,7 +21,8 @@ func (p *Publisher) syncIssues(ctx context.Context, s *event.State, b *branch) e
 	var errs []error
 	for _, number := range slices.Sorted(maps.Keys(issues)) {
 		is := issues[number]
-		if is.Gone {
+		isAnotherRuns := is.Run != s.Run.Run && p.options.IsLive != nil && p.options.IsLive(is.Run)
+		if is.Gone || isAnotherRuns {
 			continue
 		}
 		err := p.syncIssue(ctx, number, is, busy[strconv.Itoa(number)], b.ByPull)

@@ -8,7 +8,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os"
+	"path/filepath"
 	"time"
+
+	"github.com/gofrs/flock"
 
 	"ralph/config"
 	"ralph/gitops"
@@ -26,6 +30,8 @@ type Options struct {
 	Issues []int
 	// Memory is a file in the work tree's git directory that outlasts runs.
 	Memory string
+	// IsLive reports whether a process has the run with that id. It may be nil if no other run can be live.
+	IsLive func(run string) bool
 	Emit   func(event.Event)
 }
 
@@ -98,6 +104,17 @@ func New(o Options) (*Publisher, error) {
 // Sync makes the remote and GitHub true to the state. With nothing new it sends nothing.
 // Given a run that has not started, it only settles the issues that earlier runs left.
 func (p *Publisher) Sync(ctx context.Context, s *event.State) error {
+	// Runs that are live side by side share the memory, so they take turns, and each reads what the last has left.
+	lock := flock.New(p.options.Memory + ".lock")
+	if err := errors.Join(os.MkdirAll(filepath.Dir(lock.Path()), 0o700), lock.Lock()); err != nil {
+		return fmt.Errorf("cannot record what is published: %w", err)
+	}
+	defer lock.Close()
+	remembered, err := loadMemory(p.options.Memory)
+	if err != nil {
+		return err
+	}
+	p.memory = remembered
 	if s.Run.Run == "" {
 		return p.settleEarlierRuns(ctx, s)
 	}
