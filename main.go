@@ -15,6 +15,7 @@ func main() {
 		Dir:        ".",
 		Hurry:      hurry,
 		ProcessTag: proc.Tag,
+		Spawn:      cli.SpawnSelf,
 		StartAgent: cli.StartCopilot,
 	}))
 }

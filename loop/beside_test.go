@@ -171,13 +171,14 @@ func (d *workday) playInPlace() {
 }
 
 func (d *workday) startRalph(flags []string) {
-	stored, state, err := loop.LastRun(d.openRepo())
-	if err != nil || len(state.Checkpoints) == 0 || d.dice.roll(3) > 0 {
+	found, err := loop.Find(d.openRepo(), "")
+	if err != nil || len(found.State.Checkpoints) == 0 || d.dice.roll(3) > 0 {
 		exit, said := d.runToEnd(flags...)
 		d.Logf("exit %d\n%s", exit, said)
 		return
 	}
-	run, err := loop.Open(d.options(flags), stored)
+	run, err := loop.Open(d.options(flags), found.Run)
+	state := found.State
 	if err != nil {
 		d.Log(err)
 		return

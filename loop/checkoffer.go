@@ -58,7 +58,7 @@ func (o *checkOffer) makeIfDue(ctx context.Context) error {
 }
 
 func (o *checkOffer) isDue() bool {
-	if !o.user.Attended() || o.options.Yes || o.options.Scripted {
+	if !o.user.Attended() || o.options.Detached || o.options.Yes || o.options.Scripted {
 		return false
 	}
 	settings := &o.options.Settings

@@ -2,6 +2,7 @@ package loop
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"runtime/debug"
 	"time"
@@ -18,6 +19,8 @@ import (
 type driver struct {
 	inputs *mailbox.Box[schedule.Input]
 	unlock func()
+	// done is closed once no more input is taken.
+	done chan struct{}
 
 	// Only the goroutine that is in drive uses the rest.
 	state     schedule.State
@@ -28,6 +31,15 @@ type driver struct {
 	life      context.Context // ends at Stop
 	endLife   context.CancelCauseFunc
 	closed    bool
+	// asking is the request that is being carried out, or nil.
+	asking *request
+}
+
+// request is a command whose sender waits to hear whether it is obeyed.
+type request struct {
+	schedule.Command
+	refusal  error
+	answered chan struct{}
 }
 
 type runningTask struct {
@@ -36,15 +48,35 @@ type runningTask struct {
 }
 
 func newDriver(unlock func()) *driver {
-	return &driver{inputs: mailbox.New[schedule.Input](), unlock: unlock, tasks: map[string]runningTask{}}
+	return &driver{inputs: mailbox.New[schedule.Input](), unlock: unlock, done: make(chan struct{}), tasks: map[string]runningTask{}}
 }
 
 func (d *driver) send(command event.Command) { d.inputs.Post(schedule.Command{Command: command}) }
+
+// ErrStopped says that a run takes no commands any more.
+var ErrStopped = errors.New("the run has just stopped: `ralph status` shows how")
+
+func (d *driver) request(command event.Command) error {
+	asked := &request{Command: schedule.Command{Command: command}, answered: make(chan struct{})}
+	d.inputs.Post(asked)
+	select {
+	case <-asked.answered:
+	case <-d.done:
+	}
+	// The command may be what has closed the run, and then both channels are ready.
+	select {
+	case <-asked.answered:
+		return asked.refusal
+	default:
+		return ErrStopped
+	}
+}
 
 func (d *driver) reportFault(err error) { d.inputs.Post(schedule.Fault{Err: err}) }
 
 // drive returns once the run is closed.
 func (d *driver) drive(state schedule.State, rec *recorder.Recorder, work *jobs) {
+	defer close(d.done)
 	d.state = state
 	d.recorder = rec
 	d.jobs = work
@@ -59,13 +91,37 @@ func (d *driver) drive(state schedule.State, rec *recorder.Recorder, work *jobs)
 		}
 		inputs, _ := d.inputs.Take()
 		for _, input := range inputs {
-			if finished, isTask := input.(schedule.TaskFinished); isTask {
-				delete(d.tasks, finished.Task)
-			}
-			d.step(input)
+			d.take(input)
 			d.advance()
 		}
 	}
+}
+
+func (d *driver) take(input schedule.Input) {
+	switch input := input.(type) {
+	case *request:
+		if d.closed {
+			return
+		}
+		d.asking = input
+		d.step(input.Command)
+		d.asking = nil
+		close(input.answered)
+	case schedule.TaskFinished:
+		delete(d.tasks, input.Task)
+		d.step(input)
+	default:
+		d.step(input)
+	}
+}
+
+// refuse tells the sender of a command why it is not obeyed. One who does not wait for that reads it among the events.
+func (d *driver) refuse(task, reason string) {
+	if d.asking != nil {
+		d.asking.refusal = errors.New(reason)
+		return
+	}
+	d.recorder.Warn(task, reason)
 }
 
 // advance lets the scheduler decide until it has nothing more to do.
@@ -100,6 +156,8 @@ func (d *driver) carryOut(effect schedule.Effect) {
 	switch e := effect.(type) {
 	case schedule.Record:
 		d.recorder.Emit(e.Task, e.Body)
+	case schedule.Refuse:
+		d.refuse("", e.Reason)
 	case schedule.StartTask:
 		d.startTask(e)
 	case schedule.StartJob:
@@ -114,15 +172,15 @@ func (d *driver) carryOut(effect schedule.Effect) {
 		go d.tasks[e.Task].control.Steer(d.life, e.Note)
 	case schedule.EndIteration:
 		if !d.tasks[e.Task].control.EndIteration() {
-			d.recorder.Warn(e.Task, "The task is between two iterations, so there is none to stop.")
+			d.refuse(e.Task, "The task is between two iterations, so there is none to stop.")
 		}
 	case schedule.CutCheckShort:
 		if !d.jobs.checks.CutShort(e.Task, e.Name) {
-			d.recorder.Warn(e.Task, "That check is no longer running.")
+			d.refuse(e.Task, "That check is no longer running.")
 		}
 	case schedule.Decide:
 		if !d.tasks[e.Task].control.Decide(task.Decision{Tree: e.Tree, Approved: e.Approved, Note: e.Note}) {
-			d.recorder.Warn(e.Task, "That work has been decided on already.")
+			d.refuse(e.Task, "That work has been decided on already.")
 		}
 	case schedule.Answer:
 		d.jobs.user.Answer(e.Answer)
@@ -176,5 +234,6 @@ func (d *driver) close(abandon bool) {
 		return
 	}
 	d.jobs.notifier.Wait()
+	d.jobs.spaces.Pool.Close()
 	d.recorder.Close(d.unlock)
 }

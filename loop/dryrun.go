@@ -52,7 +52,7 @@ func DryRun(ctx context.Context, o Options) (DryRunReport, error) {
 		_, err = loadPlan(ctx, o, o.Source)
 		return DryRunReport{}, err
 	case chosen.plan != nil && isFinishedElsewhere(err):
-		chosen.notice = err.Error()
+		chosen.notices = []string{err.Error()}
 	case err != nil:
 		return DryRunReport{}, err
 	}
@@ -94,9 +94,7 @@ func DryRun(ctx context.Context, o Options) (DryRunReport, error) {
 	for _, leftOut := range found.LeftOut {
 		report.Notices = append(report.Notices, event.Printable(leftOut.Notice()))
 	}
-	if chosen.notice != "" {
-		report.Notices = append(report.Notices, chosen.notice)
-	}
+	report.Notices = append(report.Notices, chosen.notices...)
 	secrets := Secrets(o.Repo, o.Credentials)
 	for _, texts := range [][]string{report.KeptFlags, report.Checks, report.Commands, report.Notices} {
 		for i, text := range texts {

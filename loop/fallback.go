@@ -19,7 +19,7 @@ func (j *jobs) fallBackIfNeeded(ctx context.Context, baselineErr error, offer *c
 	halt, isHalt := errors.AsType[*event.Halt](baselineErr)
 	lacksProgram := isHalt && halt.Exit == event.ExitSetup
 	// A checkout that has moved on is another project, and says nothing about this one.
-	if baselineErr != nil && !lacksProgram || state.Tokens.Counted() > 0 || checkout.HeadMoved() {
+	if baselineErr != nil && !lacksProgram || state.Tokens.Counted() > 0 || !checkout.IsAtRunsCommit() {
 		return baselineErr
 	}
 	name, err := j.checks.PassingOnlyIn(ctx, checkout.Files())
@@ -38,6 +38,8 @@ func (j *jobs) fallBackIfNeeded(ctx context.Context, baselineErr error, offer *c
 	return j.runBaseline(ctx, offer)
 }
 
+const equipOrWorkInPlace = ": give the workspace what it lacks with --setup or --share, or pass --in-place"
+
 // agreeToWorkInPlace returns why the run may not. Work in place would commit the user's edits, which may also be all that makes the check pass.
 func (j *jobs) agreeToWorkInPlace(ctx context.Context, reason string) error {
 	status, err := j.spaces.Checkout.Files().Status()
@@ -48,13 +50,19 @@ func (j *jobs) agreeToWorkInPlace(ctx context.Context, reason string) error {
 	if err != nil {
 		return err
 	}
+	if j.spaces.Checkout.HeadMoved() {
+		return &event.Halt{Exit: event.ExitSetup, Reason: reason + ", which is not on the run's branch" + equipOrWorkInPlace}
+	}
 	if len(edited) > 0 {
 		advice := fmt.Sprintf(", which has uncommitted changes in %s: commit them, or pass --in-place", phrase.List(edited))
 		return &event.Halt{Exit: event.ExitSetup, Reason: reason + advice}
 	}
 	detail := "It seems that this project works only where it is: " + reason + "."
 	if j.user.Attended() && !j.startup.options.Yes && !j.user.Confirm(ctx, "", "Let the agent work in your own checkout?", detail) {
-		return &event.Halt{Exit: event.ExitSetup, Reason: reason + ": give the workspace what it lacks with --setup or --share, or pass --in-place"}
+		return &event.Halt{Exit: event.ExitSetup, Reason: reason + equipOrWorkInPlace}
+	}
+	if err := j.startup.hold.TakeCheckout(); err != nil {
+		return &event.Halt{Exit: event.ExitSetup, Reason: reason + ", but " + err.Error()}
 	}
 	return nil
 }

@@ -246,9 +246,27 @@ func (s *session) said() string {
 // state is that of the last run, as it is stored.
 func (w *world) state() *event.State {
 	w.Helper()
-	_, state, err := loop.LastRun(w.openRepo())
+	return new(w.lastRun().State)
+}
+
+func (w *world) lastRun() loop.Found {
+	w.Helper()
+	found, err := loop.Find(w.openRepo(), "")
 	w.Must(err)
-	return &state
+	return found
+}
+
+// approve gives a task of the stored run its yes, and returns once the run has ended again.
+func (w *world) approve(task string, flags ...string) (event.Exit, string) {
+	w.Helper()
+	found := w.lastRun()
+	run, err := loop.Open(w.options(flags), found.Run)
+	w.Must(err)
+	s := w.follow(run, false)
+	w.Must(run.Do(event.Approve{Task: task, Tree: found.State.Task(task).Tree}))
+	run.SetWatched(false)
+	<-s.closed
+	return run.State().End.Exit, s.said()
 }
 
 // statuses are the tasks' own, with spaces between.
@@ -264,10 +282,7 @@ func (w *world) statuses() string {
 // rewind gives the stored run a rollback or an undo, and returns all that Ralph said.
 func (w *world) rewind(command event.Command, flags ...string) string {
 	w.Helper()
-	o := w.options(flags)
-	stored, _, err := loop.LastRun(o.Repo)
-	w.Must(err)
-	run, err := loop.Open(o, stored)
+	run, err := loop.Open(w.options(flags), w.lastRun().Run)
 	w.Must(err)
 	s := w.follow(run, false)
 	run.Send(command)

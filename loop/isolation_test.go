@@ -5,7 +5,6 @@ import (
 	"strings"
 	"testing"
 
-	"ralph/loop"
 	"ralph/loop/event"
 )
 
@@ -290,8 +289,8 @@ func TestAnyOtherDeletionWaitsForOneYesWhileTheRunGoesOn(t *testing.T) {
 		w.Has(w.run(1), "ralph approve 1")
 		equal(w, w.statuses()+w.Read("legacy.txt")+w.Read("one"), "waiting donex"+absent)
 		w.run(1, "--yes")
-		w.adjust = func(o *loop.Options) { o.Approves = []string{"one"} }
-		w.run(0)
+		exit, _ := w.approve("one")
+		equal(w, exit, event.ExitDone)
 		equal(w, w.statuses()+w.Read("legacy.txt")+w.Read("one"), "done done"+absent)
 		equal(w, w.Sessions(), "One,Two")
 	})

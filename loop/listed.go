@@ -2,7 +2,6 @@ package loop
 
 import (
 	"slices"
-	"strings"
 
 	"ralph/loop/check"
 	"ralph/loop/event"
@@ -22,7 +21,7 @@ func (c *choice) fixListedChecks(o Options) {
 	if hasBegun(&c.state) {
 		kept := slices.DeleteFunc(slices.Clone(c.stored.Checks), func(each journal.ListedCheck) bool { return each.Workflow != "" })
 		if !slices.Equal(kept, planned) {
-			c.notice = strings.TrimSpace(c.notice + " The plan's commands have changed, and the run keeps those that it began with: change its checks with --check or --skip-check.")
+			c.notices = append(c.notices, "The plan's commands have changed, and the run keeps those that it began with: change its checks with --check or --skip-check.")
 		}
 		return
 	}

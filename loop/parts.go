@@ -46,7 +46,7 @@ func Secrets(repo *gitops.Repo, credentials []string) *secret.Set {
 func vaultOf(stored journal.Run) gitops.Vault { return gitops.Vault(stored.Path("vault")) }
 
 // assemble makes the parts of a run, and hands each what it uses. It writes nothing.
-func assemble(typed Options, stored journal.Run, state event.State, onFault func(error)) (*parts, error) {
+func assemble(typed Options, stored journal.Run, state event.State, hold *journal.Hold, onFault func(error)) (*parts, error) {
 	o, kept, err := typed.resuming(stored)
 	if err != nil {
 		return nil, err
@@ -62,13 +62,14 @@ func assemble(typed Options, stored journal.Run, state event.State, onFault func
 	if err != nil {
 		return nil, err
 	}
-	user := question.NewDesk(rec, o.Confirm != nil, settings.AnswerTimeout)
+	user := question.NewDesk(rec, o.isAttended(), settings.AnswerTimeout)
 	notifier := notify.New(settings.Hooks, o.Repo.Root, env, rec)
 	start := &startup{
 		options:   o,
 		typed:     typed.Settings,
 		kept:      kept,
 		stored:    stored,
+		hold:      hold,
 		listeners: recorder.Listeners{OnEvent: notifier.OnEvent, OnError: onFault},
 		preflight: preflight{options: o, branch: stored.Branch, checks: checks, messages: spaces.Timeline.Messages},
 		recorder:  rec,
@@ -98,7 +99,7 @@ func policyOf(o Options) schedule.Policy {
 		Parallel:          o.Settings.Parallel,
 		PauseBetweenTasks: o.Settings.PauseBetweenTasks,
 		FailFast:          o.Settings.FailFast,
-		Attended:          o.Confirm != nil,
+		Attended:          o.isAttended(),
 		Yes:               o.Yes,
 	}
 }

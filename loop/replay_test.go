@@ -8,7 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"ralph/loop"
 	"ralph/loop/event"
 )
 
@@ -99,9 +98,8 @@ func (w *world) replay(commit string) (neededAYes bool, err error) {
 	if exit != event.ExitSetup && w.statuses() == string(event.WaitsForYes) {
 		neededAYes = true
 		waiting := w.state().Tasks[0].ID
-		w.adjust = func(o *loop.Options) { o.Approves = []string{waiting} }
 		w.Agent(giveUp("A yes needs no agent."))
-		exit, said = w.runToEnd(withoutProjectsCode...)
+		exit, said = w.approve(waiting, withoutProjectsCode...)
 	}
 	if exit != event.ExitDone {
 		return neededAYes, fmt.Errorf("exit %d\n%s", exit, said)

@@ -27,8 +27,9 @@ type choice struct {
 	resumes bool
 	// plan is nil if it cannot be read here. An untracked plan leaves the work tree with its branch.
 	plan *plan.Plan
-	// notice says why a new run's branch is not the one that the plan asks for.
-	notice string
+	base base
+	// notices say why a new run's branch, or its base, is not the one that the user may expect.
+	notices []string
 	// finished is set if the run has nothing to do.
 	finished *Finished
 }
@@ -76,6 +77,10 @@ func chooseNewRun(o Options, current *plan.Plan) (choice, error) {
 	if err != nil && chosen.finished == nil {
 		return chosen, err
 	}
+	base, baseNotice, err := chooseBase(o, current, branch)
+	if err != nil {
+		return chosen, err
+	}
 	source := o.Source
 	// What a task writes into the plan must not change how it is read.
 	if source.GitHub == nil {
@@ -84,7 +89,8 @@ func chooseNewRun(o Options, current *plan.Plan) (choice, error) {
 	chosen.stored = Store(o.Repo).New(branch, o.Dir, source)
 	chosen.stored.Named = current.Branch
 	chosen.stored.Redo = o.Redo
-	chosen.notice = notice
+	chosen.base = base
+	chosen.notices = slices.DeleteFunc([]string{notice, baseNotice}, func(text string) bool { return text == "" })
 	return chosen, nil
 }
 
@@ -112,7 +118,10 @@ func findRunToResume(o Options, status gitops.Status, current *plan.Plan) (*stor
 		return nil, err
 	}
 	for _, stored := range runs {
-		if !stored.Source.Same(o.Source) || o.Settings.Branch != "" && o.Settings.Branch != stored.Branch {
+		if o.Run != "" && stored.ID == o.Run {
+			return readStoredRun(stored)
+		}
+		if o.Run != "" || !stored.Source.Same(o.Source) || o.Settings.Branch != "" && o.Settings.Branch != stored.Branch {
 			continue
 		}
 		run, err := readStoredRun(stored)
@@ -140,13 +149,13 @@ func findRunToResume(o Options, status gitops.Status, current *plan.Plan) (*stor
 
 // Unfinished is the plan of the last run, if that is unfinished and goes on from here. It is what runs when no plan is named.
 func Unfinished(repo *gitops.Repo) (journal.Source, bool) {
-	stored, state, err := LastRun(repo)
+	last, err := Find(repo, "")
 	if err != nil {
 		return journal.Source{}, false
 	}
 	status, err := repo.Status()
-	run := storedRun{stored: stored, state: state}
-	return stored.Source, err == nil && !run.isDone() && run.goesOn(run.placeFrom(repo, status))
+	run := storedRun{stored: last.Run, state: last.State}
+	return last.Source, err == nil && !run.isDone() && run.goesOn(run.placeFrom(repo, status))
 }
 
 // EarlierSource finds what an earlier start with this very prose ran: the prose as a whole,

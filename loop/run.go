@@ -31,8 +31,12 @@ type Options struct {
 	Redo bool
 	// Yes answers confirmations with yes.
 	Yes bool
-	// Approves are the ids of tasks that wait for a yes, and get it.
-	Approves []string
+	// Run is the id of a stored run that goes on wherever the checkout is, or "".
+	Run string
+	// Base is the branch that a new run builds on. With "" Ralph chooses, and HEAD is whatever is checked out.
+	Base string
+	// Detached says that the checkout stays on its branch, and that the user answers with commands and has no screen yet.
+	Detached bool
 	// Scripted says that the model is a script, which the user is told.
 	Scripted bool
 
@@ -47,10 +51,17 @@ type Options struct {
 	Credentials []string
 	// ProcessTag is the environment entry that marks the agent's processes. The run's checks get it too, and all end with the run.
 	ProcessTag string
+	// Socket is where this process takes commands for the run, from a Ralph of this Version.
+	Socket, Version string
 
+	// opened says that the run was opened, and not started. It then leaves the checkout on its branch.
+	opened bool
 	// listed are the stored run's checks from its plan and workflows.
 	listed []check.Listed
 }
+
+// isAttended reports whether a person can be asked while the run goes on.
+func (o Options) isAttended() bool { return o.Confirm != nil || o.Detached }
 
 // Confirm asks the user for a yes.
 type Confirm func(ctx context.Context, title, detail string) (bool, error)
@@ -64,7 +75,7 @@ type Inheritance struct {
 	Kept []string
 }
 
-// Run is a run that this process has the work tree for.
+// Run is a run that this process holds.
 type Run struct {
 	*History
 	parts   *parts
@@ -76,50 +87,60 @@ type Run struct {
 // Start begins the run that the options describe, or goes on with it. All that can be
 // found wrong is found before a branch is made. The error is a *Finished if nothing is left to do.
 func Start(ctx context.Context, o Options) (*Run, error) {
-	return withLock(o, func(unlock func()) (*Run, error) {
-		if err := o.Repo.Ready(); err != nil {
-			return nil, err
-		}
-		chosen, err := chooseRun(ctx, o)
-		if err != nil {
-			return nil, err
-		}
-		chosen.fixListedChecks(o)
-		run, err := newRun(o, chosen.stored, chosen.state, unlock)
-		if err != nil {
-			return nil, err
-		}
-		if err := run.parts.startup.first(ctx, chosen); err != nil {
-			run.parts.recorder.Close(func() {})
-			return nil, err
-		}
-		return run.launch(schedule.Started), nil
-	})
+	o.Repo.Hidden = o.Credentials
+	if err := o.Repo.Ready(); err != nil {
+		return nil, err
+	}
+	chosen, err := chooseRun(ctx, o)
+	if err != nil {
+		return nil, err
+	}
+	chosen.fixListedChecks(o)
+	run, err := newRun(o, chosen.stored)
+	if err != nil {
+		return nil, err
+	}
+	if err := run.parts.startup.first(ctx, chosen); err != nil {
+		run.parts.recorder.Close(run.driver.unlock)
+		return nil, err
+	}
+	return run.launch(schedule.Started), nil
 }
 
 // Open takes up a stored run without working on it. It can be rolled back, and Approve starts it again.
 func Open(o Options, stored journal.Run) (*Run, error) {
-	return withLock(o, func(unlock func()) (*Run, error) {
-		state, err := stored.State()
-		if err != nil {
-			return nil, err
-		}
-		run, err := newRun(o, stored, state, unlock)
-		if err != nil {
-			return nil, err
-		}
-		if err := run.parts.startup.openJournal(); err != nil {
-			return nil, err
-		}
-		run.initial = state.AtRest()
-		return run.launch(schedule.Ended), nil
-	})
+	o.Repo.Hidden = o.Credentials
+	o.opened = true
+	run, err := newRun(o, stored)
+	if err != nil {
+		return nil, err
+	}
+	if err := run.parts.startup.openJournal(); err != nil {
+		run.driver.unlock()
+		return nil, err
+	}
+	run.initial = run.initial.AtRest()
+	return run.launch(schedule.Ended), nil
 }
 
-func newRun(o Options, stored journal.Run, state event.State, unlock func()) (*Run, error) {
-	run := &Run{initial: state.Clone(), driver: newDriver(unlock)}
-	var err error
-	run.parts, err = assemble(o, stored, state, run.driver.reportFault)
+// newRun holds a run, and makes its parts.
+func newRun(o Options, stored journal.Run) (_ *Run, err error) {
+	hold, err := holdRun(o, stored)
+	if err != nil {
+		return nil, err
+	}
+	defer func() {
+		if err != nil {
+			hold.Release()
+		}
+	}()
+	// Only now can no other process add to it.
+	state, err := stored.State()
+	if err != nil {
+		return nil, err
+	}
+	run := &Run{initial: state.Clone(), driver: newDriver(hold.Release)}
+	run.parts, err = assemble(o, stored, state, hold, run.driver.reportFault)
 	if err != nil {
 		return nil, err
 	}
@@ -136,7 +157,16 @@ func (r *Run) launch(begin func(schedule.Policy) schedule.State) *Run {
 // Send gives the run a command. It never blocks.
 func (r *Run) Send(command event.Command) { r.driver.send(command) }
 
-// Events delivers all that happens, in order. It stays open when the run ends, and is closed after Stop.
+// Do gives the run a command, and returns why that is refused. It does not wait for the work that the command starts.
+func (r *Run) Do(command event.Command) error { return r.driver.request(command) }
+
+// SetWatched says whether anyone is there to go on with the run once it has ended. At first someone is.
+func (r *Run) SetWatched(watched bool) { r.driver.inputs.Post(schedule.Watched(watched)) }
+
+// Stored is the run on disk.
+func (r *Run) Stored() journal.Run { return r.stored }
+
+// Events delivers all that happens, in order. It is closed after Stop, or once the run has ended and is not watched.
 func (r *Run) Events() <-chan []event.Event { return r.events }
 
 // Initial is the state that the events are to be folded onto.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"ralph/gitops"
 	"ralph/loop/event"
@@ -16,7 +17,7 @@ var ErrNoRun = errors.New("there is no run in this work tree yet: start one with
 // Store is where a work tree's runs are kept.
 func Store(repo *gitops.Repo) journal.Store { return journal.At(repo.GitDir, repo.CommonDir) }
 
-// Runs lists the work tree's runs, the one that commands are about first: the live one, else the current branch's, else the latest.
+// Runs lists the work tree's runs, the one that commands are about first: the current branch's, else a live one, else the latest.
 func Runs(repo *gitops.Repo) ([]journal.Run, error) {
 	store := Store(repo)
 	runs, err := store.Runs()
@@ -25,27 +26,81 @@ func Runs(repo *gitops.Repo) ([]journal.Run, error) {
 		return nil, err
 	case len(runs) == 0:
 		return nil, ErrNoRun
-	case len(runs) == 1 || store.Busy():
-		return runs, nil
 	}
 	branch := repo.CurrentBranch()
-	if i := slices.IndexFunc(runs, func(run journal.Run) bool { return run.Branch == branch }); i > 0 {
+	i := slices.IndexFunc(runs, func(run journal.Run) bool { return run.Branch == branch })
+	if i < 0 {
+		i = slices.IndexFunc(runs, store.IsLive)
+	}
+	if i > 0 {
 		runs = slices.Concat(runs[i:i+1], runs[:i], runs[i+1:])
 	}
 	return runs, nil
 }
 
-// LastRun is the first of Runs, with its state.
-func LastRun(repo *gitops.Repo) (journal.Run, event.State, error) {
+// Found is a stored run as it stands.
+type Found struct {
+	journal.Run
+	// State is at rest unless the run is live.
+	State event.State
+	// Holder is the process that has the run. It is nil unless that is live.
+	Holder *journal.Holder
+	// Died says that its last process ended without a word, as after a kill or a power cut.
+	Died bool
+}
+
+// Look reads how a stored run stands.
+func Look(repo *gitops.Repo, stored journal.Run) (Found, error) {
+	// A run that ends between the two readings must not look as if it had died.
+	holder, isHeld := Store(repo).HolderOf(stored.Branch)
+	state, err := stored.State()
+	if isHeld && holder.Run == stored.ID {
+		return Found{Run: stored, State: state, Holder: &holder}, err
+	}
+	return Found{Run: stored, State: state.AtRest(), Died: state.End == nil}, err
+}
+
+// Find looks at the run that the user means by an id or a branch. Without a name that is
+// the current branch's run, else the only live one, else the latest.
+func Find(repo *gitops.Repo, name string) (Found, error) {
 	runs, err := Runs(repo)
 	if err != nil {
-		return journal.Run{}, event.State{}, err
+		return Found{}, err
 	}
-	state, err := runs[0].State()
-	if !Store(repo).Busy() {
-		state = state.AtRest()
+	if name != "" {
+		i := slices.IndexFunc(runs, func(run journal.Run) bool { return run.ID == name || run.Branch == name })
+		if i < 0 {
+			return Found{}, fmt.Errorf("no run has the id or the branch %q: `ralph runs` lists them", name)
+		}
+		return Look(repo, runs[i])
 	}
-	return runs[0], state, err
+	if runs[0].Branch != repo.CurrentBranch() {
+		if err := requireOneLive(Store(repo), runs); err != nil {
+			return Found{}, err
+		}
+	}
+	return Look(repo, runs[0])
+}
+
+func requireOneLive(store journal.Store, runs []journal.Run) error {
+	var flags []string
+	for _, run := range runs {
+		if store.IsLive(run) {
+			flags = append(flags, "\n  --run "+run.Branch)
+		}
+	}
+	if len(flags) < 2 {
+		return nil
+	}
+	return errors.New("several runs are live, so name one:" + strings.Join(flags, ""))
+}
+
+// IsSettled reports whether the user has dealt with a run's work: its branch is merged into its base, or deleted.
+func IsSettled(repo *gitops.Repo, found *Found) bool {
+	started := found.State.Run
+	tip := repo.Tip(found.Branch)
+	base := repo.Tip(started.BaseBranch)
+	return tip == "" || base != "" && tip != started.Base && repo.IsAncestor(tip, base)
 }
 
 // OldRuns lists the runs that are no longer needed: those whose branch is deleted,
@@ -54,11 +109,9 @@ func OldRuns(repo *gitops.Repo) ([]journal.Run, error) {
 	runs, err := Runs(repo)
 	var old []journal.Run
 	for i, stored := range runs {
-		run, _ := readStoredRun(stored) // a damaged run is an unfinished one
-		tip := repo.Tip(stored.Branch)
-		base := repo.Tip(run.state.Run.BaseBranch)
-		isMerged := tip != "" && base != "" && tip != run.state.Run.Base && repo.IsAncestor(tip, base)
-		if tip == "" || run.isDone() && (i > 0 || isMerged) {
+		found, _ := Look(repo, stored) // a damaged run is an unfinished one
+		isDone := found.State.End != nil && found.State.End.Exit == event.ExitDone
+		if found.Holder == nil && (repo.Tip(stored.Branch) == "" || isDone && (i > 0 || IsSettled(repo, &found))) {
 			old = append(old, stored)
 		}
 	}

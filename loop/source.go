@@ -2,6 +2,7 @@ package loop
 
 import (
 	"context"
+	"slices"
 
 	"ralph/loop/journal"
 	"ralph/loop/planstore"
@@ -30,6 +31,9 @@ func loadPlan(ctx context.Context, o Options, source journal.Source) (*plan.Plan
 // publishOptions says where a run's work goes, and where its issues come from.
 func publishOptions(o Options, source journal.Source, needsGitHub bool) (publish.Options, error) {
 	options := publish.Options{Repo: o.Repo, Settings: o.Settings, Memory: Store(o.Repo).File("published.json")}
+	options.IsLive = func(run string) bool {
+		return slices.ContainsFunc(Store(o.Repo).Holders(), func(holder journal.Holder) bool { return holder.Run == run })
+	}
 	// A run keeps to the issues that it was started on, whatever the settings say by now.
 	if issues := source.GitHub; issues != nil {
 		options.Settings.GithubRepo = issues.Repo

@@ -27,9 +27,12 @@ import (
 type startup struct {
 	options Options
 	// typed are the settings of this command line alone, and kept the flags that come from an earlier one.
-	typed     config.Settings
-	kept      []string
-	stored    journal.Run
+	typed  config.Settings
+	kept   []string
+	stored journal.Run
+	hold   *journal.Hold
+	// base is what a new run builds on, if that is not what is checked out.
+	base      base
 	listeners recorder.Listeners
 	preflight preflight
 	newRunner func(agent.Agent, task.Briefing) *task.Runner
@@ -63,19 +66,12 @@ func (s *startup) first(ctx context.Context, chosen choice) error {
 		}
 		return chosen.finished
 	}
-	if err := s.begin(ctx, chosen.plan, s.options.Confirm, len(s.options.Approves) == 0); err != nil {
+	s.base = chosen.base
+	if err := s.begin(ctx, chosen.plan, s.options.Confirm, true); err != nil {
 		return err
 	}
-	for _, id := range s.options.Approves {
-		if t := s.recorder.Task(id); t.Status == event.WaitsForYes {
-			s.recorder.Emit(id, event.DeletionsAllowed{Paths: t.Ending.Deletes})
-		}
-	}
-	if chosen.notice != "" {
-		s.recorder.Warn("", chosen.notice)
-	}
-	if len(s.kept) > 0 {
-		s.recorder.Notice("", "The run keeps its earlier flags: "+strings.Join(s.kept, " ")+". Pass --forget-flags to drop them.")
+	for _, notice := range chosen.notices {
+		s.recorder.Warn("", notice)
 	}
 	return nil
 }
@@ -113,10 +109,14 @@ func (s *startup) connect() (publishes bool, err error) {
 // begin finds all that is wrong before it changes anything. current is nil if the plan is only on the run's branch.
 // Unless it renews, failed tasks stay failed.
 func (s *startup) begin(ctx context.Context, current *plan.Plan, confirm Confirm, renews bool) error {
-	s.recovery.RemoveStaleLocks()
 	before := s.recorder.State()
 	model, limits := s.modelAndLimits(before.Chosen)
 	isolated := !s.options.Settings.InPlace && !before.NeedsCheckout
+	place, err := s.claimCheckout(&before, isolated)
+	if err != nil {
+		return err
+	}
+	s.recovery.RemoveStaleLocks()
 	found, err := s.preflight.run(ctx, situation{state: &before, plan: current, midMove: s.checkout.IsMidMove(), model: model, isolated: isolated}, confirm)
 	if err != nil {
 		return err
@@ -128,8 +128,10 @@ func (s *startup) begin(ctx context.Context, current *plan.Plan, confirm Confirm
 	if s.stored.Source.GitHub != nil {
 		s.plans.SetIssues(current)
 	}
-	if err := s.checkout.Enter(found.status.Branch); err != nil {
-		return err
+	if place != leavesCheckout {
+		if err := s.checkout.Enter(found.status.Branch); err != nil {
+			return err
+		}
 	}
 	if err := s.recovery.Recover(); err != nil {
 		return err
@@ -146,7 +148,7 @@ func (s *startup) begin(ctx context.Context, current *plan.Plan, confirm Confirm
 	started.Isolated = isolated
 	started.Renewed = started.Renewed && renews
 	s.recorder.Emit("", started)
-	if err := s.catchUpTimeline(started); err != nil {
+	if err := s.catchUpTimeline(started, place); err != nil {
 		s.recorder.Emit("", event.RunEnded{Exit: event.ExitSetup, Reason: err.Error()})
 		return err
 	}
@@ -154,6 +156,32 @@ func (s *startup) begin(ctx context.Context, current *plan.Plan, confirm Confirm
 	s.introduceSetup(found.setup)
 	s.showQuota(ctx, found.agent)
 	return nil
+}
+
+// checkoutUse is what a run does with the user's checkout.
+type checkoutUse int
+
+const (
+	leavesCheckout checkoutUse = iota // it stays on its branch
+	movesCheckout                     // it goes to the run's branch, and follows the run
+	needsCheckout                     // the run's work lies in it, so no other run may be live
+)
+
+func (s *startup) claimCheckout(before *event.State, isolated bool) (checkoutUse, error) {
+	if !isolated || !s.options.Settings.AutoCommit || keepsWorkInCheckout(before) {
+		return needsCheckout, s.hold.TakeCheckout()
+	}
+	repo := s.options.Repo
+	_, followsLiveRun := Store(repo).HolderOf(repo.CurrentBranch())
+	if s.options.Detached || s.options.opened || followsLiveRun && repo.CurrentBranch() != s.stored.Branch {
+		return leavesCheckout, nil
+	}
+	return movesCheckout, nil
+}
+
+// keepsWorkInCheckout reports whether a run that has begun has work in the user's checkout that is on no branch.
+func keepsWorkInCheckout(state *event.State) bool {
+	return len(state.Checkpoints) > 0 && (state.WorksInPlace() || state.Run.NoCommit)
 }
 
 // catchUpForWorkInPlace has the checkout follow one last time, if the run had workspaces and now works in place.
@@ -221,13 +249,13 @@ func (s *startup) openJournal() error {
 func (s *startup) opening(before *event.State, status gitops.Status, current *plan.Plan) (event.RunStarted, error) {
 	started := before.Run
 	if started.Run == "" {
-		base, err := s.base(status)
+		base, err := s.baseCommit(status)
 		if err != nil {
 			return started, err
 		}
 		started = event.RunStarted{Run: s.stored.ID, Branch: s.stored.Branch, Base: base, Plan: planName(s.options.Repo, current), Format: string(current.Format)}
 		if status.Branch != s.stored.Branch {
-			started.BaseBranch = status.Branch
+			started.BaseBranch = cmp.Or(s.base.branch, status.Branch)
 		}
 	}
 	started.Resumed = len(before.Checkpoints) > 0
@@ -239,10 +267,10 @@ func (s *startup) opening(before *event.State, status gitops.Status, current *pl
 	return started, nil
 }
 
-// base is the commit that a new run builds on. A repository that has none gets an empty one.
-func (s *startup) base(status gitops.Status) (string, error) {
+// baseCommit is the commit that a new run builds on. A repository that has none gets an empty one.
+func (s *startup) baseCommit(status gitops.Status) (string, error) {
 	repo := s.options.Repo
-	if base := cmp.Or(repo.Tip(s.stored.Branch), status.Head); base != "" {
+	if base := cmp.Or(repo.Tip(s.stored.Branch), s.base.commit, status.Head); base != "" {
 		return base, nil
 	}
 	return repo.CommitForBranch("", s.preflight.messages.Subject("start")+"\n")
@@ -260,10 +288,10 @@ func planName(repo *gitops.Repo, p *plan.Plan) string {
 }
 
 // catchUpTimeline gives a new run its branch and its first checkpoint, and a resumed one what the user has done meanwhile.
-func (s *startup) catchUpTimeline(started event.RunStarted) error {
+func (s *startup) catchUpTimeline(started event.RunStarted, use checkoutUse) error {
 	inPlace := recorder.Read(s.recorder, (*event.State).WorksInPlace)
 	if !started.Resumed {
-		if err := s.createBranch(started.Base); err != nil {
+		if err := s.createBranch(started.Base, use); err != nil {
 			return err
 		}
 	}
@@ -278,8 +306,8 @@ func (s *startup) catchUpTimeline(started event.RunStarted) error {
 	return s.follower.Start()
 }
 
-func (s *startup) createBranch(base string) error {
-	if err := s.checkout.CreateBranch(base); err != nil {
+func (s *startup) createBranch(base string, use checkoutUse) error {
+	if err := s.placeBranch(base, use); err != nil {
 		return fmt.Errorf("make the run's branch: %w", err)
 	}
 	read, err := s.plans.Read()
@@ -305,6 +333,22 @@ func (s *startup) createBranch(base string) error {
 	return s.plans.Locate()
 }
 
+// placeBranch makes the branch, and puts the checkout on it if the run is to have that.
+func (s *startup) placeBranch(base string, use checkoutUse) error {
+	if use != leavesCheckout && s.base.commit == "" {
+		return s.checkout.CreateBranch(base)
+	}
+	if err := s.checkout.CreateBranchApart(base); err != nil || use == leavesCheckout {
+		return err
+	}
+	err := s.checkout.Enter(s.options.Repo.CurrentBranch())
+	if err != nil && use == movesCheckout {
+		s.recorder.Warn("", "Your checkout stays where it is, since it "+err.Error())
+		return nil
+	}
+	return err
+}
+
 // introduce tells the user what they should know before a token is spent.
 func (s *startup) introduce(started event.RunStarted, unseen []string) {
 	if len(unseen) > 0 {
@@ -315,6 +359,9 @@ func (s *startup) introduce(started event.RunStarted, unseen []string) {
 		for _, notice := range s.plans.Current().Content.Notices {
 			s.recorder.Warn("", notice)
 		}
+	}
+	if len(s.kept) > 0 && s.recorder.FirstTime("the flags that are kept") {
+		s.recorder.Notice("", "The run keeps its earlier flags: "+strings.Join(s.kept, " ")+". Pass --forget-flags to drop them.")
 	}
 	if commands := RepositoryCommands(s.options); len(commands) > 0 && s.options.Confirm == nil {
 		s.recorder.Notice("", "From the repository's settings, its workflows or the plan: "+strings.Join(commands, "; "))
@@ -357,6 +404,11 @@ func (s *startup) beforeRollback() error {
 	if !s.connected {
 		if _, err := s.connect(); err != nil {
 			s.recorder.Warn("", "The remote is not told of this rollback: "+err.Error())
+		}
+	}
+	if recorder.Read(s.recorder, keepsWorkInCheckout) {
+		if err := s.hold.TakeCheckout(); err != nil {
+			return err
 		}
 	}
 	neverStarted := s.runner == nil

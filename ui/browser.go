@@ -120,6 +120,12 @@ func (b *browser) selectTask(row int) {
 	b.main.output.seekIteration(0)
 }
 
+// showReviewOf turns to a task's card.
+func (b *browser) showReviewOf(task *event.Task) {
+	b.selectTask(task.Number - 1)
+	b.selection.showTab(tabTask)
+}
+
 // selectCheckpoint selects the checkpoint on a row of the timeline, or on its nearest row, and the task that made it.
 func (b *browser) selectCheckpoint(row int) {
 	sel := &b.selection

@@ -34,7 +34,7 @@ func runCard(theme *look.Theme, run *runState) []*pager.Block {
 		p.line(theme.Warn.On("  ! "), theme.Warn, "The branch is behind the run, since "+obstacle+".")
 	}
 	p.line("  ", theme.Info, run.Published.PullRequest)
-	if run.End != nil && !run.readOnly {
+	if run.End != nil {
 		p.line("  ", theme.Dim, "D shows all of it, r rolls back"+whatApproveDoes(run)+".")
 	}
 	return p.blocks

@@ -19,13 +19,13 @@ type cockpit struct {
 	send     func(event.Command)
 	dir      string // where a shell opens
 	planFile string // what the editor opens
-	done     *completion
 
 	run       *runState
 	keys      keyTable
 	browser   *browser
 	controls  *controls
 	questions *questionQueue
+	exits     *exits
 	search    *searchBar
 	banners   *banners
 	dialogs   *dialogStack
@@ -38,8 +38,7 @@ func newCockpit(ctx context.Context, theme *look.Theme, run Run, view View, done
 		send:     run.Send,
 		dir:      view.Dir,
 		planFile: view.PlanFile,
-		done:     done,
-		run:      newRunState(view.State, view.ReadOnly),
+		run:      newRunState(view.State, view.Checks),
 		banners:  &banners{},
 		dialogs:  &dialogStack{},
 	}
@@ -61,7 +60,11 @@ func newCockpit(ctx context.Context, theme *look.Theme, run Run, view View, done
 	}
 	c.questions = &questionQueue{theme: theme, run: c.run, dialogs: c.dialogs, send: run.Send, putAside: map[int]bool{}}
 	c.search = &searchBar{theme: theme, target: c.browser, refuse: c.banners.refuse}
+	c.exits = &exits{run: c.run, tie: view.Tie, done: done, send: run.Send, openDialog: c.dialogs.push}
 	c.keys = cockpitKeys(c)
+	if view.ShowsNeeds && c.whyNoNeeds() == "" {
+		c.showNeeds()
+	}
 	if view.Timeline {
 		c.browser.selection.focusOn(paneTimeline)
 	}
@@ -79,7 +82,7 @@ func (c *cockpit) apply(events []event.Event) (alert string) {
 		c.banners.observe(e, c.run, c.browser.selection)
 		c.browser.observe(e)
 		c.questions.observe(e)
-		c.run.runningChecks.observe(e)
+		c.run.runningChecks.Observe(e)
 		c.run.Apply(e)
 		changed = changed || e.ChangesState()
 	}
@@ -130,7 +133,7 @@ func (c *cockpit) press(key tea.KeyMsg) tea.Cmd {
 	case key.Type == tea.KeyCtrlC:
 		c.dialogs.clear()
 		c.search.close()
-		c.quit()
+		c.exits.quit()
 	case c.search.isOpen():
 		c.search.press(key)
 	case !c.dialogs.isEmpty() && !c.questions.letsThrough(key):
@@ -232,18 +235,23 @@ func (c *cockpit) afterExternal(err error) {
 
 func (c *cockpit) showHelp() { c.dialogs.push(newHelpDialog(c.theme, c.keys)) }
 
-func (c *cockpit) quitHint() string {
-	if c.run.stopping {
-		return "stop now"
-	}
-	return "quit"
+func (c *cockpit) whyNoNeeds() string { return textIf(len(c.run.Needs()) == 0, "Nothing needs you.") }
+
+// needsHint is shown only where the list has more than the screen shows anyway.
+func (c *cockpit) needsHint() string {
+	count := len(c.run.Needs())
+	return textIf(count > 1, fmt.Sprintf("%d need you", count))
 }
 
-func (c *cockpit) quit() {
-	if c.run.readOnly {
-		c.done.finish(nil)
-		return
+func (c *cockpit) showNeeds() { c.dialogs.push(newNeedsDialog(c.run, c.goToNeed)) }
+
+// goToNeed selects a need's task, and then presses a key there, unless that is "".
+func (c *cockpit) goToNeed(need event.Need, key string) {
+	if need.Task != nil {
+		c.browser.showReviewOf(need.Task)
 	}
-	c.send(event.Stop{Now: c.run.stopping})
-	c.run.markStopping()
+	// None of these keys starts a command.
+	if _, whyNot := c.keys.press(key); whyNot != "" {
+		c.banners.refuse(whyNot)
+	}
 }

@@ -268,17 +268,40 @@ func TestAKeyThatDoesNothingSaysWhy(t *testing.T) {
 	d.sent()
 }
 
-func TestAWatcherCanSendNothing(t *testing.T) {
-	d := newDriver(t)
-	d.showPausedRun(View{ReadOnly: true, PlanFile: "PLAN.md"})
-	for _, key := range "axpisurc+-me!" {
-		d.keys(string(key))
-		d.sees("You are watching")
+func TestLeavingAnAttachedRunOrSendingOneToTheBackgroundDoesNotStopIt(t *testing.T) {
+	for key, tie := range map[string]Tie{"q": Guest, "ctrl+c": Guest, "b": Owner} {
+		d := newDriver(t)
+		d.showRunMidway(View{Tie: tie})
+		c := d.front().(*cockpit)
+		d.keys(key)
+		d.sent()
+		assertEqual(t, c.exits.done.finished, true)
 	}
-	c := d.front().(*cockpit)
-	d.keys("q")
-	d.sent()
-	assertEqual(t, c.done.finished, true)
+}
+
+func TestAnAttachedScreenHasEveryKeyAndStopsTheRunOnlyAfterAYes(t *testing.T) {
+	d := newDriver(t)
+	d.showRunMidway(View{Tie: Guest})
+	d.keys("p", "Q")
+	d.sent(event.Pause{})
+	d.sees("Stop the run?")
+	d.keys("y")
+	d.sent(event.Stop{})
+}
+
+func TestTheDemoCannotBeLeftInTheBackground(t *testing.T) {
+	d := newDriver(t)
+	d.showRunMidway(View{Tie: SameProcess})
+	d.keys("b")
+	d.sees("The demo ends with its screen.")
+}
+
+func TestOneListHasAllThatNeedsAPersonAndEachKeyWorksFromIt(t *testing.T) {
+	d := newDriver(t)
+	screens["needs"](d)
+	d.sees("Task 3 has failed", "R retry · it used up its 10 iterations", "Task 1 is for you to judge", "x reject · The error page")
+	d.keys("j", "x", "It is ugly", "enter")
+	d.sent(event.Reject{Task: "1", Note: "It is ugly"})
 }
 
 func TestTheScreenStaysOpenWhenTheRunEnds(t *testing.T) {

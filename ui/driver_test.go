@@ -202,7 +202,7 @@ func (d *driver) assertFrameIsWhole() {
 func (d *driver) supervise(v View) *cockpit {
 	v.State = d.state
 	c := newCockpit(context.Background(), d.theme, d.run, v, newCompletion())
-	d.do(func() { d.open(c, c.done) })
+	d.do(func() { d.open(c, c.exits.done) })
 	return c
 }
 

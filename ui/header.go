@@ -53,8 +53,7 @@ func standingAtEnd(theme *look.Theme, exit event.Exit) standing {
 // drawRunHeader is the cockpit's first line: which run this is at the left, and how it stands at the right.
 func drawRunHeader(cv *canvas, run *runState, selectedTask string) string {
 	theme := cv.theme
-	watching := textIf(run.readOnly, theme.Alert.On(" watching "))
-	room := cv.size.width - 4 - look.Width(cv.badge()+watching)
+	room := cv.size.width - 4 - look.Width(cv.badge())
 
 	rightRoom := max(room*3/5, min(room, 24))
 	right := look.Within(rightRoom, separator(theme), progressFacts(theme, run, cv.now)...)
@@ -69,7 +68,7 @@ func drawRunHeader(cv *canvas, run *runState, selectedTask string) string {
 		theme.Dim.On(run.Run.Branch),
 		textIf(!cv.scripted, theme.Dim.On(model)),
 	)
-	return cv.header(look.Join(" ", watching, textIf(room >= 6, left)), right)
+	return cv.header(textIf(room >= 6, left), right)
 }
 
 // progressFacts are in the order in which a narrow window keeps them.

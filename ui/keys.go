@@ -22,6 +22,7 @@ func cockpitKeys(c *cockpit) keyTable {
 		{name: "Look", bindings: []binding{
 			{keys: "esc", help: "End a search, go back to the run, clear notices", hint: c.backHint, do: handler(c.back)},
 			{keys: "n N", help: "Next match, previous match", hint: label("next match"), whyNot: search.whyNoMatch, do: handlerWithKey(search.nextMatch)},
+			{keys: "w", help: "What needs you: questions, approvals, failures", hint: c.needsHint, whyNot: c.whyNoNeeds, do: handler(c.showNeeds)},
 			{keys: "d", help: "Diff of the selected checkpoint or task", hint: label("diff"), do: handler(browse.showDiff)},
 			{keys: "D", help: "Diff of the whole run", do: handler(browse.showRunDiff)},
 			{keys: "v", help: "PROGRESS.md", hint: label("progress"), do: handler(browse.showProgress)},
@@ -45,9 +46,11 @@ func cockpitKeys(c *cockpit) keyTable {
 			{keys: "!", help: "Shell in the task's workspace, or the project", hint: c.hintBetweenTasks("shell"), do: c.openShell},
 		}},
 		{name: "Leave", bindings: []binding{
+			{keys: "b", help: "Leave, and let the run go on in the background", hint: c.exits.leaveHint, whyNot: c.exits.whyNotLeave, do: handler(c.exits.leave)},
+			{keys: "Q", help: "Stop the run, also one that you have attached to", hint: c.exits.stopHint, whyNot: c.run.whyNoCommands, do: handler(c.exits.askToStop)},
 			{keys: "?", help: "All keys", hint: label("help"), do: handler(c.showHelp)},
-			{keys: "q ctrl+c", help: "Checkpoint and quit; again, to stop at once", hint: c.quitHint, do: handler(c.quit)},
-			{keys: "ctrl+z", help: "Suspend Ralph; fg brings it back"},
+			{keys: "q ctrl+c", help: "Checkpoint and quit, or leave an attached run", hint: c.exits.quitHint, do: handler(c.exits.quit)},
+			{keys: "ctrl+z", help: "Suspend the screen; fg brings it back"},
 		}},
 	}
 }

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,18 +15,18 @@ import (
 // The cockpit changes it, and everything else only reads it.
 type runState struct {
 	event.State
-	readOnly bool // the run is another process's
 	stopping bool // it has been told to stop
 
-	runningChecks runningChecks
+	runningChecks event.RunningChecks
 
 	version  int           // counts the changes, so that what is built from the state knows when it is stale
 	running  []*event.Task // in the plan's order
 	timeline []int         // the numbers of the checkpoints that are listed, newest first
 }
 
-func newRunState(state event.State, readOnly bool) *runState {
-	r := &runState{State: state.Clone(), readOnly: readOnly, runningChecks: runningChecks{}}
+func newRunState(state event.State, checks event.RunningChecks) *runState {
+	r := &runState{State: state.Clone(), runningChecks: event.RunningChecks{}}
+	maps.Copy(r.runningChecks, checks)
 	r.reindex()
 	return r
 }
@@ -53,9 +54,6 @@ func (r *runState) markStopping() {
 }
 
 func (r *runState) whyNoCommands() string {
-	if r.readOnly {
-		return "You are watching: another ralph is in charge of this run."
-	}
 	return textIf(r.stopping, "Ralph is stopping.")
 }
 

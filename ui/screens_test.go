@@ -45,7 +45,7 @@ var screens = map[string]func(*driver){
 		d.emit("", event.Notice{Warning: true, Text: "big.bin is 40 MB, so no commit takes it in."})
 	},
 	"waiting": func(d *driver) {
-		d.showRunMidway(View{ReadOnly: true})
+		d.showRunMidway(View{Tie: Guest})
 		d.emit("3", event.Used{Role: event.Executor, Context: 0.85, Tokens: event.Tokens{Input: 420_000}})
 		d.emit("", event.Waiting{Reason: "Copilot's rate limit", Until: d.time.Add(time.Minute)})
 	},
@@ -68,12 +68,15 @@ var screens = map[string]func(*driver){
 	"yes-review": afterKeys((*driver).showRunEndedForYes, "1", "g", "j", "j"),
 	"yes-dialog": afterKeys((*driver).showWaitingTask, "a"),
 	"parallel":   (*driver).showParallelRun,
-	"ended": func(d *driver) {
-		d.showRunMidway(View{})
-		d.scripted = true
-		d.emit("3", event.TaskEnded{Status: event.Failed, Reason: "it used up its 10 iterations"})
-		d.emit("", event.RunEnded{Exit: event.ExitUnfinished, Reason: "1 task failed"})
-	},
+	"ended":      endWithAFailure,
+	"needs":      func(d *driver) { endWithAFailure(d); d.keys("w") },
+}
+
+func endWithAFailure(d *driver) {
+	d.showRunMidway(View{})
+	d.scripted = true
+	d.emit("3", event.TaskEnded{Status: event.Failed, Reason: "it used up its 10 iterations"})
+	d.emit("", event.RunEnded{Exit: event.ExitUnfinished, Reason: "1 task failed"})
 }
 
 func TestEveryScreenLooksAsItShould(t *testing.T) {

@@ -2,6 +2,7 @@ package ui
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"ralph/loop/event"
@@ -28,13 +29,33 @@ type Run interface {
 type View struct {
 	State    event.State // what the run's events are folded onto
 	Timeline bool        // open with the checkpoints focused
-	ReadOnly bool        // the run is another process's, so it takes no commands
-	Dir      string      // where a shell opens
-	PlanFile string      // what the editor opens; "" if the plan is in no one file
+	// Checks are those that are running at that state.
+	Checks event.RunningChecks
+	Tie    Tie
+	// ShowsNeeds opens with the list of what needs the user.
+	ShowsNeeds bool
+	Dir        string // where a shell opens
+	PlanFile   string // what the editor opens; "" if the plan is in no one file
 }
 
-// Supervise shows the cockpit until the run's events end, or until the user leaves a ReadOnly view.
-// If ctx ends or the screen is lost, it stops a run of its own and still waits for the events to end.
+// Tie is what becomes of a run when its screen closes.
+type Tie int
+
+// The ties.
+const (
+	// Owner has started the run, which stops with the screen unless the user sends it to the background.
+	Owner Tie = iota
+	// Guest has attached to the run, which goes on without it.
+	Guest
+	// SameProcess is an Owner whose run cannot outlive it.
+	SameProcess
+)
+
+// ErrLeft says that the user has left a run, which goes on.
+var ErrLeft = errors.New("left the run")
+
+// Supervise shows the cockpit until the run's events end, or returns ErrLeft. If ctx ends
+// or the screen is lost, it stops a run of its own and still waits for the events to end.
 func (s *Screen) Supervise(ctx context.Context, run Run, view View) error {
 	readCtx, cancelReads := context.WithCancel(ctx)
 	defer cancelReads()
@@ -44,11 +65,12 @@ func (s *Screen) Supervise(ctx context.Context, run Run, view View) error {
 	defer s.inbox.post(func(*model) { done.finish(nil) })
 
 	events := run.Events()
-	if interrupted := s.forwardUntilInterrupted(ctx, events, c, done); !interrupted {
-		return nil
+	err := s.forwardUntilInterrupted(ctx, events, c, done)
+	if !errors.Is(err, errScreenInterrupted) {
+		return err
 	}
-	if view.ReadOnly {
-		return context.Cause(ctx)
+	if view.Tie == Guest {
+		return ErrLeft
 	}
 	run.Send(event.Stop{})
 	s.inbox.post(func(*model) { c.run.markStopping() })
@@ -58,21 +80,23 @@ func (s *Screen) Supervise(ctx context.Context, run Run, view View) error {
 	return nil
 }
 
-// forwardUntilInterrupted reports whether ctx ended or the screen was lost before the events or the cockpit ended.
-func (s *Screen) forwardUntilInterrupted(ctx context.Context, events <-chan []event.Event, c *cockpit, done *completion) bool {
+var errScreenInterrupted = errors.New("the context has ended, or the screen is lost")
+
+// forwardUntilInterrupted returns nil once the events have ended, and otherwise what came first.
+func (s *Screen) forwardUntilInterrupted(ctx context.Context, events <-chan []event.Event, c *cockpit, done *completion) error {
 	for {
 		select {
 		case batch, open := <-events:
 			if !open {
-				return false
+				return nil
 			}
 			s.forward(batch, c)
 		case <-done.signal:
-			return false
+			return ErrLeft
 		case <-ctx.Done():
-			return true
+			return errScreenInterrupted
 		case <-s.inbox.closed:
-			return true
+			return errScreenInterrupted
 		}
 	}
 }

@@ -65,9 +65,23 @@ func (c *Checkout) CreateBranch(base string) error {
 	return c.files.SetHead(c.files.Branch, cmp.Or(c.files.Tip(c.files.Branch), base))
 }
 
+// CreateBranchApart makes the run's branch at base, unless it exists, and leaves HEAD where it is.
+func (c *Checkout) CreateBranchApart(base string) error {
+	if c.files.Tip(c.files.Branch) != "" {
+		return nil
+	}
+	return gitops.NewMover(c.files.Repo).MoveIdleBranch(c.files.Branch, "", base)
+}
+
 // HeadMoved reports whether HEAD has left the place where the run put it.
 func (c *Checkout) HeadMoved() bool {
 	return c.files.CurrentBranch() != c.files.Branch || c.files.Tip(c.files.Branch) != c.recorder.Head()
+}
+
+// IsAtRunsCommit reports whether HEAD is at the commit that the run's branch belongs at, on whichever branch.
+func (c *Checkout) IsAtRunsCommit() bool {
+	head, err := c.files.ReadCommit("HEAD")
+	return err == nil && head.ID == c.recorder.Head()
 }
 
 // snapshotOnBranch looks at the work tree, which has to be on the run's branch with no merge or rebase in progress.

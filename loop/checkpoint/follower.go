@@ -51,7 +51,12 @@ func (f *Follower) record(at event.Checkout) error {
 // Start makes a run's first checkpoint: the branch as it is, with the plan as the user has it.
 func (f *Follower) Start() error {
 	head := f.repo.Tip(f.branch)
-	tree, err := f.observe(head, f.plans.Files().InGit())
+	onBranch := f.repo.CurrentBranch() == f.branch
+	observe := f.observe
+	if !onBranch {
+		observe = f.observeUncommitted
+	}
+	tree, err := observe(head, f.plans.Files().InGit())
 	if err != nil {
 		return err
 	}
@@ -59,7 +64,11 @@ func (f *Follower) Start() error {
 	if _, _, err := f.timeline.save(start, tree, head); err != nil {
 		return err
 	}
-	return f.plans.Reload()
+	if onBranch {
+		return f.plans.Reload()
+	}
+	f.noteHome()
+	return f.adoptPlan(nil, false)
 }
 
 // observe is a tree with the user's edits to the plan. With --no-commit it has their edits to all its files, since
@@ -113,6 +122,11 @@ func (f *Follower) Sync() error {
 	if onBranch {
 		read, _ = f.plans.Read() // adoptPlan tries again, and says why that fails.
 		if err := f.importEdits(read); err != nil {
+			return err
+		}
+	}
+	if settled && !onBranch {
+		if err := f.importEditsFromHome(); err != nil {
 			return err
 		}
 	}

@@ -137,18 +137,26 @@ func (f *Follower) importEdits(read *planstore.Plan) error {
 	edited = slices.DeleteFunc(edited, func(path string) bool {
 		return !isSound(path) || slices.Contains(onTheirWay, path) && !slices.Contains(planPaths, path)
 	})
-	tree, err := f.plans.Merge(cmp.Or(read, f.plans.Current()), planstore.Versions{Common: at.Files, Runs: current, Users: seen}, edited)
-	if err != nil {
-		return fmt.Errorf("take in your edits to the plan: %w", err)
-	}
-	if before, _ := f.repo.TreeOf(current); tree != before {
-		if _, _, err := f.timeline.saveAhead(event.Checkpoint{Kind: event.AtEdits, Subject: f.timeline.Messages.Subject("your edits")}, tree); err != nil {
-			return err
-		}
+	if err := f.mergeEdits(cmp.Or(read, f.plans.Current()), planstore.Versions{Common: at.Files, Users: seen}, edited); err != nil {
+		return err
 	}
 	at.Files, err = f.repo.Overlay(at.Files, seen, edited)
 	if err != nil {
 		return err
 	}
 	return f.record(at)
+}
+
+// mergeEdits makes a checkpoint of the run's tree with the user's edits to some files, if those change it.
+func (f *Follower) mergeEdits(of *planstore.Plan, versions planstore.Versions, edited []string) error {
+	versions.Runs = f.recorder.Current().Commit
+	tree, err := f.plans.Merge(of, versions, edited)
+	if err != nil {
+		return fmt.Errorf("take in your edits to the plan: %w", err)
+	}
+	if before, _ := f.repo.TreeOf(versions.Runs); tree == before {
+		return nil
+	}
+	_, _, err = f.timeline.saveAhead(event.Checkpoint{Kind: event.AtEdits, Subject: f.timeline.Messages.Subject("your edits")}, tree)
+	return err
 }

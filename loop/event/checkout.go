@@ -35,6 +35,23 @@ func (Followed) Type() string { return "followed" }
 
 func (b Followed) apply(s *State, _ Event) { s.Checkout = b.Checkout }
 
+// Home is where the user's checkout stayed when the run began without it.
+type Home struct {
+	Branch string `json:"branch" scrub:"-"`
+	// Files is a commit that has the plan's files as they were last seen there.
+	Files string `json:"files" scrub:"-"`
+}
+
+// HomeSeen says that the run has taken in the plan as the user has it on their own branch.
+type HomeSeen struct {
+	Home Home `json:"home"`
+}
+
+// Type implements Body.
+func (HomeSeen) Type() string { return "home_seen" }
+
+func (b HomeSeen) apply(s *State, _ Event) { s.Home = b.Home }
+
 // Diverged says that the user has moved the run's branch while it was behind the run. Their commits stay, so the
 // run goes back to where the branch was. Each task that had landed since keeps its verified work, and lands again on top.
 type Diverged struct{}

@@ -1,12 +1,17 @@
 package event
 
+import "encoding/gob"
+
 // Command is something a person asks of a run. One that makes no sense just now
-// is answered with a Notice and changes nothing.
+// is refused with a reason, and changes nothing. A new one has to be listed in Commands.
 type Command interface{ command() }
 
 // Pause asks the run to hold once the running tasks end, or takes that back.
 // On a held run it is the same as Approve.
-type Pause struct{}
+type Pause struct {
+	// Only says that it must take nothing back, and let no run go on.
+	Only bool
+}
 
 // Approve lands Task if it waits in PhaseApproval, or for a yes. Otherwise it lets a held run go on,
 // or starts an ended one again with whatever is open.
@@ -82,3 +87,16 @@ func (Rollback) command()         {}
 func (Undo) command()             {}
 func (Refresh) command()          {}
 func (Stop) command()             {}
+
+// Commands has one command of each type.
+var Commands = []Command{
+	Pause{}, Approve{}, Reject{}, Skip{}, Steer{}, EndIteration{}, CutCheckShort{}, AdjustIterations{},
+	SetModel{}, Answer{}, LiftDeadline{}, Rollback{}, Undo{}, Refresh{}, Stop{},
+}
+
+// A command travels from a terminal to the run's process in a gob.
+func init() {
+	for _, command := range Commands {
+		gob.Register(command)
+	}
+}

@@ -43,7 +43,7 @@ var bodyTypes = func() map[string]reflect.Type {
 		Asked{}, Answered{}, Waiting{}, Checkpointed{}, RolledBack{}, Published{}, RunEnded{},
 		TaskStarted{}, IterationStarted{}, PhaseChanged{}, BudgetRaised{}, Used{}, Claimed{}, CheckFinished{}, Found{},
 		Reviewed{}, IterationEnded{}, TaskSplit{}, TaskReopened{}, TaskEnded{}, Noted{},
-		Followed{}, Diverged{}, FellBack{}, DeletionsAllowed{}, Proved{}, BranchReviewed{}, QuotaRead{}, ChecksChosen{}, DeadlineLifted{},
+		Followed{}, HomeSeen{}, Diverged{}, FellBack{}, DeletionsAllowed{}, Proved{}, BranchReviewed{}, QuotaRead{}, ChecksChosen{}, DeadlineLifted{},
 		Text{}, Reasoning{}, ToolStarted{}, ToolOutput{}, ToolFinished{}, CheckStarted{}, CheckOutput{}, Notice{}, Trace{},
 	} {
 		types[b.Type()] = reflect.TypeOf(b)
@@ -92,3 +92,9 @@ func (e *Event) UnmarshalJSON(data []byte) error {
 	*e = Event{Time: head.Time, Task: head.Task, Body: body.Elem().Interface().(Body)}
 	return nil
 }
+
+// GobEncode lets an event travel in a gob, in the one form that is kept readable.
+func (e Event) GobEncode() ([]byte, error) { return e.MarshalJSON() }
+
+// GobDecode reads what GobEncode wrote.
+func (e *Event) GobDecode(data []byte) error { return e.UnmarshalJSON(data) }

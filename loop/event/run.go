@@ -32,6 +32,7 @@ func (b RunStarted) apply(s *State, e Event) {
 		s.Head = b.Base
 	}
 	s.Run = b
+	s.Starts++
 	s.End = nil
 	s.stopWaiting()
 	// If the run starts with another value than the user chose with a key, a flag has set it, and the flag wins.

@@ -9,7 +9,8 @@ import (
 // State is a run as its events have left it. The zero value is a run that has not started.
 // Strings tagged `scrub:"-"` here and in the events are names that Ralph must find again, so they are never masked.
 type State struct {
-	Run     RunStarted `json:"run"` // the latest start, with Limits and Model as they stand now
+	Run     RunStarted `json:"run"`              // the latest start, with Limits and Model as they stand now
+	Starts  int        `json:"starts,omitempty"` // how often it has started or resumed
 	Started time.Time  `json:"started"`
 	Updated time.Time  `json:"updated"`
 	End     *RunEnded  `json:"end,omitempty"` // nil while the run goes on, and after a crash
@@ -34,6 +35,7 @@ type State struct {
 	Undoable    []int        `json:"undoable,omitempty"` // what each rollback saved, the latest last
 
 	Checkout Checkout `json:"checkout,omitzero"`
+	Home     Home     `json:"home,omitzero"`
 	// NeedsCheckout says that the project was found not to work in a workspace.
 	NeedsCheckout bool `json:"needsCheckout,omitempty"`
 

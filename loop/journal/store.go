@@ -4,7 +4,6 @@
 package journal
 
 import (
-	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -14,8 +13,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-
-	"github.com/gofrs/flock"
 )
 
 // Version is the format of a stored run. A change to it comes with a migration.
@@ -24,6 +21,7 @@ const Version = 1
 // Store is the runs of one work tree.
 type Store struct {
 	dir      string // shared by the repository's work trees, so that a run outlives the one it was made in
+	holds    string // shared too, since a branch is the same in all of them
 	own      string // for the files of this work tree alone
 	workTree string // the name by which a run knows its work tree
 }
@@ -33,6 +31,7 @@ func At(gitDir, commonDir string) Store {
 	name, _ := filepath.Rel(commonDir, gitDir) // Both are absolute, so this cannot fail.
 	return Store{
 		dir:      filepath.Join(commonDir, "ralph", "runs"),
+		holds:    filepath.Join(commonDir, "ralph", "live"),
 		own:      filepath.Join(gitDir, "ralph"),
 		workTree: filepath.ToSlash(name),
 	}
@@ -40,36 +39,6 @@ func At(gitDir, commonDir string) Store {
 
 // File is the place for a file of this work tree's that belongs to no run.
 func (s Store) File(name string) string { return filepath.Join(s.own, name) }
-
-// ErrBusy says that another Ralph has the work tree.
-var ErrBusy = errors.New("another Ralph is running in this work tree: watch it with `ralph`, or stop it first")
-
-// Lock takes the work tree for this process. The system gives it back however the process ends.
-func (s Store) Lock() (unlock func(), err error) {
-	if err := os.MkdirAll(s.own, 0o700); err != nil {
-		return nil, err
-	}
-	lock := flock.New(s.File("lock"))
-	// Busy holds the lock for an instant, which must not look like a run.
-	ctx, cancel := context.WithTimeout(context.Background(), 250*time.Millisecond)
-	defer cancel()
-	locked, err := lock.TryLockContext(ctx, 10*time.Millisecond)
-	if !locked && ctx.Err() != nil {
-		return nil, ErrBusy
-	}
-	if !locked {
-		return nil, fmt.Errorf("lock the work tree: %w", err)
-	}
-	return func() { _ = lock.Close() }, nil
-}
-
-// Busy reports whether a Ralph has the work tree. It writes nothing.
-func (s Store) Busy() bool {
-	lock := flock.New(s.File("lock"), flock.SetFlag(os.O_RDONLY))
-	defer lock.Close()
-	free, err := lock.TryRLock()
-	return err == nil && !free
-}
 
 // New names a run, and stores nothing yet.
 func (s Store) New(branch, dir string, source Source) Run {

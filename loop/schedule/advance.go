@@ -31,7 +31,7 @@ func (s *step) startWork() {
 		}
 	case !s.state.ended:
 		s.dispatch()
-	case s.state.stopping:
+	case s.state.stopping, s.state.unwatched:
 		s.state.closed = true
 		s.do(Close{})
 	}

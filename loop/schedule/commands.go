@@ -10,14 +10,14 @@ import (
 // handleCommand obeys a command, or says why it does not.
 func (s *step) handleCommand(command event.Command) {
 	if _, stops := command.(event.Stop); s.state.stopping && !stops {
-		s.warn("The run is stopping, so it takes no more commands.")
+		s.refuse("The run is stopping, so it takes no more commands.")
 		return
 	}
 	switch c := command.(type) {
 	case event.Stop:
 		s.stop(c.Now)
 	case event.Pause:
-		s.pause()
+		s.pause(c)
 	case event.Approve:
 		s.approve(c)
 	case event.Reject:
@@ -62,14 +62,18 @@ func (s *step) stop(now bool) {
 	}
 }
 
-func (s *step) pause() {
-	if s.state.ended || s.run.Hold != nil {
+func (s *step) pause(c event.Pause) {
+	switch {
+	case c.Only && s.state.ended:
+		s.refuse("The run has ended, so there is nothing to pause.")
+	case c.Only && (s.run.Hold != nil || s.run.Pausing):
+	case s.state.ended || s.run.Hold != nil:
 		s.approve(event.Approve{})
-		return
+	default:
+		// A hold that only waits for the running tasks to end gives way to the user's word.
+		s.state.hold = nil
+		s.record("", event.PauseRequested{On: !s.run.Pausing})
 	}
-	// A hold that only waits for the running tasks to end gives way to the user's word.
-	s.state.hold = nil
-	s.record("", event.PauseRequested{On: !s.run.Pausing})
 }
 
 // awaitingApproval returns the task if its verified work waits for the user, and otherwise nil.
@@ -90,9 +94,9 @@ func (s *step) approve(c event.Approve) {
 	case waiting != nil && waiting.Tree == c.Tree:
 		s.do(Decide{Task: c.Task, Tree: c.Tree, Approved: true})
 	case waiting != nil:
-		s.warn(fmt.Sprintf("Task %d has changed since you saw it. Look at it again, then approve.", waiting.Number))
+		s.refuse(fmt.Sprintf("Task %d has changed since you saw it. Look at it again, then approve.", waiting.Number))
 	case c.Tree != "" || !s.goOn(true):
-		s.warn("Nothing waits for that approval.")
+		s.refuse("Nothing waits for that approval.")
 	}
 }
 
@@ -136,7 +140,7 @@ func (s *step) reject(c event.Reject) {
 	case t != nil && t.Status == event.Done && landed != nil:
 		s.rollBack(Job{Kind: RollBack, Checkpoint: landed.Prev, rejection: &c, work: s.run.WorkBefore(landed.N)})
 	default:
-		s.warn("Only a task that this run has finished can be rejected.")
+		s.refuse("Only a task that this run has finished can be rejected.")
 	}
 }
 
@@ -168,11 +172,11 @@ func (s *step) skip(id string) {
 		s.state.tasks[id] = started
 		s.do(CancelTask{Task: id, Cause: event.ErrSkipped})
 	case t == nil, t.Status == event.Done, t.Status == event.Skipped && t.Dropped:
-		s.warn("Only an open task can be skipped.")
+		s.refuse("Only an open task can be skipped.")
 	case t.Status == event.Skipped && t.Vanished:
-		s.warn(fmt.Sprintf("Task %d has left the plan. Put it back there first.", t.Number))
+		s.refuse(fmt.Sprintf("Task %d has left the plan. Put it back there first.", t.Number))
 	case t.Status == event.Running:
-		s.warn(fmt.Sprintf("Task %d has work that is not saved yet. Let the run go on first.", t.Number))
+		s.refuse(fmt.Sprintf("Task %d has work that is not saved yet. Let the run go on first.", t.Number))
 	case t.Status == event.Skipped:
 		s.record(id, event.TaskEnded{Status: event.Pending})
 	default:
@@ -182,7 +186,7 @@ func (s *step) skip(id string) {
 
 func (s *step) steer(c event.Steer) {
 	if t := s.run.Task(c.Task); t == nil || t.Status == event.Done {
-		s.warn("Only a task that is not done can be given a note. Reject a finished one instead.")
+		s.refuse("Only a task that is not done can be given a note. Reject a finished one instead.")
 		return
 	}
 	s.record(c.Task, event.Noted{Note: c.Note})
@@ -193,7 +197,7 @@ func (s *step) steer(c event.Steer) {
 
 func (s *step) endIteration(task string) {
 	if !s.isAtWork(task) {
-		s.warn("Only a running task has an iteration to stop.")
+		s.refuse("Only a running task has an iteration to stop.")
 		return
 	}
 	s.do(EndIteration{Task: task})
@@ -201,7 +205,7 @@ func (s *step) endIteration(task string) {
 
 func (s *step) answer(c event.Answer) {
 	if !slices.ContainsFunc(s.run.Questions, func(q event.Question) bool { return q.ID == c.ID }) {
-		s.warn("That question is no longer open.")
+		s.refuse("That question is no longer open.")
 		return
 	}
 	s.do(Answer{Answer: c})
@@ -212,7 +216,7 @@ func (s *step) rollBack(job Job) {
 	// An undo may be meant for a rollback that has yet to happen.
 	if !job.Undo || !s.hasJob(RollBack) {
 		if _, refusal := s.aim(job); refusal != "" {
-			s.warn(refusal)
+			s.refuse(refusal)
 			return
 		}
 	}

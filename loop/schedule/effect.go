@@ -11,6 +11,9 @@ type Record struct {
 	Body event.Body
 }
 
+// Refuse says why the command that was just given is not obeyed.
+type Refuse struct{ Reason string }
+
 // StartTask starts work on a task. TaskFinished follows.
 type StartTask struct {
 	Task string
@@ -64,6 +67,7 @@ type Close struct {
 }
 
 func (Record) effect()        {}
+func (Refuse) effect()        {}
 func (StartTask) effect()     {}
 func (StartJob) effect()      {}
 func (CancelTask) effect()    {}

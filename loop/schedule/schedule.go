@@ -32,10 +32,11 @@ type State struct {
 	job   *Job                   // the one at work
 	queue []Job                  // each waits until nothing else runs
 
-	ended    bool
-	halt     *event.Halt // why the run ends once all has stopped
-	stopping bool        // the user has said Stop
-	closed   bool
+	ended     bool
+	halt      *event.Halt // why the run ends once all has stopped
+	stopping  bool        // the user has said Stop
+	unwatched bool        // nobody is there to start the run again once it has ended
+	closed    bool
 
 	finished *finishedTask // a task whose end has not been looked at yet
 	hold     *event.Held   // why the run waits for the user once all has stopped
@@ -69,11 +70,15 @@ func Ended(policy Policy) State {
 	return state
 }
 
-// Input is something that has happened: a Command, TaskFinished, JobFinished, Fault or Advance.
+// Input is something that has happened: a Command, Watched, TaskFinished, JobFinished, Fault or Advance.
 type Input interface{ input() }
 
-// Command is something that the user asks for. It is obeyed, or refused with a notice.
+// Command is something that the user asks for. It is obeyed, or refused with a reason.
 type Command struct{ event.Command }
+
+// Watched says whether anyone is there to go on with the run once it has ended. If not, it is then closed.
+// A run counts as watched until it is told otherwise.
+type Watched bool
 
 // TaskFinished says that a task's work has returned. Its status is in the run's state.
 type TaskFinished struct {
@@ -97,6 +102,7 @@ type Fault struct{ Err error }
 type Advance struct{}
 
 func (Command) input()      {}
+func (Watched) input()      {}
 func (TaskFinished) input() {}
 func (JobFinished) input()  {}
 func (Fault) input()        {}
@@ -113,6 +119,8 @@ func Step(state State, run *event.State, now time.Time, input Input) (State, []E
 	switch input := input.(type) {
 	case Command:
 		s.handleCommand(input.Command)
+	case Watched:
+		s.state.unwatched = !bool(input)
 	case TaskFinished:
 		s.taskFinished(input)
 	case JobFinished:
@@ -138,6 +146,8 @@ func (s *step) do(effect Effect) { s.effects = append(s.effects, effect) }
 func (s *step) record(task string, body event.Body) { s.do(Record{Task: task, Body: body}) }
 
 func (s *step) warn(text string) { s.record("", event.Notice{Warning: true, Text: text}) }
+
+func (s *step) refuse(reason string) { s.do(Refuse{Reason: reason}) }
 
 func (s *step) isIdle() bool { return s.state.job == nil && len(s.state.tasks) == 0 }
 

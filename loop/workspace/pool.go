@@ -12,6 +12,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gofrs/flock"
+
 	"ralph/gitops"
 	"ralph/loop/checkpoint"
 	"ralph/loop/event"
@@ -28,8 +30,9 @@ type Pool struct {
 	shared   []string
 
 	mu       sync.Mutex
-	leased   map[string]bool     // by the slot's folder
-	history  map[string]*history // by the slot's folder
+	leased   map[string]bool         // by the slot's folder
+	reserved map[string]*flock.Flock // by the slot's folder: the slots that no other run may use
+	history  map[string]*history     // by the slot's folder
 	template *gitops.CloneTemplate
 }
 
@@ -42,7 +45,7 @@ type history struct {
 
 // NewPool returns the pool for a run in a checkout. shared are the paths that its workspaces link to, and do not copy.
 func NewPool(checkout *gitops.WorkTree, timeline *checkpoint.Timeline, shared []string) *Pool {
-	return &Pool{checkout: checkout, timeline: timeline, recorder: timeline.Recorder, shared: shared, leased: map[string]bool{}, history: map[string]*history{}}
+	return &Pool{checkout: checkout, timeline: timeline, recorder: timeline.Recorder, shared: shared, leased: map[string]bool{}, reserved: map[string]*flock.Flock{}, history: map[string]*history{}}
 }
 
 // lease is a workspace while one task or job has it.
@@ -88,12 +91,45 @@ func (p *Pool) take() (*lease, error) {
 		if p.leased[free.dir] || free.has(busyFile) {
 			continue
 		}
+		isOurs, err := p.reserve(free)
+		if err != nil {
+			return nil, err
+		}
+		if !isOurs {
+			continue
+		}
 		p.leased[free.dir] = true
 		if p.history[free.dir] == nil {
 			p.history[free.dir] = &history{}
 		}
 		return &lease{pool: p, slot: free, history: p.history[free.dir], clone: p.open(free), template: p.template}, nil
 	}
+}
+
+// reserve keeps other runs out of a slot until Close, since this one remembers what it has left there. It is false if another was first.
+func (p *Pool) reserve(s slot) (bool, error) {
+	if p.reserved[s.dir] != nil {
+		return true, nil
+	}
+	if err := os.MkdirAll(filepath.Dir(s.dir), 0o700); err != nil {
+		return false, fmt.Errorf("make a place for the agent's workspace: %w; or pass --in-place", err)
+	}
+	lock := flock.New(s.dir + ".lock")
+	locked, err := lock.TryLock()
+	if locked {
+		p.reserved[s.dir] = lock
+	}
+	return locked, err
+}
+
+// Close leaves the run's slots to other runs.
+func (p *Pool) Close() {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	for _, lock := range p.reserved {
+		_ = lock.Close() // It goes with the process at the latest.
+	}
+	clear(p.reserved)
 }
 
 func (p *Pool) open(s slot) *gitops.Clone {

@@ -61,7 +61,9 @@ func existingSlots(checkout string) []slot {
 	entries, _ := os.ReadDir(parent)
 	var slots []slot
 	for _, entry := range entries {
-		slots = append(slots, slot{dir: filepath.Join(parent, entry.Name()), checkout: checkout})
+		if entry.IsDir() {
+			slots = append(slots, slot{dir: filepath.Join(parent, entry.Name()), checkout: checkout})
+		}
 	}
 	return slots
 }

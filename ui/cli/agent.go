@@ -5,21 +5,26 @@ import (
 	"errors"
 	"sync"
 
+	"ralph/loop"
 	"ralph/loop/agent"
 	"ralph/loop/agent/copilot"
-	"ralph/loop/event"
 	"ralph/loop/proc"
 )
 
 // agentStarter starts the agent in the background, while the user or git is busy, and ends it with the command.
 type agentStarter struct {
-	host    Host
-	display *display
+	host Host
+	// confirm is nil if nobody can be asked.
+	confirm  loop.Confirm
+	announce func(text string)
+	// worksForRun reports whether a run in this process will use the agent. It may be nil.
+	worksForRun func() bool
 	// installsUnasked says that a missing Copilot CLI may be installed without a question.
 	installsUnasked bool
 
-	once   sync.Once
-	cancel context.CancelFunc
+	isClosed bool
+	once     sync.Once
+	cancel   context.CancelFunc
 	// started is closed once the fields below are set.
 	started chan struct{}
 	agent   agent.Agent
@@ -35,6 +40,9 @@ func (s *agentStarter) start() {
 		s.started = make(chan struct{})
 		go func() {
 			defer close(s.started)
+			if s.worksForRun != nil && s.worksForRun() {
+				_ = proc.Contain() // The run asks again, and reports a failure.
+			}
 			s.agent, s.version, s.err = s.host.StartAgent(ctx, s.host.ProcessTag)
 		}()
 	})
@@ -59,17 +67,15 @@ func (s *agentStarter) mayInstall(ctx context.Context, why *copilot.Unusable) bo
 	if s.installsUnasked {
 		return true
 	}
-	if s.display.screen == nil {
+	if s.confirm == nil {
 		return false
 	}
-	yes, _ := s.display.screen.Confirm(ctx, "Install the Copilot CLI into your cache folder?", why.Error()) // Leaving the question is a no.
+	yes, _ := s.confirm(ctx, "Install the Copilot CLI into your cache folder?", why.Error()) // Leaving the question is a no.
 	return yes
 }
 
 func (s *agentStarter) installAndStart(ctx context.Context) error {
-	notice := "Installing the Copilot CLI " + copilot.Pinned + " into your cache folder with npm"
-	s.display.busy(notice)
-	s.display.emit(event.Notice{Text: "No usable Copilot CLI was found. " + notice + "."})
+	s.announce("No usable Copilot CLI was found. Installing the Copilot CLI " + copilot.Pinned + " into your cache folder with npm.")
 	_, err := copilot.Install(ctx)
 	if err != nil {
 		return err
@@ -80,9 +86,10 @@ func (s *agentStarter) installAndStart(ctx context.Context) error {
 
 // close sees that nothing which the agent started outlives the command.
 func (s *agentStarter) close() {
-	if s.started == nil {
+	if s.started == nil || s.isClosed {
 		return
 	}
+	s.isClosed = true
 	s.cancel()
 	<-s.started
 	closed := make(chan struct{})
@@ -101,5 +108,5 @@ func (s *agentStarter) close() {
 
 // newPlainAgentStarter is for a command that only asks the agent something, and never installs it.
 func newPlainAgentStarter(host Host) *agentStarter {
-	return &agentStarter{host: host, display: newDisplay(host.Streams, outputFlags{plain: true}, false)}
+	return &agentStarter{host: host}
 }

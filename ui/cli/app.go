@@ -8,9 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"ralph/config"
-	"ralph/loop"
 	"ralph/loop/event"
-	"ralph/loop/journal"
 )
 
 // app is what every command has: its host, its command line, and the project once that is opened.
@@ -55,15 +53,6 @@ func (a *app) loadSettings(flags *pflag.FlagSet) (config.Settings, error) {
 		return config.Settings{}, err
 	}
 	return config.Load(p.repo.Root, flags)
-}
-
-// lastRun opens the project, and reads its current or last run.
-func (a *app) lastRun() (journal.Run, event.State, error) {
-	p, err := a.openProject()
-	if err != nil {
-		return journal.Run{}, event.State{}, err
-	}
-	return loop.LastRun(p.repo)
 }
 
 // shortPath names a file from the repository's root, if it lies there.

@@ -1,91 +1,60 @@
 package cli
 
 import (
-	"context"
 	"errors"
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"ralph/loop"
 	"ralph/loop/event"
 	"ralph/loop/phrase"
 )
 
-type approveOptions struct {
-	output outputFlags
-	// task is an id or a number. Without one, the only task that waits is meant.
-	task string
-}
-
 func newApproveCommand(a *app) *cobra.Command {
-	var o approveOptions
 	cmd := &cobra.Command{
-		Use: "approve [TASK]", Short: "Say yes to the deletions that a task waits for, and go on", Args: cobra.MaximumNArgs(1),
-		Long: "Say yes to the deletions that a task waits for, and go on with the run.\n\n" +
-			"The task is verified already, so it lands without the agent. `ralph status` lists the files.\n" +
-			"TASK is an id or a number, and may be left out if only one task waits.",
-		Example:           "  ralph approve\n  ralph approve 3\n  ralph approve US-002 --plain",
-		ValidArgsFunction: completer{a}.waitingTasks,
-		RunE: func(cmd *cobra.Command, args []string) error {
-			if len(args) > 0 {
-				o.task = args[0]
-			}
-			return o.run(cmd.Context(), a)
-		},
+		Use: "approve [TASK]", Short: "Approve a task or its deletions, or let a paused run go on", Args: cobra.MaximumNArgs(1),
+		Long: "Approve a task or its deletions, or let a paused run go on.\n\n" +
+			"A task that waits is verified already, so it lands without the agent. `ralph status` lists what waits.\n" +
+			"TASK is an id or a number, and may be left out if the run is paused or only one task waits.",
+		Example:           "  ralph approve\n  ralph approve 3\n  ralph approve US-002 --run ralph/search --detach",
+		ValidArgsFunction: completer{a}.tasks(landsOnApproval),
 	}
-	o.output.add(cmd.Flags())
+	d := newDecider(a, cmd, startsAgain)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		return d.run(cmd.Context(), func(state *event.State) (decision, error) { return approval(state, firstArgument(args)) })
+	}
 	return cmd
 }
 
-func (o approveOptions) run(ctx context.Context, a *app) error {
-	stored, state, err := a.lastRun()
-	if err != nil {
-		return err
-	}
-	repo := a.project.repo
-	if loop.Store(repo).Busy() {
-		return errors.New("the run is live in another terminal: approve there with `a`, or here once it has ended")
-	}
-	task, err := o.taskIn(&state)
-	if err != nil {
-		return err
-	}
-	// From another branch the same plan would start a new run.
-	source, goesOnFromHere := loop.Unfinished(repo)
-	if !goesOnFromHere {
-		return fmt.Errorf("the run is on another branch: `git switch %s`, then approve", stored.Branch)
-	}
-	settings, err := a.loadSettings(nil)
-	if err != nil {
-		return err
-	}
-	settings.Branch = stored.Branch
-	s := newSession(a, o.output, settings)
-	defer s.close()
-	s.options.Approves = []string{task.ID}
-	return s.present(ctx, func(ctx context.Context) error { return s.runToEnd(ctx, source) })
-}
-
-// taskIn finds the waiting task that the user means.
-func (o approveOptions) taskIn(state *event.State) (*event.Task, error) {
-	if o.task == "" {
-		return onlyWaitingTask(state)
-	}
-	task := findTask(state, o.task)
+// approval is for the named task, or with "" for the one thing that waits.
+func approval(state *event.State, name string) (decision, error) {
+	goOn := decision{command: event.Approve{}, said: "The run goes on."}
+	var task *event.Task
+	var err error
 	switch {
-	case task == nil:
-		return nil, fmt.Errorf("the run has no task %q: `ralph status` lists its tasks", o.task)
-	case task.Status != event.WaitsForYes:
-		return nil, fmt.Errorf("task %d is %s, and waits for no yes", task.Number, task.Status)
+	case name != "":
+		task, err = findTask(state, name)
+	case state.Hold != nil:
+		return goOn, nil
+	case state.Pausing && len(tasksWhere(state, landsOnApproval)) == 0:
+		return decision{command: event.Pause{}, said: "The run goes on without the pause."}, nil
+	default:
+		task, err = onlyTaskToApprove(state)
 	}
-	return task, nil
+	switch {
+	case err != nil:
+		return decision{}, err
+	case landsOnApproval(task):
+		return decision{command: event.Approve{Task: task.ID, Tree: task.Tree}, said: fmt.Sprintf("Task %d is approved.", task.Number)}, nil
+	case state.Hold != nil && state.Hold.Finished == task.ID:
+		return goOn, nil
+	}
+	return decision{}, fmt.Errorf("task %d is %s, and waits for no yes: `ralph status` shows what does", task.Number, task.Status)
 }
 
-func onlyWaitingTask(state *event.State) (*event.Task, error) {
-	waiting := tasksWaitingForYes(state)
+func onlyTaskToApprove(state *event.State) (*event.Task, error) {
+	waiting := tasksWhere(state, landsOnApproval)
 	switch len(waiting) {
 	case 0:
 		return nil, errors.New("no task waits for a yes: `ralph status` shows where the run stands")
@@ -94,28 +63,38 @@ func onlyWaitingTask(state *event.State) (*event.Task, error) {
 	}
 	lines := []string{"several tasks wait, so name one:"}
 	for _, t := range waiting {
-		lines = append(lines, fmt.Sprintf("  ralph approve %d    %s, which deletes %s", t.Number, t.Title, phrase.List(t.Ending.Deletes)))
+		line := fmt.Sprintf("  ralph approve %d    %s", t.Number, t.Title)
+		if waitsForYes(t) {
+			line += ", which deletes " + phrase.List(t.Ending.Deletes)
+		}
+		lines = append(lines, line)
 	}
 	return nil, errors.New(strings.Join(lines, "\n"))
 }
 
-// findTask takes a task's number or its id, and returns nil if it is neither.
-// An id may be a number too, as an issue's is. The task's number wins, because that is what Ralph's advice gives.
-func findTask(state *event.State, name string) *event.Task {
-	for i := range state.Tasks {
-		if strconv.Itoa(state.Tasks[i].Number) == name {
-			return &state.Tasks[i]
-		}
+func newRejectCommand(a *app) *cobra.Command {
+	var note string
+	cmd := &cobra.Command{
+		Use: "reject TASK", Short: "Have a finished or waiting task worked again, with a note", Args: cobra.ExactArgs(1),
+		Long: "Have a finished or waiting task worked again, with a note.\n\n" +
+			"If it has landed, its commit is rolled back with all that came after it. `ralph rollback --undo` takes that back.",
+		Example:           "  ralph reject 3 --note \"Keep the old route working\"",
+		ValidArgsFunction: completer{a}.tasks(isFinished),
 	}
-	return state.Task(name)
-}
-
-func tasksWaitingForYes(state *event.State) []*event.Task {
-	var waiting []*event.Task
-	for i := range state.Tasks {
-		if state.Tasks[i].Status == event.WaitsForYes {
-			waiting = append(waiting, &state.Tasks[i])
-		}
+	cmd.Flags().StringVar(&note, "note", "", "the `TEXT` that tells the agent what is wrong")
+	d := newDecider(a, cmd, startsAgain)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		return d.run(cmd.Context(), func(state *event.State) (decision, error) {
+			task, err := findTask(state, args[0])
+			switch {
+			case err != nil:
+				return decision{}, err
+			case strings.TrimSpace(note) == "":
+				return decision{}, fmt.Errorf("the agent has to know what is wrong: `ralph reject %d --note TEXT`", task.Number)
+			}
+			said := fmt.Sprintf("Task %d is worked again with your note.", task.Number)
+			return decision{command: event.Reject{Task: task.ID, Note: note}, said: said}, nil
+		})
 	}
-	return waiting
+	return cmd
 }

@@ -46,12 +46,10 @@ func TestApproveGuessesNoTaskAndStartsNoOtherRun(t *testing.T) {
 	w.Has(w.Ralph(2, "approve", "3"), "task 3 is done")
 	w.Has(w.Ralph(2, "approve", "9"), `no task "9"`)
 	w.Git("switch", "--quiet", "--create", "other", "main")
-	w.Has(w.Ralph(2, "approve", "1"), "git switch ralph/plan")
-	looptest.Equal(t, w.Statuses(), "waiting waiting done")
-
-	w.Git("switch", "--quiet", "main")
 	w.Ralph(1, "approve", "1")
 	looptest.Equal(t, w.Statuses(), "done waiting done")
+	looptest.Equal(t, w.Git("branch", "--show-current")+w.Read("legacy.txt"), "otherx")
+	w.Lacks(w.Git("ls-tree", "--name-only", "ralph/plan"), "legacy.txt")
 }
 
 func TestAWaitingTaskCallsTheHookForWaiting(t *testing.T) {

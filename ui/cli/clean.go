@@ -107,7 +107,7 @@ func (c *cleanup) addRuns(repo *gitops.Repo, all bool) error {
 }
 
 func (c *cleanup) addWorkspaces(repo *gitops.Repo, all bool) {
-	if loop.Store(repo).Busy() {
+	if len(loop.Store(repo).Holders()) > 0 {
 		c.lines = append(c.lines, "The workspaces stay while a run is live.")
 		return
 	}
@@ -130,7 +130,7 @@ func sizeText(bytes int64) string { return humanize.Bytes(uint64(max(bytes, 0)))
 func whatGoesWith(run journal.Run) string {
 	state, _ := run.State() // A damaged run is listed with what can be read of it.
 	return fmt.Sprintf("%s  %s: %d checkpoints (%d rolled back), %s of transcripts and private copies",
-		run.Touched.Format(time.DateOnly), run.Branch, len(state.Checkpoints), len(newStatusReport(&state).Undone), sizeText(run.Size()))
+		run.Touched.Format(time.DateOnly), run.Branch, len(state.Checkpoints), len(newStatusReport(&loop.Found{State: state}).Undone), sizeText(run.Size()))
 }
 
 // dropKept asks nothing, since the user has named the very thing.

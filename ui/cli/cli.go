@@ -7,6 +7,7 @@ package cli
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -67,12 +68,21 @@ func buildVersion() string {
 	return version
 }
 
+// buildID tells this Ralph from others. Builds from a checkout may share a version, and then their code differs.
+func buildID() string {
+	info, ok := debug.ReadBuildInfo()
+	if !ok {
+		return buildVersion()
+	}
+	return fmt.Sprintf("%s build %.3x", buildVersion(), sha256.Sum256([]byte(info.String())))
+}
+
 // newRootCommand is `ralph` itself, which runs a plan as `ralph run` does.
 func newRootCommand(a *app) *cobra.Command {
 	root := newRunCommand(a)
 	root.Use = "ralph [ITERATIONS]"
 	root.Short = "Work through a plan with GitHub Copilot, one verified task at a time"
-	root.Long = root.Short + ".\n\nWith no arguments Ralph resumes an unfinished run, offers the plans that it finds, or asks what you would like to accomplish."
+	root.Long = root.Short + ".\n\nWith no arguments Ralph offers your runs and the plans that it finds, resumes the only unfinished run, or asks what you would like to accomplish."
 	root.Example = "  ralph\n  ralph 20          at most 20 iterations in all\n  ralph demo        try it with no account"
 	root.Version = buildVersion()
 	root.SilenceErrors = true
@@ -82,7 +92,10 @@ func newRootCommand(a *app) *cobra.Command {
 	root.SetErr(a.host.Streams.Err)
 	root.SetFlagErrorFunc(explainFlag)
 	root.AddCommand(
-		newRunCommand(a), newPlanCommand(a), newSpecsCommand(a), newStatusCommand(a), newApproveCommand(a), newReviewCommand(a), newRollbackCommand(a),
+		newRunCommand(a), newPlanCommand(a), newSpecsCommand(a), newServeCommand(a),
+		newStatusCommand(a), newRunsCommand(a), newAttachCommand(a), newWaitCommand(a),
+		newPauseCommand(a), newApproveCommand(a), newRejectCommand(a), newAnswerCommand(a), newSteerCommand(a), newSkipCommand(a), newStopCommand(a),
+		newReviewCommand(a), newRollbackCommand(a),
 		newScriptCommand(a), newInitCommand(a), newConfigCommand(a), newModelsCommand(a), newDoctorCommand(a), newCleanCommand(a), newDemoCommand(a), newManCommand(a),
 	)
 	completeHelp(root)

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"ralph/gitops"
+	"ralph/loop"
 	"ralph/loop/event"
 )
 
@@ -16,7 +17,7 @@ type completer struct{ app *app }
 
 func (c completer) register(cmd *cobra.Command) {
 	for flag, complete := range map[string]cobra.CompletionFunc{
-		"file": c.plans, "skip-check": c.checks,
+		"file": c.plans, "run": c.runs, "skip-check": c.checks,
 		"model": c.models, "model-plan": c.models, "model-review": c.models, "model-escalation": c.models,
 		"format": cobra.FixedCompletions([]string{"prd", "checklist", "headings", "specs", "prose", "github"}, cobra.ShellCompDirectiveNoFileComp),
 	} {
@@ -62,8 +63,28 @@ func (c completer) checks(*cobra.Command, []string, string) ([]string, cobra.She
 	return slices.Compact(names), cobra.ShellCompDirectiveNoFileComp
 }
 
-func (c completer) checkpoints(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-	_, state, _ := c.app.lastRun()
+// stateFor is that of the run which a command line is about.
+func (c completer) stateFor(cmd *cobra.Command) event.State {
+	name, _ := cmd.Flags().GetString("run")
+	found, _ := whichRun{name: name}.find(c.app)
+	return found.State
+}
+
+func (c completer) runs(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+	p, err := c.app.openProject()
+	if err != nil {
+		return nil, cobra.ShellCompDirectiveNoFileComp
+	}
+	runs, _ := loop.Runs(p.repo)
+	var branches []string
+	for _, run := range runs {
+		branches = append(branches, run.Branch)
+	}
+	return branches, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+}
+
+func (c completer) checkpoints(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
+	state := c.stateFor(cmd)
 	var commits []string
 	for _, checkpoint := range state.Checkpoints {
 		if !checkpoint.Folded {
@@ -73,13 +94,16 @@ func (c completer) checkpoints(*cobra.Command, []string, string) ([]string, cobr
 	return commits, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
 }
 
-func (c completer) waitingTasks(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
-	_, state, _ := c.app.lastRun()
-	var numbers []string
-	for _, t := range tasksWaitingForYes(&state) {
-		numbers = append(numbers, cobra.CompletionWithDesc(strconv.Itoa(t.Number), event.Printable(t.Title)))
+// tasks offers those that a command could be meant for.
+func (c completer) tasks(isMeant func(*event.Task) bool) cobra.CompletionFunc {
+	return func(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
+		state := c.stateFor(cmd)
+		var numbers []string
+		for _, t := range tasksWhere(&state, isMeant) {
+			numbers = append(numbers, cobra.CompletionWithDesc(strconv.Itoa(t.Number), event.Printable(t.Title)))
+		}
+		return numbers, cobra.ShellCompDirectiveNoFileComp
 	}
-	return numbers, cobra.ShellCompDirectiveNoFileComp
 }
 
 func (c completer) keptNames(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {

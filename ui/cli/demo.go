@@ -56,6 +56,8 @@ func (o demoOptions) run(ctx context.Context, a *app) error {
 	s := newSession(a, o.output, settings)
 	defer s.close()
 	s.options.Args = nil
+	// Its settings and its scripted model are only in this process.
+	s.spawn = nil
 	if o.live {
 		defer func() { fmt.Fprintln(s.display.messages(), "The demo has cost "+costText(s.spent())+" in all.") }()
 		return o.play(ctx, s, "your own")

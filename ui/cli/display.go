@@ -18,9 +18,13 @@ import (
 type outputFlags struct{ plain, json, yes bool }
 
 func (o *outputFlags) add(fs *pflag.FlagSet) {
+	o.addWithoutYes(fs)
+	fs.BoolVarP(&o.yes, "yes", "y", false, "answer confirmations with yes")
+}
+
+func (o *outputFlags) addWithoutYes(fs *pflag.FlagSet) {
 	fs.BoolVar(&o.plain, "plain", false, "print lines instead of opening the screen")
 	fs.BoolVar(&o.json, "json", false, "print JSON instead of opening the screen")
-	fs.BoolVarP(&o.yes, "yes", "y", false, "answer confirmations with yes")
 }
 
 // display is where a command shows its work: on the screen, in lines, or as JSON.
@@ -102,19 +106,19 @@ func (d *display) emit(body event.Body) {
 	_ = d.printer.print(&event.State{}, e) // The result is a file, so the work goes on even if nobody reads this.
 }
 
-// printRun prints a run's events, and stops the run when it ends or the user interrupts.
-func (d *display) printRun(ctx context.Context, run *loop.Run) {
-	stopWatching := context.AfterFunc(ctx, func() { run.Send(event.Stop{}) })
-	defer stopWatching()
-	state := run.Initial()
-	for batch := range run.Events() {
+// announce says what the user is waiting for, wherever they look.
+func (d *display) announce(text string) {
+	d.busy(text)
+	d.emit(event.Notice{Text: text})
+}
+
+// printEvents prints a run's events until they end. onUnread is called for each that nobody reads.
+func (d *display) printEvents(state event.State, events <-chan []event.Event, onUnread func()) {
+	for batch := range events {
 		for _, e := range batch {
 			state.Apply(e)
-			// With nobody left to read, the run stops as it would for an interrupt.
-			err := d.printer.print(&state, e)
-			_, ended := e.Body.(event.RunEnded)
-			if err != nil || ended {
-				run.Send(event.Stop{})
+			if err := d.printer.print(&state, e); err != nil {
+				onUnread()
 			}
 		}
 	}

@@ -16,6 +16,8 @@ import (
 
 var errNoPlan = errors.New("no plan was found: name one with --file, give a task with --task, or have one written with `ralph plan GOAL`")
 
+var somethingNew = ui.Option{Title: "Something new", Detail: "describe a goal, and have a plan written"}
+
 // planFinder gets from what the user typed to the plan that is to run, and asks them where there is a choice.
 type planFinder struct {
 	session *session
@@ -27,9 +29,23 @@ type planFinder struct {
 	typedRun bool
 }
 
+// run works through the named plan, or through one that is found or made if that is nil.
+func (f *planFinder) run(ctx context.Context, named *journal.Source) error {
+	source, err := f.planToRun(ctx, named)
+	if err != nil {
+		return err
+	}
+	return f.session.runToEnd(ctx, source)
+}
+
 // planToRun is the named plan, or one that is found or made if that is nil. A prose file is split into specs first.
 func (f *planFinder) planToRun(ctx context.Context, named *journal.Source) (journal.Source, error) {
-	f.session.agent.start()
+	if f.session.hostsRun() {
+		f.session.agent.start()
+	}
+	if f.session.options.Run != "" {
+		return *named, nil
+	}
 	if named != nil {
 		return f.splitProse(ctx, *named)
 	}
@@ -107,7 +123,7 @@ func (f *planFinder) choose(ctx context.Context, plans []plan.Found) (journal.So
 	if screen == nil {
 		return journal.Source{}, severalPlansError(options)
 	}
-	options = append(options, ui.Option{Title: "Something new", Detail: "describe a goal, and have a plan written"})
+	options = append(options, somethingNew)
 	chosen, err := screen.Choose(ctx, "Which plan?", options)
 	if err != nil {
 		return journal.Source{}, err

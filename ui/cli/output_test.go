@@ -3,14 +3,11 @@
 package cli_test
 
 import (
-	"context"
+	"errors"
 	"io"
 	"strings"
 	"testing"
-	"time"
 
-	"ralph/loop/agent"
-	"ralph/loop/agent/agenttest"
 	"ralph/loop/event"
 	"ralph/loop/looptest"
 	"ralph/loop/rehearsal"
@@ -50,34 +47,17 @@ func TestParallelSessionsWithOneToolCallIDEachShowTheirOwnCommand(t *testing.T) 
 	w.Has(output, "[1]   ▸ bash  "+meet+" One ✓", "[2]   ▸ bash  "+meet+" Two ✓")
 }
 
-// panickyAgent panics in a call that only the screen makes.
-type panickyAgent struct{ agent.Agent }
-
-func (panickyAgent) Models(context.Context) ([]event.Model, error) { panic("out of order") }
-
-func TestAPanicOfTheScreenIsPrintedWithNoSummary(t *testing.T) {
+func TestAScreenThatFailsStopsItsRunAndIsPrintedWithNoSummary(t *testing.T) {
 	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One")})
 	keys, keyboard := io.Pipe()
-	defer keys.Close()
 	w.Cast(event.Executor, func(rehearsal.Request) rehearsal.Reply {
-		// The screen may not show the run yet, so the key for the list of models is pressed until the test is over.
-		go func() {
-			for {
-				if _, err := io.WriteString(keyboard, "m"); err != nil {
-					return
-				}
-				time.Sleep(10 * time.Millisecond)
-			}
-		}()
+		keyboard.CloseWithError(errors.New("out of order"))
 		return looptest.Hang
 	})
 	host := w.host()
 	host.Streams = cli.Streams{In: keys, InIsTerminal: true, HasScreen: true}
-	host.StartAgent = func(context.Context, string) (agent.Agent, string, error) {
-		return panickyAgent{&agenttest.Agent{Script: w.Answer}}, "", nil
-	}
-	output := w.Expect(2, w.runOn(host, clitest.RunPlan()...))
-	w.Has(output, "the screen failed", "panic: out of order")
+	output := w.Expect(2, w.runOn(host, clitest.RunPlan("--yes")...))
+	w.Has(output, "the screen failed", "out of order")
 	w.Lacks(output, "Interrupted", "Next:")
 	looptest.Equal(t, w.Statuses(), "pending")
 }

@@ -8,17 +8,20 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"ralph/gitops"
 	"ralph/loop"
 	"ralph/loop/event"
 	"ralph/loop/journal"
 	"ralph/loop/phrase"
+	"ralph/ui"
 	"ralph/ui/look"
 )
 
 type rollbackOptions struct {
 	output          outputFlags
+	which           whichRun
 	steps           int
 	to              string
 	all, list, undo bool
@@ -33,12 +36,13 @@ func newRollbackCommand(a *app) *cobra.Command {
 			"With no flag, a terminal shows the checkpoints to pick from. Without a terminal, it goes one back.",
 		Example: "  ralph rollback --list\n  ralph rollback --iterations 2\n  ralph rollback --to 41d07be\n  ralph rollback --undo",
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			o.hasFlags = cmd.Flags().NFlag() > 0
+			cmd.Flags().Visit(func(flag *pflag.Flag) { o.hasFlags = o.hasFlags || flag.Name != "run" })
 			return o.run(cmd.Context(), a)
 		},
 	}
 	fs := cmd.Flags()
 	o.output.add(fs)
+	o.which.add(cmd, a)
 	fs.BoolVar(&o.output.yes, "force", false, "the same as --yes")
 	fs.IntVarP(&o.steps, "iterations", "n", 1, "go back `N` checkpoints")
 	fs.StringVar(&o.to, "to", "", "go to the checkpoint with this `COMMIT`, also one that was undone")
@@ -51,22 +55,28 @@ func newRollbackCommand(a *app) *cobra.Command {
 }
 
 func (o rollbackOptions) run(ctx context.Context, a *app) error {
-	stored, state, err := a.lastRun()
+	found, err := o.which.find(a)
+	state := found.State
 	switch {
 	case err != nil:
 		return err
 	case o.list && o.output.json:
-		return printJSON(a.host.Streams.Out, newStatusReport(&state).Checkpoints)
+		return printJSON(a.host.Streams.Out, newStatusReport(&found).Checkpoints)
 	case o.list:
 		return a.print(timelineText(&state))
 	case !o.hasFlags && a.host.Streams.HasScreen:
-		return browse(ctx, a, true)
+		return browse(ctx, a, found, ui.View{Timeline: true})
+	case found.Holder != nil:
+		return errors.New("the run is live: roll back on its screen, with `ralph attach` and `r`, or `ralph stop` it first")
 	}
 	command, err := o.command(a.project.repo, &state)
 	if err != nil {
 		return err
 	}
-	return o.rollBack(a, stored, command)
+	if err := refuseWorkers(ctx, a.project.repo); err != nil {
+		return err
+	}
+	return o.rollBack(a, found.Run, command)
 }
 
 // command is what the flags ask of the run.
@@ -102,16 +112,12 @@ func rollbackTo(repo *gitops.Repo, state *event.State, revision string) (event.C
 }
 
 func (o rollbackOptions) rollBack(a *app, stored journal.Run, command event.Command) error {
-	settings, err := a.loadSettings(nil)
+	s, err := a.storedRunSession(o.output)
 	if err != nil {
 		return err
 	}
-	s := newSession(a, o.output, settings)
 	defer s.close()
 	run, err := loop.Open(s.options, stored)
-	if errors.Is(err, journal.ErrBusy) {
-		return errors.New("the run is live in another terminal: roll back there with `r`, or stop it first")
-	}
 	if err != nil {
 		return err
 	}

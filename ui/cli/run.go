@@ -24,8 +24,12 @@ type runOptions struct {
 	github            bool
 	issues            []int
 
-	dryRun, redo, force, forgetFlags bool
-	output                           outputFlags
+	// which names a run to resume.
+	which whichRun
+	base  string
+
+	dryRun, redo, force, forgetFlags, detach bool
+	output                                   outputFlags
 
 	// flags holds the settings, and tells an empty value from a flag that was not given.
 	flags *pflag.FlagSet
@@ -41,6 +45,9 @@ func (o *runOptions) add(fs *pflag.FlagSet) {
 	fs.BoolVar(&o.redo, "redo", false, "run finished tasks again, on a new branch")
 	fs.BoolVar(&o.force, "force", false, "--yes, and for prose and specs also --redo")
 	fs.BoolVar(&o.forgetFlags, "forget-flags", false, "resume a run without the flags that it was given before")
+	fs.BoolVar(&o.detach, "detach", false, "run in the background, and leave your checkout on its branch")
+	fs.StringVar(&o.base, "base", "", "start a new run from this `BRANCH`, or with HEAD from what is checked out")
+	fs.StringVar(&o.which.name, "run", "", "resume the run with this `ID` or branch")
 	o.output.add(fs)
 	config.AddFlags(fs)
 	o.flags = fs
@@ -54,7 +61,7 @@ func newRunCommand(a *app) *cobra.Command {
 		Long: "Work through a plan; the same command again resumes.\n\n" +
 			"ITERATIONS caps the iterations of the whole run, and --iterations those of each task.",
 		Example: "  ralph run --file PLAN.md\n  ralph run --task \"Add a /health route\" --check \"go test ./...\"\n" +
-			"  ralph run --github --label ready --pr\n  ralph run --file prd.json --parallel 4 --plain --yes",
+			"  ralph run --github --label ready --pr\n  ralph run --file prd.json --parallel 4 --plain --yes\n  ralph run --file PLAN.md --detach",
 		Args: cobra.ArbitraryArgs, SuggestFor: []string{"resume", "continue", "start"},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			var err error
@@ -67,7 +74,7 @@ func newRunCommand(a *app) *cobra.Command {
 		},
 	}
 	o.add(cmd.Flags())
-	exclusive(cmd, []string{"task", "file", "specs", "github"}, []string{"task", "file", "specs", "issue"})
+	exclusive(cmd, []string{"task", "file", "specs", "github", "run"}, []string{"task", "file", "specs", "issue", "run"}, []string{"run", "redo"}, []string{"run", "base"})
 	completer{a}.register(cmd)
 	return cmd
 }
@@ -84,6 +91,8 @@ func (o *runOptions) run(ctx context.Context, a *app) error {
 	defer s.close()
 	s.options.Iterations = o.iterations
 	s.options.Redo = o.redo
+	s.options.Base = o.base
+	s.options.Detached = o.detach
 	s.options.Inherit = inheritFrom(a.project.repo.Root, a.args)
 	if o.forgetFlags {
 		s.options.Inherit = nil
@@ -100,15 +109,18 @@ func (o *runOptions) run(ctx context.Context, a *app) error {
 	if o.dryRun {
 		return dryRun(ctx, finder, named)
 	}
-	if finder.isBare && named == nil && s.display.usesScreen() && loop.Store(a.project.repo).Busy() {
-		return browse(ctx, a, false)
-	}
 	return s.present(ctx, func(ctx context.Context) error {
-		source, err := finder.planToRun(ctx, named)
-		if err != nil {
-			return err
+		if !finder.isBare || named != nil || s.display.screen == nil {
+			return finder.run(ctx, named)
 		}
-		return s.runToEnd(ctx, source)
+		home, err := newHome(finder)
+		switch {
+		case err != nil:
+			return err
+		case len(home.runs) == 0:
+			return finder.run(ctx, nil)
+		}
+		return home.open(ctx)
 	})
 }
 
@@ -116,6 +128,10 @@ func (o *runOptions) run(ctx context.Context, a *app) error {
 func (o *runOptions) namedSource(ctx context.Context, s *session) (*journal.Source, error) {
 	settings := &s.options.Settings
 	switch {
+	case o.flags.Changed("run"):
+		found, err := loop.Find(s.project.repo, o.which.name)
+		s.options.Run = found.ID
+		return &found.Source, err
 	case o.flags.Changed("task"):
 		return &journal.Source{Text: o.task, Format: settings.Format}, checkTask(o.task)
 	case o.flags.Changed("file") && o.file == "", o.flags.Changed("specs") && o.specs == "":

@@ -76,7 +76,7 @@ func TestTheRunThatAPlanGoesOnWithFollowsFromItsBranch(t *testing.T) {
 	w.Ralph(0, clitest.RunPlan()...)
 	w.Write(looptest.Files{"PLAN.md": w.Read("PLAN.md") + looptest.Checklist("Two")})
 	w.Has(w.Ralph(0, clitest.RunPlan()...), "Resuming")
-	w.Has(w.Ralph(0, "run", "--file", "other.md"), "on ralph/other, from ralph/plan")
+	w.Has(w.Ralph(0, "run", "--file", "other.md", "--base", "HEAD"), "on ralph/other, from ralph/plan")
 	w.Ralph(0, "rollback", "--all")
 	looptest.Equal(t, w.Git("rev-parse", "HEAD"), w.Git("rev-parse", "ralph/plan"))
 	w.Git("switch", "--quiet", "main")

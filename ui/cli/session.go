@@ -23,6 +23,8 @@ type session struct {
 	agent   *agentStarter
 	options loop.Options
 	hurry   <-chan struct{}
+	// spawn is nil if the run has to stay in this process.
+	spawn func(dir, errorLog string, args ...string) (*Process, error)
 	// final is the state of the run, once it is over.
 	final *event.State
 }
@@ -30,12 +32,13 @@ type session struct {
 // newSession needs the project to be open. The caller closes the session.
 func newSession(a *app, flags outputFlags, settings config.Settings) *session {
 	shown := newDisplay(a.host.Streams, flags, settings.Verbose)
-	starter := &agentStarter{host: a.host, display: shown, installsUnasked: flags.yes}
-	return &session{
+	starter := &agentStarter{host: a.host, announce: shown.announce, installsUnasked: flags.yes}
+	s := &session{
 		project: a.project,
 		display: shown,
 		agent:   starter,
 		hurry:   a.host.Hurry,
+		spawn:   a.host.Spawn,
 		options: loop.Options{
 			Repo:        a.project.repo,
 			Dir:         a.project.dir,
@@ -46,8 +49,31 @@ func newSession(a *app, flags outputFlags, settings config.Settings) *session {
 			Agent:       starter.connect,
 			Credentials: copilot.Credentials,
 			ProcessTag:  a.host.ProcessTag,
+			Version:     buildID(),
 		},
 	}
+	starter.worksForRun = s.hostsRun
+	return s
+}
+
+// storedRunSession is the session of a command that opens a stored run, which has its own flags.
+func (a *app) storedRunSession(flags outputFlags) (*session, error) {
+	settings, err := a.loadSettings(nil)
+	if err != nil {
+		return nil, err
+	}
+	return newSession(a, flags, settings), nil
+}
+
+// hostsRun is false if the run gets a process of its own, so that it can outlive this one.
+func (s *session) hostsRun() bool {
+	return s.spawn == nil || !s.display.usesScreen() && !s.options.Detached
+}
+
+// setConfirm says how the user is asked before a run starts.
+func (s *session) setConfirm(confirm loop.Confirm) {
+	s.options.Confirm = confirm
+	s.agent.confirm = confirm
 }
 
 func (s *session) close() { s.agent.close() }
@@ -57,7 +83,7 @@ func (s *session) present(ctx context.Context, work func(context.Context) error)
 	options := ui.Options{Notify: s.options.Settings.Notify, Scripted: s.options.Scripted}
 	err := s.display.show(ctx, options, func(ctx context.Context) error {
 		if s.display.screen != nil {
-			s.options.Confirm = s.display.screen.Confirm
+			s.setConfirm(s.display.screen.Confirm)
 		}
 		return work(ctx)
 	})
@@ -81,50 +107,6 @@ func (s *session) spent() event.Tokens {
 func isFailure(err error) bool {
 	_, isExit := errors.AsType[exitError](err)
 	return err != nil && !isExit && !errors.Is(err, ui.ErrQuit)
-}
-
-// runToEnd starts the run of a plan, and stays with it to its end.
-func (s *session) runToEnd(ctx context.Context, source journal.Source) error {
-	s.display.busy("Starting")
-	s.agent.start()
-	s.options.Source = source
-	run, err := loop.Start(ctx, s.options)
-	if err != nil {
-		return err
-	}
-	if err := s.follow(ctx, run, false); err != nil {
-		return err
-	}
-	s.noteEnd(run)
-	if code := s.final.End.Exit; code != event.ExitDone {
-		return exitError(code)
-	}
-	return nil
-}
-
-// noteEnd keeps a stopped run's state for the summary.
-func (s *session) noteEnd(run *loop.Run) {
-	state := run.State()
-	s.final = new(state.AtRest())
-}
-
-// follow shows a run until it is stopped. With timeline, the screen opens on its checkpoints.
-func (s *session) follow(ctx context.Context, run *loop.Run, timeline bool) error {
-	returned := make(chan struct{})
-	defer close(returned)
-	go func() {
-		select {
-		case <-s.hurry:
-			run.Send(event.Stop{Now: true})
-		case <-returned:
-		}
-	}()
-	if s.display.screen == nil {
-		s.display.printRun(ctx, run)
-		return nil
-	}
-	view := ui.View{State: run.Initial(), Timeline: timeline, Dir: s.project.here(), PlanFile: run.PlanFile()}
-	return s.display.screen.Supervise(ctx, run, view)
 }
 
 // sourceOf names a plan on disk as a run stores it.

@@ -5,33 +5,34 @@ import (
 	"errors"
 	"fmt"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
 	"ralph/gitops"
 	"ralph/loop"
 	"ralph/loop/event"
-	"ralph/loop/journal"
 	"ralph/loop/phrase"
 	"ralph/loop/publish"
+	"ralph/ui"
 	"ralph/ui/look"
 )
 
 type statusOptions struct {
 	output                   outputFlags
+	which                    whichRun
 	files, history, markdown bool
 }
 
 func newStatusCommand(a *app) *cobra.Command {
 	var o statusOptions
 	cmd := &cobra.Command{
-		Use: "status", Short: "Show the current or the last run", Args: cobra.NoArgs,
+		Use: "status", Short: "Show what a run is doing, and what it needs from you", Args: cobra.NoArgs,
 		Example: "  ralph status\n  ralph status --json\n  ralph status --files --history",
 		RunE:    func(cmd *cobra.Command, _ []string) error { return o.run(cmd.Context(), a) },
 	}
 	o.output.add(cmd.Flags())
 	cmd.Flags().Lookup("yes").Hidden = true // It asks nothing.
+	o.which.add(cmd, a)
 	cmd.Flags().BoolVar(&o.files, "files", false, "list the files that the run has changed")
 	cmd.Flags().BoolVar(&o.history, "history", false, "list the checkpoints, and the earlier runs")
 	cmd.Flags().BoolVar(&o.markdown, "markdown", false, "print the run's receipt, as in its pull request")
@@ -39,15 +40,15 @@ func newStatusCommand(a *app) *cobra.Command {
 }
 
 func (o statusOptions) run(ctx context.Context, a *app) error {
-	stored, state, err := a.lastRun()
-	hasNoRun := errors.Is(err, loop.ErrNoRun)
+	found, err := o.which.find(a)
+	hasNoRun := errors.Is(err, loop.ErrNoRun) && o.which.name == ""
 	if err != nil && !hasNoRun {
 		return err
 	}
-	if !hasNoRun && o == (statusOptions{}) && a.host.Streams.HasScreen {
-		return browseThenListKept(ctx, a)
+	if !hasNoRun && o == (statusOptions{which: o.which}) && a.host.Streams.HasScreen {
+		return browseThenListKept(ctx, a, found)
 	}
-	report := newStatusReport(&state)
+	report := newStatusReport(&found)
 	report.Kept, err = gitops.ShelfOf(a.project.repo).List()
 	switch {
 	case err != nil:
@@ -57,12 +58,12 @@ func (o statusOptions) run(ctx context.Context, a *app) error {
 	case hasNoRun:
 		return a.print(sentence(loop.ErrNoRun.Error()) + "\n" + keptText(report.Kept))
 	}
-	return o.print(a, stored, &state, report)
+	return o.print(a, &found, report)
 }
 
 // browseThenListKept leaves in the terminal what is kept, which belongs to no run and so is not on the screen.
-func browseThenListKept(ctx context.Context, a *app) error {
-	if err := browse(ctx, a, false); err != nil {
+func browseThenListKept(ctx context.Context, a *app, found loop.Found) error {
+	if err := browse(ctx, a, found, ui.View{}); err != nil {
 		return err
 	}
 	kept, err := gitops.ShelfOf(a.project.repo).List()
@@ -72,9 +73,10 @@ func browseThenListKept(ctx context.Context, a *app) error {
 	return a.print(keptText(kept))
 }
 
-func (o statusOptions) print(a *app, stored journal.Run, state *event.State, report statusReport) error {
+func (o statusOptions) print(a *app, found *loop.Found, report statusReport) error {
+	state := &found.State
 	if o.files {
-		files, err := loop.NewHistory(a.project.repo, stored, *state).Files(event.Scope{})
+		files, err := loop.NewHistory(a.project.repo, found.Run, *state).Files(event.Scope{})
 		if err != nil {
 			return err
 		}
@@ -87,24 +89,24 @@ func (o statusOptions) print(a *app, stored journal.Run, state *event.State, rep
 	if o.markdown {
 		text = publish.Receipt(state) + "\n"
 	} else {
-		text = tasksText(state, report) + lagText(state, report.Behind) + keptText(report.Kept)
+		text = tasksText(state, report) + needsText(state) + deathText(found) + lagText(state, report.Behind) + keptText(report.Kept)
 	}
 	if o.files {
 		text += "\nFiles\n" + filesText(report.Files)
 	}
 	if o.history {
-		runs, err := loop.Runs(a.project.repo)
+		runs, err := lookAtRuns(a.project.repo)
 		if err != nil {
 			return err
 		}
-		text += "\nCheckpoints\n" + timelineText(state) + "\nRuns\n" + runsText(runs)
+		text += "\nCheckpoints\n" + timelineText(state) + "\nRuns\n" + indent("  ", runsTable(runs)) + "\n"
 	}
 	return a.print(text)
 }
 
 func tasksText(state *event.State, report statusReport) string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "%s: %s\n%s\n\n", state.Run.Plan, stateText(state), totals(state))
+	fmt.Fprintf(&b, "%s: %s\n%s\n\n", state.Run.Plan, report.Doing, totals(state))
 	for i := range state.Tasks {
 		t := &state.Tasks[i]
 		line := fmt.Sprintf("%s %d %s (%s)", glyph(t.Status), t.Number, t.Title, look.Join(", ", statusWord(t), phrase.Billed(t.Tokens)))
@@ -170,21 +172,9 @@ func filesText(files []event.FileChange) string {
 	return b.String()
 }
 
-func runsText(runs []journal.Run) string {
-	var b strings.Builder
-	for _, run := range runs {
-		state, _ := run.State() // A run that cannot be read is still listed.
-		fmt.Fprintf(&b, "  %s\n", look.Join("  ", run.Touched.Format(time.DateTime), run.Branch, look.Count(state.Tokens.Counted())+" tokens", phrase.Billed(state.Tokens)))
+func deathText(found *loop.Found) string {
+	if !found.Died {
+		return ""
 	}
-	return b.String()
-}
-
-func stateText(s *event.State) string {
-	switch {
-	case s.End != nil:
-		return s.End.Reason
-	case s.Hold != nil:
-		return s.Hold.Reason
-	}
-	return "running"
+	return "\n" + sentence(errDied(found.ID).Error()) + "\n"
 }

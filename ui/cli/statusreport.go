@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"ralph/gitops"
+	"ralph/loop"
 	"ralph/loop/event"
 	"ralph/loop/phrase"
 )
@@ -17,6 +18,10 @@ type statusReport struct {
 	Plan        string               `json:"plan"`
 	Format      string               `json:"format"`
 	State       string               `json:"state"` // none, running, paused or ended
+	Live        bool                 `json:"live"`  // a process has the run
+	Died        bool                 `json:"died,omitempty"`
+	Doing       string               `json:"doing,omitempty"` // for people: what it is doing now, or how it has ended
+	Needs       []needReport         `json:"needs"`
 	End         *event.RunEnded      `json:"end,omitempty"`
 	Tokens      event.Tokens         `json:"tokens"`
 	Quota       event.Quota          `json:"quota,omitzero"`
@@ -42,6 +47,7 @@ type taskReport struct {
 	ID         string            `json:"id"`
 	Title      string            `json:"title"`
 	Status     event.Status      `json:"status"`
+	Phase      event.Phase       `json:"phase,omitempty"`
 	Reason     string            `json:"reason,omitempty"`
 	Unverified bool              `json:"unverified,omitempty"`
 	Iterations int               `json:"iterations"`
@@ -68,19 +74,28 @@ type checkpointReport struct {
 	Task    string               `json:"task,omitempty"`
 }
 
-func newStatusReport(s *event.State) statusReport {
-	r := statusReport{
-		Run: s.Run.Run, Branch: s.Run.Branch, Base: s.Run.Base, BaseBranch: s.Run.BaseBranch, Plan: s.Run.Plan, Format: s.Run.Format,
-		State: "running", End: s.End, Tokens: s.Tokens, Quota: s.Quota, Checks: checkReports(s.Checks), PullRequest: s.Published.PullRequest,
-		Tasks: make([]taskReport, len(s.Tasks)), Checkpoints: make([]checkpointReport, 0, len(s.Checkpoints)), Behind: newLagReport(s),
-	}
+func stateName(s *event.State) string {
 	switch {
 	case s.Run.Run == "":
-		r.State = "none"
+		return "none"
 	case s.End != nil:
-		r.State = "ended"
+		return "ended"
 	case s.Hold != nil:
-		r.State = "paused"
+		return "paused"
+	}
+	return "running"
+}
+
+func newStatusReport(found *loop.Found) statusReport {
+	s := &found.State
+	r := statusReport{
+		Run: s.Run.Run, Branch: s.Run.Branch, Base: s.Run.Base, BaseBranch: s.Run.BaseBranch, Plan: s.Run.Plan, Format: s.Run.Format,
+		State: stateName(s), Live: found.Holder != nil, Died: found.Died, Needs: needReports(s),
+		End: s.End, Tokens: s.Tokens, Quota: s.Quota, Checks: checkReports(s.Checks), PullRequest: s.Published.PullRequest,
+		Tasks: make([]taskReport, len(s.Tasks)), Checkpoints: make([]checkpointReport, 0, len(s.Checkpoints)), Behind: newLagReport(s),
+	}
+	if s.Run.Run != "" {
+		r.Doing = doingText(found)
 	}
 	if review := s.BranchReview(); review != nil {
 		r.Review = &review.BranchVerdict
@@ -102,7 +117,7 @@ func newStatusReport(s *event.State) statusReport {
 
 func newTaskReport(t *event.Task) taskReport {
 	r := taskReport{
-		ID: t.ID, Title: t.Title, Status: t.Status, Iterations: t.Iteration, Tokens: t.Tokens, Checks: checkReports(t.Checks),
+		ID: t.ID, Title: t.Title, Status: t.Status, Phase: t.Phase, Iterations: t.Iteration, Tokens: t.Tokens, Checks: checkReports(t.Checks),
 		Proof: cmp.Or(t.Proof.Result, event.NoProof), ProofNote: phrase.Proof(t.Proof), Verdict: t.Verdict, Findings: t.Findings,
 	}
 	if t.Ending.Status == t.Status && t.Status != event.Pending {

@@ -124,7 +124,7 @@ func sentence(text string) string {
 func nextStep(s *event.State) string {
 	base := cmp.Or(s.Run.BaseBranch, s.Run.Base[:7])
 	red := slices.IndexFunc(s.Checks, func(c event.CheckFinished) bool { return !c.OK() })
-	waiting := tasksWaitingForYes(s)
+	waiting := tasksWhere(s, waitsForYes)
 	switch {
 	case s.End.Exit == event.ExitUnfinished && len(waiting) > 0:
 		return fmt.Sprintf("`ralph status` shows what task %d deletes, and `ralph approve %[1]d` lands it.", waiting[0].Number)

@@ -48,9 +48,9 @@ func (w *world) history() *loop.History {
 	repo, err := gitops.Open(w.Root)
 	w.Must(err)
 	w.Cleanup(repo.Close)
-	stored, state, err := loop.LastRun(repo)
+	found, err := loop.Find(repo, "")
 	w.Must(err)
-	return loop.NewHistory(repo, stored, state)
+	return loop.NewHistory(repo, found.Run, found.State)
 }
 
 func TestARunningTasksWorkspaceCanBeSeenButNotCleaned(t *testing.T) {
@@ -67,7 +67,6 @@ func TestARunningTasksWorkspaceCanBeSeenButNotCleaned(t *testing.T) {
 
 		w.Has(w.Ralph(0, "clean", "--yes"), "stay while a run is live")
 		w.Has(w.Ralph(2, "clean", "--yes", "--all"), "another Ralph")
-		w.Has(w.Ralph(2, "approve"), "live in another terminal")
 		_, err = os.Stat(filepath.Join(place, "half"))
 		w.Must(err)
 	}))

@@ -3,6 +3,9 @@ package cli_test
 import (
 	"context"
 	"crypto/rand"
+	"errors"
+	"io"
+	"os"
 	"strings"
 	"testing"
 
@@ -60,10 +63,28 @@ func (w *world) host() cli.Host {
 		Streams:    cli.Streams{In: strings.NewReader(w.stdin), InIsTerminal: w.isTyped},
 		Dir:        w.Dir,
 		ProcessTag: "RALPH_PROCESS_TAG=" + rand.Text(),
+		Spawn:      w.spawn,
 		StartAgent: func(context.Context, string) (agent.Agent, string, error) {
 			return anyModelAgent{&agenttest.Agent{Script: w.Answer, Account: w.Account}}, "1.2.3", nil
 		},
 	}
+}
+
+// spawn stands a goroutine in for a second process. The test ends only once that has.
+func (w *world) spawn(_, _ string, args ...string) (*cli.Process, error) {
+	input, toInput, inErr := os.Pipe()
+	fromOutput, output, outErr := os.Pipe()
+	host := w.host()
+	host.Streams = cli.Streams{In: input, Out: output, Err: io.Discard}
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		defer output.Close()
+		cli.Main(w.Context(), args, host)
+	}()
+	wait := func() { <-ended }
+	w.Cleanup(wait)
+	return &cli.Process{In: toInput, Out: fromOutput, Wait: wait}, errors.Join(inErr, outErr)
 }
 
 // anyModelAgent takes any model's name, as Copilot does with a provider of the user's own.

@@ -38,7 +38,7 @@ func TestAnInterruptCheckpointsAndTheSameCommandResumes(t *testing.T) {
 			w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One", "Two")})
 			p := w.midTask("-n", "1")
 			w.Has(w.Ralph(2, clitest.RunPlan()...), "another Ralph")
-			w.Has(w.Ralph(2, "rollback"), "live in another terminal")
+			w.Has(w.Ralph(2, "rollback"), "the run is live")
 			looptest.Equal(t, w.Statuses(), "done running")
 			w.Must(p.Process.Signal(signal))
 			p.exits(130)

@@ -60,7 +60,7 @@ func (t *terminal) text() string {
 // shows waits until all the texts are on the screen at once.
 func (t *terminal) shows(texts ...string) *terminal {
 	t.w.Helper()
-	for deadline := time.Now().Add(clitest.Patience / 2); ; time.Sleep(10 * time.Millisecond) {
+	for deadline := time.Now().Add(clitest.Patience / 4); ; time.Sleep(10 * time.Millisecond) {
 		screen, missing := t.text(), ""
 		for _, text := range texts {
 			if !strings.Contains(screen, text) {

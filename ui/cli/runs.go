@@ -1,0 +1,146 @@
+package cli
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"text/tabwriter"
+	"time"
+
+	"github.com/dustin/go-humanize"
+	"github.com/spf13/cobra"
+
+	"ralph/gitops"
+	"ralph/loop"
+	"ralph/loop/event"
+	"ralph/loop/phrase"
+	"ralph/loop/proc"
+	"ralph/ui/look"
+)
+
+func newRunsCommand(a *app) *cobra.Command {
+	var json bool
+	cmd := &cobra.Command{
+		Use: "runs", Short: "List the runs, with their state, progress, cost and age", Args: cobra.NoArgs, SuggestFor: []string{"list", "ls", "ps"},
+		Example: "  ralph runs\n  ralph runs --json",
+		RunE:    func(*cobra.Command, []string) error { return listRuns(a, json) },
+	}
+	cmd.Flags().BoolVar(&json, "json", false, "print an array of JSON")
+	return cmd
+}
+
+// runReport is an element of `ralph runs --json`. Scripts read it, so a field stays once it is here.
+type runReport struct {
+	Run     string          `json:"run"`
+	Branch  string          `json:"branch"`
+	Plan    string          `json:"plan"`
+	State   string          `json:"state"` // running, paused or ended
+	Live    bool            `json:"live"`
+	Died    bool            `json:"died,omitempty"`
+	PID     int             `json:"pid,omitempty"`
+	End     *event.RunEnded `json:"end,omitempty"`
+	Done    int             `json:"done"`
+	Total   int             `json:"total"`
+	Needs   int             `json:"needs"` // how many things wait for a person
+	Tokens  event.Tokens    `json:"tokens"`
+	Started time.Time       `json:"started"`
+	Updated time.Time       `json:"updated"`
+}
+
+func newRunReport(found *loop.Found) runReport {
+	s := &found.State
+	report := runReport{
+		Run: found.ID, Branch: found.Branch, Plan: s.Run.Plan, State: stateName(s), Live: found.Holder != nil, Died: found.Died, End: s.End,
+		Done: s.Count(event.Done), Total: len(s.Tasks), Needs: len(s.Needs()), Tokens: s.Tokens, Started: s.Started, Updated: s.Updated,
+	}
+	if found.Holder != nil {
+		report.PID = found.Holder.PID
+	}
+	return report
+}
+
+func listRuns(a *app, json bool) error {
+	p, err := a.openProject()
+	if err != nil {
+		return err
+	}
+	runs, err := lookAtRuns(p.repo)
+	switch {
+	case err != nil:
+		return err
+	case json:
+		reports := make([]runReport, len(runs))
+		for i := range runs {
+			reports[i] = newRunReport(&runs[i])
+		}
+		return printJSON(a.host.Streams.Out, reports)
+	case len(runs) == 0:
+		return a.println(sentence(loop.ErrNoRun.Error()))
+	}
+	return a.print(runsTable(runs))
+}
+
+// lookAtRuns lists the runs that need the user first, then the other live ones, then the rest. Within each, the latest is first.
+func lookAtRuns(repo *gitops.Repo) ([]loop.Found, error) {
+	stored, err := loop.Store(repo).Runs()
+	runs := make([]loop.Found, len(stored))
+	for i := range stored {
+		var lookErr error
+		runs[i], lookErr = loop.Look(repo, stored[i])
+		err = errors.Join(err, lookErr)
+	}
+	slices.SortStableFunc(runs, func(a, b loop.Found) int { return cmp.Compare(urgency(&b), urgency(&a)) })
+	return runs, err
+}
+
+func urgency(found *loop.Found) int {
+	switch {
+	case needsUser(found):
+		return 2
+	case found.Holder != nil:
+		return 1
+	}
+	return 0
+}
+
+func needsUser(found *loop.Found) bool {
+	return found.Died || slices.ContainsFunc(found.State.Needs(), event.Need.HoldsUp)
+}
+
+// standingWord is a run's state in a word or two.
+func standingWord(found *loop.Found) string {
+	end := found.State.End
+	switch {
+	case found.Died:
+		return "died"
+	case needsUser(found):
+		return "needs you"
+	case end == nil:
+		return "running"
+	}
+	words := map[event.Exit]string{event.ExitDone: "finished", event.ExitLimit: "at a limit", event.ExitInterrupted: "stopped"}
+	return cmp.Or(words[end.Exit], "unfinished")
+}
+
+func costOf(spent event.Tokens) string {
+	return cmp.Or(phrase.Billed(spent), look.Count(spent.Counted())+" tokens")
+}
+
+func runsTable(runs []loop.Found) string {
+	var text strings.Builder
+	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
+	fmt.Fprintln(table, "BRANCH\tSTATE\tDONE\tCOST\tUPDATED\tPLAN\tID")
+	for i := range runs {
+		found := &runs[i]
+		s := &found.State
+		fmt.Fprintf(table, "%s\t%s\t%d/%d\t%s\t%s\t%s\t%s\n",
+			found.Branch, standingWord(found), s.Count(event.Done), len(s.Tasks), costOf(s.Tokens), humanize.Time(s.Updated), phrase.Line(s.Run.Plan, 40), found.ID)
+	}
+	_ = table.Flush() // A strings.Builder takes any write.
+	return text.String()
+}
+
+// runFlag names a run in a command that the user is told to type. A branch's name may hold what a shell would act on.
+func runFlag(branch string) string { return " --run " + proc.Quote(branch) }
