@@ -15,6 +15,7 @@ func TestTheRunThatAPlanGoesOnWithFollowsFromItsBranch(t *testing.T) {
 		w.Write(files{"PLAN.md": w.Read("PLAN.md") + checklist("Two")})
 		w.Has(w.run(0), "Resumed:true")
 		w.source.Paths = []string{"other.md"}
+		w.adjust = func(o *loop.Options) { o.Base = "HEAD" }
 		w.Has(w.run(0), "Branch:ralph/other", "BaseBranch:ralph/plan")
 		w.rollBackTo(1)
 		equal(w, w.Git("rev-parse", "HEAD"), w.Git("rev-parse", "ralph/plan"))

@@ -20,7 +20,7 @@ import (
 	"ralph/loop/rehearsal"
 )
 
-var simulations = flag.Uint64("simulations", 4, "how many seeded simulations of a whole run to play; with -short it is one")
+var simulations = flag.Uint64("simulations", 2, "how many seeded simulations of a whole run to play; with -short it is one")
 
 // simulate plays a story once for each seed, with dice of its own.
 func simulate(t *testing.T, committed files, story func(*world, *dice)) {

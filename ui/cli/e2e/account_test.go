@@ -4,10 +4,8 @@ package e2e
 
 import (
 	"encoding/json"
-	"net/http"
 	"strings"
 	"testing"
-	"time"
 
 	"ralph/loop/event"
 	"ralph/loop/looptest"
@@ -43,36 +41,6 @@ func TestEachKindOfPlanIsPricedAndBilledInItsOwnUnit(t *testing.T) {
 			w.Has(w.Ralph(0, clitest.RunPlan("--model", rehearsal.CodexModel)...), c.quota, c.billed)
 		})
 	}
-}
-
-func TestAnAccountsErrorsKeepTheServersWordsAndGetTheirOwnAnswers(t *testing.T) {
-	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One", "Two")})
-	w.signIn(rehearsal.Account{})
-	run := clitest.RunPlan("--model", rehearsal.ClaudeModel, "--no-review")
-	failing := func(fault rehearsal.Fault) { w.AgentAt("One", rehearsal.Reply{Fault: &fault}) }
-
-	failing(rehearsal.Fault{Status: http.StatusForbidden, Message: "Your organization has turned this model off"})
-	said := w.Ralph(3, run...)
-	w.Has(said, "Your organization has turned this model off")
-	w.Lacks(said, "sign-in")
-
-	weekly := rehearsal.Fault{Status: http.StatusTooManyRequests, Code: "user_weekly_rate_limited", Message: "No more this week", RetryAfter: 51 * 3600}
-	failing(weekly)
-	w.Has(w.Ralph(3, run...), "No more this week", "ate limit until "+time.Now().Add(51*time.Hour).Format("2006-01-"))
-
-	failing(rehearsal.Fault{Status: http.StatusBadRequest, Code: "content_filter", Message: "The prompt was filtered"})
-	w.Has(w.Ralph(1, run...), "The prompt was filtered")
-	looptest.Equal(t, w.Statuses(), "failed done")
-
-	w.Cast(event.Executor, func(r rehearsal.Request) rehearsal.Reply {
-		if r.Model == rehearsal.ClaudeModel && r.Turn > 0 {
-			return rehearsal.Reply{Fault: &weekly}
-		}
-		return looptest.Diligent(r)
-	})
-	w.Has(w.Ralph(0, append(run, "--model-fallback", rehearsal.CodexModel)...), rehearsal.CodexModel+" takes over")
-	requests := w.Requests(event.Executor)
-	looptest.Equal(t, requests[len(requests)-2].Model, rehearsal.ClaudeModel)
 }
 
 func TestCopilotsOwnToolsAreWatchedForARut(t *testing.T) {

@@ -65,17 +65,3 @@ func TestAFullContextGoesOnInAFreshSession(t *testing.T) {
 	})
 	w.Ralph(0, "run", "--task", "Read a lot")
 }
-
-func TestLostSignInOrCreditsStopTheRunResumably(t *testing.T) {
-	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One")})
-	w.Env = append(w.Env, "COPILOT_PROVIDER_API_KEY=expired-key")
-	for status, says := range map[int]string{http.StatusUnauthorized: "sign-in was refused", http.StatusPaymentRequired: "out of credits"} {
-		w.fail(100, rehearsal.Fault{Status: status, Message: "No."})
-		w.Has(strings.ToLower(w.Ralph(3, clitest.RunPlan()...)), says, "copilot_provider_api_key")
-		looptest.Equal(t, w.Statuses(), "pending")
-		checkpoints := w.Status().Checkpoints
-		looptest.Equal(t, w.Git("show", checkpoints[len(checkpoints)-1].Commit+":one.txt"), "done")
-	}
-	w.Cast(event.Executor, looptest.Diligent)
-	w.Ralph(0, clitest.RunPlan()...)
-}

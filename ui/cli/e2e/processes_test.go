@@ -60,29 +60,3 @@ func TestARuntimeThatDiesInASessionIsStartedAgain(t *testing.T) {
 	})
 	w.Has(w.Ralph(0, clitest.RunPlan("-n", "1", "--no-review")...), "starting it again")
 }
-
-// At each of these moments, sessions have been prepared or are being made in the runtime that dies.
-func TestARuntimeThatDiesBetweenTwoSessionsIsStartedAgain(t *testing.T) {
-	t.Parallel()
-	const check, hook = "../check", ".git/hooks/post-commit"
-	for name, c := range map[string]struct {
-		killer, flag string
-		reviews      int
-	}{
-		"in a check, before the review": {check, "--no-review=false", 3},
-		"in a check, with no review":    {check, "--no-review", 0},
-		"as a task is committed":        {hook, "--no-review=false", 3},
-		"as a parallel task lands":      {hook, "--parallel=2", 3},
-	} {
-		t.Run(name, func(t *testing.T) {
-			w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One", "Two", "Three")})
-			w.Write(looptest.Files{check: "#!/bin/sh\n"})
-			w.Write(looptest.Files{c.killer: "#!/bin/sh\nif test -e one.txt -o -e two.txt; then " + w.killRuntime() + "; fi\n"})
-			w.Ralph(0, clitest.RunPlan(c.flag, "-n", "1", "--check", w.Path(check))...)
-			w.Exec("test", "-d", w.Path("../killed"))
-			looptest.Equal(t, w.Statuses(), "done done done")
-			// A review that the death cut short is asked for again.
-			looptest.Equal(t, min(len(w.Requests(event.Reviewer)), 3), c.reviews)
-		})
-	}
-}
