@@ -56,14 +56,14 @@ func assemble(typed Options, stored journal.Run, state event.State, hold *journa
 	secrets := Secrets(o.Repo, o.Credentials)
 	rec := recorder.New(state, secrets)
 	plans := planstore.New(o.Repo, stored, rec, secrets, settings.CommitProgress)
-	env := proc.Environ(o.Credentials)
+	hookEnv := append(proc.Environ(o.Credentials), "RALPH_RUN="+stored.ID)
 	checks := verify.NewChecks(o.checkSearch(), append(proc.Environ(o.Credentials), o.ProcessTag), rec)
 	spaces, err := assembleWorkspaces(o, stored, rec, plans, checks, secrets)
 	if err != nil {
 		return nil, err
 	}
 	user := question.NewDesk(rec, o.isAttended(), settings.AnswerTimeout)
-	notifier := notify.New(settings.Hooks, o.Repo.Root, env, rec)
+	notifier := notify.New(settings.Hooks, o.Repo.Root, hookEnv, rec)
 	start := &startup{
 		options:   o,
 		typed:     typed.Settings,

@@ -13,6 +13,7 @@ import (
 	"ralph/loop/check"
 	"ralph/loop/event"
 	"ralph/loop/journal"
+	"ralph/loop/recorder"
 	"ralph/loop/schedule"
 )
 
@@ -181,8 +182,12 @@ func (r *Run) Transcript(task string) ([]event.Event, error) {
 	return r.History.Transcript(task)
 }
 
-// PlanFile is the file for the user to edit, or "" if the plan is in no one file.
+// PlanFile is the file for the user to edit, or "" if the plan is in no one file, or edits on the branch that is checked out do not count.
 func (r *Run) PlanFile() string {
+	home := recorder.Read(r.parts.recorder, func(s *event.State) string { return s.Home.Branch })
+	if branch := r.repo.CurrentBranch(); branch == "" || branch != r.stored.Branch && branch != home {
+		return ""
+	}
 	if current := r.parts.plans.Current(); current != nil {
 		return current.Content.Path
 	}

@@ -199,7 +199,7 @@ func (c *cockpit) hintBetweenTasks(text string) func() string {
 }
 
 func (c *cockpit) whyNotEditPlan() string {
-	return textIf(c.planFile == "", "This plan is not one file; ! opens a shell.")
+	return textIf(c.planFile == "", "This plan is not one file in your checkout; ! opens a shell.")
 }
 
 func (c *cockpit) editPlan(string) tea.Cmd {

@@ -67,7 +67,9 @@ func (f *Follower) Start() error {
 	if onBranch {
 		return f.plans.Reload()
 	}
-	f.noteHome()
+	if err := f.noteHome(); err != nil {
+		return err
+	}
 	return f.adoptPlan(nil, false)
 }
 

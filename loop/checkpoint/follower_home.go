@@ -1,7 +1,6 @@
 package checkpoint
 
 import (
-	"fmt"
 	"slices"
 
 	"ralph/loop/event"
@@ -30,9 +29,24 @@ func (f *Follower) observeUncommitted(tree string, paths []string) (string, erro
 	return f.repo.Overlay(tree, seen, uncommitted)
 }
 
-// noteHome records the branch that the user is on, and the plan as the run has just taken it from there.
-func (f *Follower) noteHome() {
-	f.recorder.Emit("", event.HomeSeen{Home: event.Home{Branch: f.repo.CurrentBranch(), Files: f.recorder.Current().Commit}})
+// noteHome records the branch that the user is on, and the plan as they have it there.
+func (f *Follower) noteHome() error {
+	start := f.recorder.Current().Commit
+	seen, err := f.repo.Observe(start, f.plans.Files().InGit())
+	if err != nil {
+		return err
+	}
+	return f.recordHome(seen, start)
+}
+
+// recordHome gives a tree with the user's plan a commit, which builds on parent.
+func (f *Follower) recordHome(tree, parent string) error {
+	saved, err := f.timeline.Keep(tree, "the plan in your checkout", parent)
+	if err != nil {
+		return err
+	}
+	f.recorder.Emit("", event.HomeSeen{Home: event.Home{Branch: f.repo.CurrentBranch(), Files: saved.Commit()}})
+	return nil
 }
 
 // importEditsFromHome takes in what the user has changed in the plan there since it was last seen.
@@ -58,11 +72,5 @@ func (f *Follower) importEditsFromHome() error {
 	if err := f.mergeEdits(read, planstore.Versions{Common: home.Files, Users: seen}, edited); err != nil {
 		return err
 	}
-	saved, err := f.timeline.Keep(seen, "the plan in your checkout", home.Files)
-	if err != nil {
-		return fmt.Errorf("remember your edits to the plan: %w", err)
-	}
-	home.Files = saved.Commit()
-	f.recorder.Emit("", event.HomeSeen{Home: home})
-	return nil
+	return f.recordHome(seen, home.Files)
 }

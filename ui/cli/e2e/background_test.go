@@ -68,7 +68,7 @@ func TestARunGoesToTheBackgroundAndAnyTerminalAttaches(t *testing.T) {
 func TestOnlyTheUserAndTheirHooksCanDriveARun(t *testing.T) {
 	w := newWorld(t, nil)
 	ralph := fmt.Sprintf("cd %s && %s", w.Root, binary)
-	hook := fmt.Sprintf(`{"hooks": {"waiting": %q}}`, ralph+" approve >> ../hook 2>&1")
+	hook := fmt.Sprintf(`{"hooks": {"waiting": %q}}`, ralph+` approve --run "$RALPH_RUN" >> ../hook 2>&1`)
 	w.Commit(looptest.Files{"PLAN.md": looptest.Checklist("One", "Two"), ".ralph/config.json": hook})
 	w.stopRunsAtTheEnd("ralph/plan")
 	attempts := fmt.Sprintf("(%s skip 2 > ../agent 2>&1)", ralph)

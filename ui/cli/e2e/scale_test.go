@@ -18,6 +18,7 @@ import (
 	"ralph/gitops"
 	"ralph/loop"
 	"ralph/loop/event"
+	"ralph/loop/journal"
 	"ralph/loop/looptest"
 	"ralph/loop/rehearsal"
 	"ralph/ui/cli/clitest"
@@ -52,6 +53,19 @@ func longRun(b *testing.B, tasks int) *world {
 	return w
 }
 
+func timeFirstFrame(b *testing.B, w *world, command string) {
+	b.Helper()
+	for b.Loop() {
+		s := w.open(command)
+		for !strings.Contains(s.stdout.String(), "Checkpoints") {
+			time.Sleep(time.Millisecond)
+		}
+		b.StopTimer()
+		s.press("q").closes(0)
+		b.StartTimer()
+	}
+}
+
 // BenchmarkCommands times whole processes, after a run of 10 checkpoints and one of 5,000.
 func BenchmarkCommands(b *testing.B) {
 	for _, tasks := range []int{2, 1000} {
@@ -63,17 +77,10 @@ func BenchmarkCommands(b *testing.B) {
 				}
 			})
 		}
-		b.Run(fmt.Sprintf("%d/first-frame", 5*tasks), func(b *testing.B) {
-			for b.Loop() {
-				s := w.open("status")
-				for !strings.Contains(s.stdout.String(), "Checkpoints") {
-					time.Sleep(time.Millisecond)
-				}
-				b.StopTimer()
-				s.press("q").closes(0)
-				b.StartTimer()
-			}
-		})
+		b.Run(fmt.Sprintf("%d/first-frame", 5*tasks), func(b *testing.B) { timeFirstFrame(b, w, "status") })
+		live := w.open("status").shows("Checkpoints")
+		b.Run(fmt.Sprintf("%d/attach", 5*tasks), func(b *testing.B) { timeFirstFrame(b, w, "attach") })
+		live.press("q").closes(0)
 	}
 	w := makeWorld(b, looptest.Files{"PLAN.md": looptest.Checklist(looptest.Numbered(10_000)...)})
 	b.Run("dry-run-10000-tasks", func(b *testing.B) {
@@ -144,11 +151,18 @@ func BenchmarkCheckpoint(b *testing.B) {
 
 var residentMemory = regexp.MustCompile(`VmRSS:\s+(\d+)`)
 
-// megabytes is Ralph's own memory, without Copilot's.
-func (p *process) megabytes() float64 {
-	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.Process.Pid))
-	kilobytes, _ := strconv.ParseFloat(string(residentMemory.FindSubmatch(status)[1]), 64)
-	return kilobytes / 1024
+// megabytes is Ralph's own memory, without Copilot's. With a screen that is two processes.
+func (p *process) megabytes() (sum float64) {
+	pids := []int{p.Process.Pid}
+	for _, holder := range journal.At(p.w.Path(".git"), p.w.Path(".git")).Holders() {
+		pids = append(pids, holder.PID)
+	}
+	for _, pid := range slices.Compact(pids) {
+		status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+		kilobytes, _ := strconv.ParseFloat(string(residentMemory.FindSubmatch(status)[1]), 64)
+		sum += kilobytes / 1024
+	}
+	return sum
 }
 
 // BenchmarkRun times ten tasks with an instant model and no review, on ordinary and on large inputs.
