@@ -39,14 +39,13 @@ func chooseBase(o Options, p *plan.Plan, runsBranch string) (chosen base, notice
 }
 
 func namedBase(o Options, p *plan.Plan) (base, string, error) {
-	tip := o.Repo.Tip(o.Base)
 	switch {
-	case tip == "":
+	case o.Repo.CheckBranchName(o.Base) != nil, o.Repo.Tip(o.Base) == "":
 		return base{}, "", fmt.Errorf("there is no branch %q to build on: give --base a local branch, or HEAD", o.Base)
 	case hasOlderPlan(o.Repo, o.Base, p):
 		return base{}, "", fmt.Errorf("the branch %s lacks the plan as it is here: switch to it and put the plan there, or leave --base out", o.Base)
 	}
-	return base{branch: o.Base, commit: tip}, "", nil
+	return base{branch: o.Base, commit: o.Repo.Tip(o.Base)}, "", nil
 }
 
 // trunkOf follows a run's branch back to the first branch that no run has made.

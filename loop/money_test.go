@@ -8,15 +8,15 @@ import (
 	"ralph/loop/rehearsal"
 )
 
-func billing(credits float64, r reply) reply {
-	r.Usage = &rehearsal.Usage{Input: 10, Credits: credits}
+func forOneCredit(r reply) reply {
+	r.Usage = &rehearsal.Usage{Input: 10, Credits: 1}
 	return r
 }
 
 func TestMaxCreditsStopsTheRunInTheMiddleOfAnIterationAndKeepsItsWork(t *testing.T) {
 	scenario(t, plan("One"), func(w *world) {
 		w.Account = &rehearsal.Account{Quota: 100, Left: 50}
-		w.Agent(billing(1, shell("touch a")), billing(1, shell("touch b")), billing(1, shell("touch c")), billing(1, finish("Done.")))
+		w.Agent(forOneCredit(shell("touch a")), forOneCredit(shell("touch b")), forOneCredit(shell("touch c")), forOneCredit(finish("Done.")))
 		w.Has(w.run(3, "--max-credits", "2.5"), "80% of the run's limit on credits", "its limit of 2.5 credits (--max-credits)")
 		state := w.state()
 		equal(w, state.Tokens.Cost, 3)

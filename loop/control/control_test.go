@@ -144,7 +144,9 @@ func TestARunIsWatchedUntilItsLastScreenHasGone(t *testing.T) {
 	screen, _ := s.attach(Subscription{Watches: true})
 	waiter, _ := s.attach(Subscription{})
 	s.server.Unwatch()
-	looptest.Equal(t, <-s.watched && <-s.watched, true)
+	for range 2 {
+		looptest.Equal(t, <-s.watched, true)
+	}
 
 	s.emit(event.RunEnded{})
 	looptest.Equal(t, len(drain(waiter)), 1)

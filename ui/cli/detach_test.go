@@ -24,11 +24,11 @@ func (w *world) detach(plan string, flags ...string) string {
 }
 
 // awaitStatus waits until `ralph status` says something.
-func (w *world) awaitStatus(text string, flags ...string) string {
+func (w *world) awaitStatus(text string) string {
 	w.Helper()
 	var status string
 	w.Await(text, func() bool {
-		status = w.Ralph(0, append([]string{"status"}, flags...)...)
+		status = w.Ralph(0, "status")
 		return strings.Contains(status, text)
 	})
 	return status

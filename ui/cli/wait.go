@@ -3,6 +3,8 @@ package cli
 import (
 	"context"
 	"errors"
+	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -76,6 +78,10 @@ func (o endOptions) stop(ctx context.Context, a *app) error {
 	err = follow(ctx, &found, control.Subscription{Watches: true}, event.Stop{Now: o.now})
 	if err != nil {
 		return err
+	}
+	// After --now the process keeps its hold until it has gone.
+	for stopped := *found.Holder; ctx.Err() == nil && slices.Contains(loop.Store(a.project.repo).Holders(), stopped); {
+		time.Sleep(20 * time.Millisecond)
 	}
 	found, err = loop.Look(a.project.repo, found.Run)
 	if err != nil {

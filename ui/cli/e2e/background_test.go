@@ -54,7 +54,7 @@ func TestARunGoesToTheBackgroundAndAnyTerminalAttaches(t *testing.T) {
 	w.Must(first.Process.Signal(syscall.SIGHUP))
 	first.closes(0)
 	second.press("a")
-	w.awaitTurn("Three", 1)
+	w.awaitFirstCall("Three")
 	w.Has(second.press("Q").shows("Stop the run?").press("y").closes(130), "Interrupted.")
 	looptest.Equal(t, w.Sessions(), "One,Two,Three")
 
@@ -100,7 +100,7 @@ func TestAKilledRunSaysHowToGoOn(t *testing.T) {
 	w.stopRunsAtTheEnd("ralph/plan")
 	w.AgentAt("One", rehearsal.Shell("echo half > half"), looptest.Hang)
 	w.Ralph(0, clitest.RunPlan("--detach", "--no-review")...)
-	w.awaitTurn("One", 1)
+	w.awaitFirstCall("One")
 	waiting := w.start("wait")
 	w.Must(syscall.Kill(w.processOf("ralph/plan"), syscall.SIGKILL))
 	w.Has(waiting.exits(2), "has died", "`ralph run --run ")

@@ -26,7 +26,7 @@ func TestAfterAKillTheBudgetsGoOnAndTheUsersWorkIsWhole(t *testing.T) {
 			})
 			args := clitest.RunPlan("--yes", "--no-review", "--max-tokens", "1000")
 			p := w.start(args...)
-			w.awaitTurn("Two", 1)
+			w.awaitFirstCall("Two")
 			w.Await("its tokens", func() bool { return w.Status().Tokens.Input > 600 })
 			w.Must(p.Process.Kill())
 			p.exits(-1)

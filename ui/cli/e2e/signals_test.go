@@ -20,14 +20,14 @@ import (
 func (w *world) midTask(flags ...string) *process {
 	w.AgentAt("Two", rehearsal.Shell("echo half > half"), looptest.Hang)
 	p := w.start(clitest.RunPlan(append(flags, "--no-review")...)...)
-	w.awaitTurn("Two", 1)
+	w.awaitFirstCall("Two")
 	return p
 }
 
-// awaitTurn waits until the model is asked for that turn of a task, so the tools of the turns before have run.
-func (w *world) awaitTurn(task string, turn int) {
+// awaitFirstCall waits until the model is asked for a task's second turn, so the tool of its first has run.
+func (w *world) awaitFirstCall(task string) {
 	w.Helper()
-	isThatTurn := func(r rehearsal.Request) bool { return r.Task() == task && r.Turn == turn }
+	isThatTurn := func(r rehearsal.Request) bool { return r.Task() == task && r.Turn == 1 }
 	w.Await("task "+task, func() bool { return slices.ContainsFunc(w.Requests(event.Executor), isThatTurn) })
 }
 
