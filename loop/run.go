@@ -156,10 +156,21 @@ func (r *Run) launch(begin func(schedule.Policy) schedule.State) *Run {
 }
 
 // Send gives the run a command. It never blocks.
-func (r *Run) Send(command event.Command) { r.driver.send(command) }
+func (r *Run) Send(command event.Command) {
+	if modelOf(command) != "" {
+		go r.doOrWarn(command)
+		return
+	}
+	r.driver.send(command)
+}
 
 // Do gives the run a command, and returns why that is refused. It does not wait for the work that the command starts.
-func (r *Run) Do(command event.Command) error { return r.driver.request(command) }
+func (r *Run) Do(command event.Command) error {
+	if err := r.checkModel(modelOf(command)); err != nil {
+		return err
+	}
+	return r.driver.request(command)
+}
 
 // SetWatched says whether anyone is there to go on with the run once it has ended. At first someone is.
 func (r *Run) SetWatched(watched bool) { r.driver.inputs.Post(schedule.Watched(watched)) }

@@ -35,7 +35,7 @@ func runCard(theme *look.Theme, run *runState) []*pager.Block {
 	}
 	p.line("  ", theme.Info, run.Published.PullRequest)
 	if run.End != nil {
-		p.line("  ", theme.Dim, "D shows all of it, r rolls back"+whatApproveDoes(run)+".")
+		p.line("  ", theme.Dim, "D shows all of it, r rolls back"+textIf(run.Count(event.Failed) > 0, ", R retries one task")+whatApproveDoes(run)+".")
 	}
 	return p.blocks
 }

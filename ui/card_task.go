@@ -148,7 +148,7 @@ func taskFacts(run *runState, task *event.Task) []string {
 	} else if task.Status == event.Running {
 		state = string(task.Phase)
 	}
-	facts := []string{state}
+	facts := []string{state, textIf(task.OwnModel != "", "with "+task.OwnModel)}
 	if task.Iteration > 0 {
 		facts = append(facts,
 			look.Plural(task.Iteration, "iteration"),

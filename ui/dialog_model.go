@@ -14,6 +14,7 @@ const maxModelsShown = 12
 
 // modelDialog changes the model. A name that is not listed can be typed, for providers that list none.
 type modelDialog struct {
+	title      string
 	current    string
 	listModels func() ([]event.Model, error)
 	onChoose   func(model string)
@@ -28,6 +29,7 @@ type modelDialog struct {
 
 func newModelDialog(theme *look.Theme, current string, listModels func() ([]event.Model, error), onChoose func(model string)) *modelDialog {
 	return &modelDialog{
+		title:      "Model for the next iterations",
 		current:    current,
 		listModels: listModels,
 		onChoose:   onChoose,
@@ -106,7 +108,7 @@ func (d *modelDialog) press(key tea.KeyMsg) (closed bool) {
 
 func (d *modelDialog) draw(space dialogSpace) dialogView {
 	view := dialogView{
-		title: "Model for the next iterations",
+		title: d.title,
 		note:  textIf(d.current != "", space.theme.Dim.On("now "+d.current)),
 		lines: []string{" " + d.filter.draw(space.width-2)},
 		hints: []hint{{"enter", "use it"}, {"↑↓", "select"}, {"esc", "cancel"}},

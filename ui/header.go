@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"fmt"
 	"time"
 
@@ -60,8 +61,8 @@ func drawRunHeader(cv *canvas, run *runState, selectedTask string) string {
 	room -= look.Width(right) + 1
 
 	model := run.Run.Model
-	if task := run.atWork(selectedTask); task != nil && model == "" {
-		model = task.Model
+	if task := run.atWork(selectedTask); task != nil {
+		model = cmp.Or(task.OwnModel, model, task.Model)
 	}
 	left := look.Within(room, separator(theme),
 		theme.Bold.On(run.Run.Plan),

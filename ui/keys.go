@@ -8,6 +8,7 @@ func cockpitKeys(c *cockpit) keyTable {
 		{name: "Decide", whyNot: c.run.whyNoCommands, bindings: []binding{
 			{keys: "a", help: "Approve a task or its deletions, and go on", hint: control.approveHint, whyNot: control.whyNotApprove, do: handler(control.approve)},
 			{keys: "x", help: "Reject a finished or waiting task, with a note", hint: label("reject"), whyNot: control.whyNotReject, do: handler(control.reject)},
+			{keys: "R", help: "Retry a task, with a note or another model", hint: control.retryHint, whyNot: control.whyNotRetry, do: handler(control.retry)},
 			{keys: "p", help: "Pause after this task, or go on", hint: control.pauseHint, whyNot: control.whyNotPause, do: handler(control.pause)},
 			{keys: "o", help: "Open the question that you put aside", hint: label("answer"), whyNot: c.questions.whyNotReopen, do: handler(c.questions.reopen)},
 			{keys: "c", help: "Cut the running check short, or else the iteration", hint: control.cutShortHint, whyNot: control.whyNotCutShort, do: handler(control.cutShort)},

@@ -69,6 +69,7 @@ var screens = map[string]func(*driver){
 	"yes-dialog": afterKeys((*driver).showWaitingTask, "a"),
 	"parallel":   (*driver).showParallelRun,
 	"ended":      endWithAFailure,
+	"retry":      func(d *driver) { endWithAFailure(d); d.keys("R", "The limiter is in rate.go.") },
 	"needs":      func(d *driver) { endWithAFailure(d); d.keys("w") },
 }
 

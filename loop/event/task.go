@@ -85,6 +85,10 @@ type Task struct {
 	Model     string        `json:"model,omitempty"`
 	Since     time.Time     `json:"since,omitzero"` // when the running attempt started
 	Took      time.Duration `json:"tookNs,omitempty"`
+	// OwnModel is the model that the user has given this task. It outranks the run's, and the one to escalate to.
+	OwnModel string `json:"ownModel,omitempty"`
+	// EarlierWork is the checkpoint whose changes a retried task has yet to be given, or 0.
+	EarlierWork int `json:"earlierWork,omitempty"`
 
 	Base     string `json:"base,omitempty"`     // the commit that the attempt started from
 	Worktree string `json:"worktree,omitempty"` // "" is the user's own work tree

@@ -56,6 +56,7 @@ func (b IterationStarted) apply(s *State, e Event) {
 		t.Model = b.Model
 		t.Phase = PhaseWorking
 		t.Context = 0
+		t.EarlierWork = 0
 		t.Verdict = nil
 		t.Verified = false
 	})
@@ -176,6 +177,8 @@ func (b TaskSplit) apply(s *State, e Event) {
 type TaskReopened struct {
 	// From is the number of a workspace's checkpoint that its work goes on from, or 0.
 	From int `json:"from,omitempty"`
+	// Retry is set if the user has asked for one.
+	Retry Retried `json:"retry,omitzero"`
 }
 
 // Type implements Body.
@@ -186,6 +189,10 @@ func (b TaskReopened) apply(s *State, e Event) {
 		t.reopen()
 		if b.From > 0 {
 			t.Latest = b.From
+			t.EarlierWork = 0
+		}
+		if b.Retry.ByUser {
+			b.Retry.applyTo(s, t)
 		}
 	})
 }

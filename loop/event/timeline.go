@@ -105,6 +105,9 @@ func (b Checkpointed) apply(s *State, _ Event) {
 		}
 		t.Latest = c.N
 		t.Verified = c.Verified
+		if c.HoldsUnfinishedWork() {
+			t.EarlierWork = 0
+		}
 	}
 	s.Checkpoints = append(s.Checkpoints, c)
 	if !c.Worktree && c.Head != s.Head {

@@ -39,7 +39,7 @@ func (s *step) startWork() {
 
 // dispatch starts the next task, or what has to come before it or after the last.
 func (s *step) dispatch() {
-	next := nextTask(s.run, s.isAtWork, len(s.state.tasks) > 0)
+	next := nextTask(s.run, s.state.focus, s.isAtWork, len(s.state.tasks) > 0)
 	if s.state.hold != nil || s.run.Pausing {
 		s.waitForUser(next)
 		return
@@ -47,6 +47,8 @@ func (s *step) dispatch() {
 	unfinished, _ := s.run.Unfinished()
 	idle := s.isIdle()
 	switch {
+	case idle && next == "" && s.state.focus.pausesAfter:
+		s.pauseAfterRetry()
 	case idle && unfinished != "" && unfinished != next:
 		s.startJob(Job{Kind: SetAside, Task: unfinished})
 	case idle && unfinished == "" && s.state.baselineAt != s.run.LastChange():
@@ -56,7 +58,7 @@ func (s *step) dispatch() {
 		s.state.concluded = true
 		s.startJob(Job{Kind: FinalChecks})
 	case idle && next == "":
-		s.end(Verdict(s.run, s.state.checks))
+		s.end(s.ending())
 	case next == "" || !s.hasRoom():
 	case s.state.stopping:
 		s.haltRun(event.Interrupted)

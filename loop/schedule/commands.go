@@ -22,6 +22,8 @@ func (s *step) handleCommand(command event.Command) {
 		s.approve(c)
 	case event.Reject:
 		s.reject(c)
+	case event.Retry:
+		s.retry(c)
 	case event.Skip:
 		s.skip(c.Task)
 	case event.Steer:
@@ -52,7 +54,7 @@ func (s *step) handleCommand(command event.Command) {
 func (s *step) stop(now bool) {
 	s.state.stopping = true
 	// A run whose last task has just landed ends by itself, and is interrupted only if a check is still to run.
-	if s.run.Count(event.Pending, event.Running) > 0 {
+	if s.hasOpenTasks() {
 		s.haltRun(event.Interrupted)
 	}
 	s.do(CancelAll{})
@@ -90,6 +92,7 @@ func (s *step) approve(c event.Approve) {
 	switch {
 	case t != nil && t.Status == event.WaitsForYes && t.Tree == c.Tree:
 		s.record(c.Task, event.DeletionsAllowed{Paths: t.Ending.Deletes})
+		s.widenFocus(c.Task)
 		s.goOn(false)
 	case waiting != nil && waiting.Tree == c.Tree:
 		s.do(Decide{Task: c.Task, Tree: c.Tree, Approved: true})
@@ -158,6 +161,7 @@ func commitOf(run *event.State, task string) *event.Checkpoint {
 func (s *step) rework(c event.Reject) {
 	s.record(c.Task, event.Noted{Note: c.Note})
 	s.state.rejected = c.Task
+	s.widenFocus(c.Task)
 	if !s.state.stopping {
 		s.goOn(false)
 	}

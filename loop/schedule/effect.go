@@ -100,6 +100,8 @@ type Job struct {
 	rejection *event.Reject
 	// work is the checkpoint that the rejected task goes on from, or 0 if the rollback leaves its work in the checkout.
 	work int
+	// retry is what a restart is for, or nil.
+	retry *event.Retry
 }
 
 // JobKind is what a job does.

@@ -47,7 +47,7 @@ func (s *step) reviewFinishedTask() {
 	if wasRejected {
 		s.state.rejected = ""
 	}
-	if s.run.Count(event.Pending, event.Running) > 0 {
+	if s.hasOpenTasks() {
 		s.betweenTasks(t, finished.approvedFirst, s.run.Pausing || wasRejected)
 	} else if s.run.Pausing && !s.state.policy.PauseBetweenTasks {
 		s.state.hold = &event.Held{Reason: "paused", Finished: t.ID}
@@ -77,7 +77,7 @@ func (s *step) betweenTasks(t *event.Task, approvedFirst, userWantsToSee bool) {
 // holdBeforeFollowUps lets a user who approves each task see the tasks that a review of the whole has added, before they start.
 func (s *step) holdBeforeFollowUps() {
 	policy := s.state.policy
-	if policy.PauseBetweenTasks && policy.Attended && s.run.Count(event.Pending) > 0 {
+	if policy.PauseBetweenTasks && policy.Attended && s.hasOpenTasks() {
 		s.state.hold = &event.Held{Reason: "waiting for your approval"}
 	}
 }

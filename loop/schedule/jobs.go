@@ -64,6 +64,9 @@ func (s *step) jobFinished(result JobFinished) {
 	case Restart:
 		s.state.ended = false
 		s.state.timeWarned = false
+		if job.retry != nil {
+			s.retryAfterRestart(*job.retry)
+		}
 		if s.state.stopping {
 			s.haltRun(event.Interrupted)
 		}
@@ -123,6 +126,7 @@ func (s *step) cancelWork(cause error) {
 func (s *step) end(ending event.RunEnded) {
 	s.state.ended = true
 	s.state.halt = nil
+	s.state.focus = focus{}
 	s.state.hold = nil
 	s.state.failures = 0
 	s.forgetChecks()

@@ -9,9 +9,9 @@ import (
 )
 
 // nextTask is the task to start now, or "". Unfinished work in the user's checkout comes first, and runs alone.
-func nextTask(run *event.State, isAtWork func(id string) bool, othersAtWork bool) string {
+func nextTask(run *event.State, only focus, isAtWork func(id string) bool, othersAtWork bool) string {
 	if id, _ := run.Unfinished(); id != "" && !othersAtWork {
-		if t := run.Task(id); t != nil && t.Status == event.Pending {
+		if t := run.Task(id); t != nil && t.Status == event.Pending && only.includes(t) {
 			return id
 		}
 	}
@@ -24,7 +24,7 @@ func nextTask(run *event.State, isAtWork func(id string) bool, othersAtWork bool
 	var next *event.Task
 	for i := range run.Tasks {
 		t := &run.Tasks[i]
-		if t.Status != event.Pending && !isAtWork(t.ID) {
+		if t.Status != event.Pending && !isAtWork(t.ID) || !only.includes(t) {
 			continue
 		}
 		firstWave = min(firstWave, t.Wave)

@@ -42,6 +42,7 @@ type State struct {
 	hold     *event.Held   // why the run waits for the user once all has stopped
 	failures int           // tasks that have failed in a row
 	rejected string        // the task whose new work the user is to see
+	focus    focus
 
 	baselineAt string   // the commit that the checks are known to have run on
 	concluded  bool     // the checks at the run's end have run

@@ -162,6 +162,8 @@ func (m *machine) startTask(start StartTask) {
 		m.fail("a task starts where there is no room for it")
 	case t.Status != event.Pending, m.run.Hold != nil, m.run.End != nil:
 		m.fail("a task starts that is not due")
+	case !m.state.focus.includes(t):
+		m.fail("a retry starts another task")
 	case unfinished != "" && unfinished != t.ID:
 		m.fail("a task starts on another's unfinished work")
 	}
@@ -193,6 +195,7 @@ func (m *machine) giveCommand() {
 		event.Reject{Task: t.ID}, event.Reject{Task: "unknown"}, event.Skip{Task: t.ID}, event.Skip{Task: "unknown"}, event.Steer{Task: t.ID},
 		event.EndIteration{Task: t.ID}, event.AdjustIterations{By: -1}, event.SetModel{}, event.Answer{ID: 1},
 		event.Rollback{To: m.random.IntN(len(m.run.Checkpoints) + 2)}, event.Undo{},
+		event.Retry{Task: t.ID}, event.Retry{Task: t.ID, Note: "hint", Model: "other", FromScratch: true}, event.Retry{Task: "unknown"},
 	}
 	queued := len(m.state.queue)
 	command := Command{commands[m.random.IntN(len(commands))]}
@@ -265,7 +268,7 @@ func (m *machine) finishJob() {
 		m.record("", event.RolledBack{To: job.Checkpoint, Saved: m.checkpoint(event.AtSave, unfinished), Undo: job.Undo})
 	case Restart:
 		started := m.run.Run
-		started.Renewed = true
+		started.Renewed = job.retry == nil
 		m.record("", started)
 	case End:
 		m.record("", job.Ending)

@@ -10,6 +10,7 @@ import (
 
 // attempt is one go at a task, from a fresh start, in one workspace.
 type attempt struct {
+	task   string
 	number int
 	space  Workspace
 	// onlyLacksCommit says that the workspace holds work which was verified before the run was stopped.
@@ -56,6 +57,9 @@ func (a *attempt) work(ctx context.Context) error {
 
 // model is asked for each iteration, since the user may change it at any time.
 func (a *attempt) model() string {
+	if own := a.recorder.Task(a.task).OwnModel; own != "" {
+		return own
+	}
 	if a.number > 1 && a.escalationModel != "" {
 		return a.escalationModel
 	}

@@ -127,6 +127,7 @@ func (r *Runner) beginAttempt(assignment Assignment, number int, gate *permit.Ga
 		secrets:  r.Secrets,
 	}
 	return &attempt{
+		task:            id,
 		number:          number,
 		space:           space,
 		onlyLacksCommit: verified != "" && verified == space.Latest(),

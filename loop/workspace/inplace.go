@@ -35,8 +35,13 @@ func (p *Provider) OpenInPlace(request Request) (*InPlace, error) {
 		return nil, err
 	}
 	p.Checks.Learn(p.Checkout.Files().Root)
+	conflicts, err := p.bringEarlierWorkBack(request.Task)
+	if err != nil {
+		return nil, err
+	}
 	_, base := p.Recorder.Unfinished()
 	inspector := p.newInspector(request, p.Checkout.Files(), base.Commit, p.Recorder.Head(), p.sharedPlan(request.Task))
+	inspector.merged = conflicts
 	inspector.announceStart(request.Attempt, "")
 	w := &InPlace{
 		task:      request.Task,

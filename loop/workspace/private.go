@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -94,7 +95,7 @@ func (p *Provider) OpenPrivate(request Request) (*Private, error) {
 func (p *Provider) originOf(request Request) origin {
 	return recorder.Read(p.Recorder, func(s *event.State) origin {
 		t := s.Task(request.Task)
-		last := s.Checkpoint(t.Latest)
+		last := cmp.Or(earlierWork(s, t.ID), s.Checkpoint(t.Latest))
 		// A task's attempt is 0 once its budgets have been renewed.
 		if last == nil || !last.HoldsUnfinishedWork() || t.Attempt != request.Attempt && t.Attempt != 0 {
 			return originAt(*s.Checkpoint(s.Current))
@@ -134,6 +135,9 @@ func (w *Private) Inspector() *Inspector { return w.inspector }
 
 // SetUp implements task.Workspace.
 func (w *Private) SetUp(ctx context.Context) error {
+	if err := w.bringEarlierWorkUpToDate(); err != nil {
+		return err
+	}
 	report, err := w.setup.run(ctx, w.task, w.lease, w.origin.latest)
 	if err != nil {
 		return err
@@ -223,7 +227,7 @@ func (w *Private) CatchUp(_ context.Context, verified guard.Work) (Update, error
 	}
 	// In this phase, recovery from a crash goes back to the last checkpoint, and not to a workspace that is half merged.
 	w.recorder.SetPhase(w.task, event.PhaseLanding)
-	conflicts, err := w.moveOnto(saved, current)
+	conflicts, err := w.moveOnto(saved, current, t.Summary)
 	if err != nil {
 		return Update{}, checkpoint.Unsettled(err)
 	}
@@ -236,7 +240,7 @@ func (w *Private) CatchUp(_ context.Context, verified guard.Work) (Update, error
 }
 
 // moveOnto replays the work on a checkpoint, saves the result, and measures the work from there.
-func (w *Private) moveOnto(saved gitops.Saved, onto event.Checkpoint) (conflicts []string, err error) {
+func (w *Private) moveOnto(saved gitops.Saved, onto event.Checkpoint, summary string) (conflicts []string, err error) {
 	files := w.lease.clone.Files
 	conflicts, err = files.Replay(saved, w.origin.base, onto.Commit, false)
 	if err != nil {
@@ -248,14 +252,14 @@ func (w *Private) moveOnto(saved gitops.Saved, onto event.Checkpoint) (conflicts
 		return nil, err
 	}
 	t := w.recorder.Task(w.task)
-	moved := w.timeline.Messages.Iteration(t, w.recorder.TaskCount(), t.Summary)
+	moved := w.timeline.Messages.Iteration(t, w.recorder.TaskCount(), summary)
 	moved.Checks = w.recorder.Checkpoint(t.Latest).Checks
-	moved.Verified = len(conflicts) == 0
+	moved.Verified = t.Verified && len(conflicts) == 0
 	w.origin = originAt(onto)
 	if err := w.Save(moved, now); err != nil {
 		return nil, err
 	}
-	w.inspector.merged = conflicts
+	w.inspector.merged = append(w.inspector.merged, conflicts...)
 	w.inspector.guard.Base = onto.Commit
 	w.inspector.guard.Head = onto.Commit
 	w.inspector.announceStart(w.attempt, files.Root)

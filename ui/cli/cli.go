@@ -95,6 +95,7 @@ func newRootCommand(a *app) *cobra.Command {
 		newRunCommand(a), newPlanCommand(a), newSpecsCommand(a), newServeCommand(a),
 		newStatusCommand(a), newRunsCommand(a), newAttachCommand(a), newWaitCommand(a),
 		newPauseCommand(a), newApproveCommand(a), newRejectCommand(a), newAnswerCommand(a), newSteerCommand(a), newSkipCommand(a), newStopCommand(a),
+		newLogCommand(a), newRetryCommand(a),
 		newReviewCommand(a), newRollbackCommand(a),
 		newScriptCommand(a), newInitCommand(a), newConfigCommand(a), newModelsCommand(a), newDoctorCommand(a), newCleanCommand(a), newDemoCommand(a), newManCommand(a),
 	)

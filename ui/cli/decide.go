@@ -33,6 +33,8 @@ type decider struct {
 	which  whichRun
 	output outputFlags
 	detach bool
+	// refusesDead says that a run whose process has died has to be resumed first.
+	refusesDead bool
 }
 
 // newDecider adds the flags of such a command.
@@ -57,7 +59,7 @@ func (d *decider) run(ctx context.Context, decide func(*event.State) (decision, 
 	if err != nil {
 		return err
 	}
-	if found.Holder == nil && d.reach == liveOnly {
+	if found.Holder == nil && d.reach == liveOnly || found.Died && d.refusesDead {
 		return errNotLive(&found)
 	}
 	decided, err := decide(&found.State)
@@ -92,7 +94,7 @@ func (d *decider) tellLive(ctx context.Context, found *loop.Found, decided decis
 	}
 	defer client.Close()
 	if err := client.Do(ctx, decided.command); err != nil {
-		return fmt.Errorf("%w `ralph status` shows where the run stands", err)
+		return fmt.Errorf("%w\n`ralph status` shows where the run stands", err)
 	}
 	return d.confirm(found, decided)
 }

@@ -165,6 +165,9 @@ func taskLine(s *event.State, t *event.Task, body event.Body) string {
 	case event.DeletionsAllowed:
 		return fmt.Sprintf("· %s may delete %s", name, phrase.List(b.Paths))
 	case event.TaskReopened:
+		if b.Retry.ByUser {
+			return fmt.Sprintf("· %s is retried %s: %s", name, phrase.Retry(b.Retry), t.Title)
+		}
 		return fmt.Sprintf("· %s is open again: %s", name, t.Title)
 	case event.TaskEnded:
 		if b.Status == event.Pending {

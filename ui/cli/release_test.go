@@ -62,8 +62,11 @@ func TestARunOfAnEarlierReleaseOpensResumesAndRollsBack(t *testing.T) {
 				w := makeWorld(t, nil)
 				w.restore(fixture)
 				looptest.Equal(t, w.Statuses(), c.statuses)
-				w.Has(w.Ralph(0, "status", "--files", "--history"), "one.txt +1 -0", "complete - One")
+				w.Has(w.Ralph(0, "status", "--files", "--history"), "one.txt +1 -0", "complete - One", "AT FIRST CLAIM")
+				w.Has(w.Ralph(0, "log", "1"), "iteration 1: One", "✓ check true passed", "✓ task 1/3 done: One (")
+				w.Has(w.Ralph(0, "log"), "Running PLAN.md", "✓ task 1/3 done: One (")
 				if fixture != "finished" {
+					w.Has(w.Ralph(2, "retry", "2"), "has died", "`ralph run --run ")
 					w.Has(w.Ralph(0, "--yes"), "Resuming", "3 of 3 tasks done")
 				}
 				w.Write(looptest.Files{"PLAN.md": w.Read("PLAN.md") + looptest.Checklist("Four")})

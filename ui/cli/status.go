@@ -34,7 +34,7 @@ func newStatusCommand(a *app) *cobra.Command {
 	cmd.Flags().Lookup("yes").Hidden = true // It asks nothing.
 	o.which.add(cmd, a)
 	cmd.Flags().BoolVar(&o.files, "files", false, "list the files that the run has changed")
-	cmd.Flags().BoolVar(&o.history, "history", false, "list the checkpoints, and the earlier runs")
+	cmd.Flags().BoolVar(&o.history, "history", false, "list the checkpoints and the earlier runs, and compare their models")
 	cmd.Flags().BoolVar(&o.markdown, "markdown", false, "print the run's receipt, as in its pull request")
 	return cmd
 }
@@ -82,6 +82,13 @@ func (o statusOptions) print(a *app, found *loop.Found, report statusReport) err
 		}
 		report.Files = files
 	}
+	if o.history {
+		models, err := compareModels(a.project.repo)
+		if err != nil {
+			return err
+		}
+		report.Models = models
+	}
 	if o.output.json {
 		return printJSON(a.host.Streams.Out, report)
 	}
@@ -99,7 +106,7 @@ func (o statusOptions) print(a *app, found *loop.Found, report statusReport) err
 		if err != nil {
 			return err
 		}
-		text += "\nCheckpoints\n" + timelineText(state) + "\nRuns\n" + indent("  ", runsTable(runs)) + "\n"
+		text += "\nCheckpoints\n" + timelineText(state) + "\nRuns\n" + indent("  ", runsTable(runs)) + "\n" + modelsTable(report.Models)
 	}
 	return a.print(text)
 }

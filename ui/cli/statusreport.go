@@ -34,6 +34,7 @@ type statusReport struct {
 	Files       []event.FileChange   `json:"files,omitempty"`
 	Behind      *lagReport           `json:"behind,omitempty"`
 	Kept        []gitops.Kept        `json:"kept,omitempty"`
+	Models      []modelReport        `json:"models,omitempty"` // with --history
 }
 
 // lagReport says how the run's branch differs from the run, while something keeps it from following.

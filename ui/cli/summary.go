@@ -125,11 +125,14 @@ func nextStep(s *event.State) string {
 	base := cmp.Or(s.Run.BaseBranch, s.Run.Base[:7])
 	red := slices.IndexFunc(s.Checks, func(c event.CheckFinished) bool { return !c.OK() })
 	waiting := tasksWhere(s, waitsForYes)
+	failed := tasksWhere(s, hasFailed)
 	switch {
 	case s.End.Exit == event.ExitUnfinished && len(waiting) > 0:
 		return fmt.Sprintf("`ralph status` shows what task %d deletes, and `ralph approve %[1]d` lands it.", waiting[0].Number)
 	case s.End.Exit == event.ExitUnfinished && s.Checkout.Obstacle != "":
 		return "once nothing is in its way, `ralph` brings the branch up to date."
+	case s.End.Exit == event.ExitUnfinished && len(failed) > 0:
+		return fmt.Sprintf("`ralph log %d` shows why it failed, and `ralph retry %[1]d --note TEXT` works on it alone. `ralph` goes on with all that is not done.", failed[0].Number)
 	case s.End.Exit == event.ExitUnfinished && red >= 0 && s.Count(event.Done, event.Skipped) == len(s.Tasks):
 		return fmt.Sprintf("`ralph script %s` shows why the check fails. Mend that, and `ralph` checks again.", proc.Quote(s.Checks[red].Name))
 	case s.End.Exit != event.ExitDone:

@@ -53,6 +53,8 @@ func tasksWhere(state *event.State, isMeant func(*event.Task) bool) []*event.Tas
 
 func waitsForYes(t *event.Task) bool { return t.Status == event.WaitsForYes }
 
+func hasFailed(t *event.Task) bool { return t.Status == event.Failed }
+
 func isRunning(t *event.Task) bool { return t.Status == event.Running }
 
 func isOpen(t *event.Task) bool { return t.Status != event.Done }

@@ -24,6 +24,8 @@ type world struct {
 	// stdin is piped into each command, or with isTyped comes from a keyboard.
 	stdin   string
 	isTyped bool
+	// knowsItsModels has the agent refuse a model that it does not list.
+	knowsItsModels bool
 }
 
 // newWorld commits the files on main. The test runs beside others.
@@ -65,7 +67,11 @@ func (w *world) host() cli.Host {
 		ProcessTag: "RALPH_PROCESS_TAG=" + rand.Text(),
 		Spawn:      w.spawn,
 		StartAgent: func(context.Context, string) (agent.Agent, string, error) {
-			return anyModelAgent{&agenttest.Agent{Script: w.Answer, Account: w.Account}}, "1.2.3", nil
+			scripted := &agenttest.Agent{Script: w.Answer, Account: w.Account}
+			if w.knowsItsModels {
+				return scripted, "1.2.3", nil
+			}
+			return anyModelAgent{scripted}, "1.2.3", nil
 		},
 	}
 }

@@ -55,6 +55,9 @@ func remarkOn(theme *look.Theme, body event.Body) remark {
 	case event.DeletionsAllowed:
 		return inked(theme.Info, "❯", "You let it delete "+event.Printable(phrase.List(body.Paths)))
 	case event.TaskReopened:
+		if body.Retry.ByUser {
+			return inked(theme.Info, "↻", "Task retried "+phrase.Retry(body.Retry))
+		}
 		return inked(theme.Info, "↻", "Task reopened")
 	case event.BudgetRaised:
 		return inked(theme.Info, "+", budgetText(body.Limit))
