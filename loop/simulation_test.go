@@ -176,6 +176,7 @@ func (s *simulation) randomCommand(state event.State) event.Command {
 		approve, approve, approve, event.Approve{}, event.Approve{}, answer, event.Pause{}, event.Refresh{}, event.Undo{},
 		event.Reject{Task: t.ID, Note: "Again."}, event.Skip{Task: t.ID}, event.Steer{Task: t.ID, Note: "Mind."}, event.EndIteration{Task: t.ID},
 		event.AdjustIterations{By: 1}, event.SetModel{Model: "gpt-4o"}, event.Rollback{To: s.dice.roll(len(state.Checkpoints) + 2)},
+		event.Retry{Task: t.ID, Note: "Again."}, event.Retry{Task: t.ID, Model: "gpt-4.1", FromScratch: true},
 	)
 }
 
