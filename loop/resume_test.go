@@ -121,3 +121,14 @@ func TestWhatTheUserChoseWithAKeyOutlastsAnEndAndAResume(t *testing.T) {
 		equal(w, chosen(), "gpt-4.1 7 gpt-4.1")
 	})
 }
+
+func TestATaskThatWasAddedOnTheScreenOfAFinishedRunIsWorkedAtTheNextStart(t *testing.T) {
+	scenario(t, plan("One"), func(w *world) {
+		s := w.watch()
+		w.Write(files{"PLAN.md": w.Read("PLAN.md") + checklist("Two")})
+		s.do(event.Refresh{})
+		s.stop()
+		w.run(0)
+		equal(w, w.statuses(), "done done")
+	})
+}

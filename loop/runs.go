@@ -110,8 +110,7 @@ func OldRuns(repo *gitops.Repo) ([]journal.Run, error) {
 	var old []journal.Run
 	for i, stored := range runs {
 		found, _ := Look(repo, stored) // a damaged run is an unfinished one
-		isDone := found.State.End != nil && found.State.End.Exit == event.ExitDone
-		if found.Holder == nil && (repo.Tip(stored.Branch) == "" || isDone && (i > 0 || IsSettled(repo, &found))) {
+		if found.Holder == nil && (repo.Tip(stored.Branch) == "" || found.State.IsDone() && (i > 0 || IsSettled(repo, &found))) {
 			old = append(old, stored)
 		}
 	}

@@ -62,7 +62,7 @@ func (r *storedRun) goesOn(where place) bool {
 	return where == here || where == diedAtStart || where == offThisBase && !r.isDone()
 }
 
-func (r *storedRun) isDone() bool { return r.state.End != nil && r.state.End.Exit == event.ExitDone }
+func (r *storedRun) isDone() bool { return r.state.IsDone() }
 
 // has reports whether an entry of the plan is one of the run's tasks. A title with a secret in it is stored masked.
 func (r *storedRun) has(entry plan.Task) bool {

@@ -64,7 +64,7 @@ func (r *runState) tally() string {
 
 // canGoOn reports whether the run has ended with something left to do.
 func (r *runState) canGoOn() bool {
-	return r.End != nil && (r.End.Exit != event.ExitDone || r.Count(event.Pending) > 0)
+	return r.End != nil && !r.IsDone()
 }
 
 func awaitsApproval(task *event.Task) bool { return task.Phase == event.PhaseApproval }

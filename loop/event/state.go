@@ -109,6 +109,9 @@ func (s *State) Apply(e Event) {
 // Working reports whether the run is neither held nor ended.
 func (s *State) Working() bool { return s.Run.Run != "" && s.End == nil && s.Hold == nil }
 
+// IsDone reports whether the run has ended with exit 0, and its plan has gained no task since.
+func (s *State) IsDone() bool { return s.End != nil && s.End.Exit == ExitDone && s.Count(Pending) == 0 }
+
 // Elapsed is how long the run has worked by now.
 func (s *State) Elapsed(now time.Time) time.Duration {
 	if !s.Working() {

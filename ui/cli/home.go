@@ -57,19 +57,15 @@ func (h *home) isARuns(found plan.Found) bool {
 	s := h.finder.session
 	source := s.sourceOf(found.Source)
 	return slices.ContainsFunc(h.runs, func(run loop.Found) bool {
-		hasGainedTasks := isDone(&run) && run.Holder == nil && run.Branch == s.project.repo.CurrentBranch()
+		hasGainedTasks := run.State.IsDone() && run.Holder == nil && run.Branch == s.project.repo.CurrentBranch()
 		return run.Source.Same(source) && !hasGainedTasks
 	})
-}
-
-func isDone(found *loop.Found) bool {
-	return found.State.End != nil && found.State.End.Exit == event.ExitDone
 }
 
 // open goes straight to the only run that is unfinished, if there is nothing else. It spends nothing on one that needs the user.
 func (h *home) open(ctx context.Context) error {
 	s := h.finder.session
-	if len(h.runs) > 1 || len(h.plans) > 0 || isDone(&h.runs[0]) {
+	if len(h.runs) > 1 || len(h.plans) > 0 || h.runs[0].State.IsDone() {
 		return h.choose(ctx)
 	}
 	only := &h.runs[0]
