@@ -89,7 +89,7 @@ func writeFiles(dir string, texts map[string]string) error {
 // leftovers are what an agent may have left in its git directory that would mislead the next command.
 var leftovers = []string{
 	"refs/heads", "commondir", "config.worktree", "index", "index.lock", "HEAD.lock", "hooks",
-	"MERGE_HEAD", "MERGE_MSG", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply", "sequencer",
+	"MERGE_HEAD", "MERGE_MODE", "MERGE_MSG", "CHERRY_PICK_HEAD", "REVERT_HEAD", "rebase-merge", "rebase-apply", "sequencer",
 }
 
 // ResetAgentsGit makes the agent's git directory what a fresh clone's would be, with the branch at head and Ralph's index.
@@ -129,6 +129,8 @@ func (c *Clone) DropStash() error {
 type CloneCommit struct {
 	Template       *CloneTemplate
 	Branch, Parent string
+	// Merged is the second parent of a merge, or "".
+	Merged string
 	// Tree is what it holds, but for Paths, which are taken as they are among the files.
 	Tree    string
 	Paths   []string
@@ -144,6 +146,14 @@ func (c *Clone) Commit(ctx context.Context, commit CloneCommit) (Commit, error) 
 	}
 	if err := c.ResetAgentsGit(commit.Template, commit.Branch, commit.Parent); err != nil {
 		return Commit{}, err
+	}
+	if commit.Merged != "" {
+		// Without no-ff, git would drop a parent that the other one has in its history.
+		if err := writeFiles(c.agent.GitDir, map[string]string{"MERGE_HEAD": commit.Merged + "\n", "MERGE_MODE": "no-ff"}); err != nil {
+			return Commit{}, err
+		}
+		// After a hook's refusal, the agent must not find itself in the middle of a merge.
+		defer os.Remove(filepath.Join(c.agent.GitDir, "MERGE_HEAD"))
 	}
 	if err := c.agent.commitStaged(ctx, commit.Message); err != nil {
 		return Commit{}, err

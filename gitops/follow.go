@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 )
 
 // InTheWay is the error of a move that would have overwritten something of the user's. Nothing has been changed.
@@ -226,11 +225,11 @@ func (m Mover) moveBranch(branch, from, to string) error {
 
 // MoveIdleBranch moves a branch from one commit to another, unless some work tree has it checked out. from is "" for one that is gone.
 func (m Mover) MoveIdleBranch(branch, from, to string) error {
-	where, err := m.repo.git("for-each-ref", "--format=%(worktreepath)", heads+branch)
+	where, err := CheckoutOf(m.repo, branch)
 	if err != nil {
 		return err
 	}
-	if where = strings.TrimSpace(where); where != "" {
+	if where != "" {
 		return &InTheWay{What: "the branch is checked out in " + where}
 	}
 	return m.moveBranch(branch, from, to)

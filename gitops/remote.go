@@ -27,12 +27,14 @@ func (r *Repo) Remote(branch string) (name, url string, err error) {
 }
 
 // Pushed reports whether a remote has any commit that head has and target has not.
-func (r *Repo) Pushed(head, target string) (bool, error) {
-	all, err := r.git("rev-list", "--count", head, "--not", target)
+// The history of merged, which are commits of another branch, does not count.
+func (r *Repo) Pushed(head, target string, merged ...string) (bool, error) {
+	count := append([]string{"rev-list", "--count", head, "--not", target}, merged...)
+	all, err := r.git(count...)
 	if err != nil {
 		return false, err
 	}
-	local, err := r.git("rev-list", "--count", head, "--not", target, "--remotes")
+	local, err := r.git(append(count, "--remotes")...)
 	return all != local, err
 }
 

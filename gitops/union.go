@@ -12,19 +12,7 @@ import (
 
 // MergeKeepingBoth merges two versions of a text line by line. Where both have changed the same place, it keeps the lines of both.
 func MergeKeepingBoth(repo *Repo, base, ours, theirs string) ([]byte, error) {
-	scratch, err := os.MkdirTemp("", "ralph-merge-")
-	if err != nil {
-		return nil, err
-	}
-	defer os.RemoveAll(scratch)
-	if err := writeFiles(scratch, map[string]string{"ours": ours, "base": base, "theirs": theirs}); err != nil {
-		return nil, err
-	}
-	in := func(name string) string { return filepath.Join(scratch, name) }
-	if _, err := repo.git("merge-file", "--union", in("ours"), in("base"), in("theirs")); err != nil {
-		return nil, err
-	}
-	return os.ReadFile(in("ours"))
+	return mergeFile(repo, "--union", base, ours, theirs)
 }
 
 // KeepBothOnMerge has git merge a file at the root that way, in this repository. It leaves an attribute that the user has set as it is.
