@@ -114,6 +114,9 @@ func (h *History) spanOf(scope event.Scope) (span, error) {
 	if t := state.Task(scope.Task); t != nil {
 		return h.taskSpan(&state, t)
 	}
+	if synced := state.LastSync(); synced != nil {
+		return span{from: synced.Merged, to: state.Checkpoint(state.Current).Commit}, nil
+	}
 	return span{from: state.Checkpoints[0].Commit, to: state.Checkpoint(state.Current).Commit}, nil
 }
 

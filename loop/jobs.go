@@ -55,6 +55,8 @@ func (j *jobs) run(ctx context.Context, job schedule.Job) (checks []string, err 
 		err = j.reloadPlan()
 	case schedule.RollBack:
 		err = j.rollBack(job)
+	case schedule.Sync:
+		j.sync(ctx)
 	case schedule.Restart:
 		err = j.startup.again(ctx, j.confirmOnScreen, job.Renews)
 	case schedule.End:
@@ -187,6 +189,7 @@ func (j *jobs) end(ending event.RunEnded) {
 	j.startup.runner.Agent.Close()
 	j.endProcesses()
 	j.spaces.Tidy()
+	noteDrift(j.startup.options.Repo, j.recorder)
 	j.recorder.Emit("", ending)
 	j.notifier.Wait()
 }

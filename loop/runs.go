@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ralph/gitops"
+	"ralph/loop/checkpoint"
 	"ralph/loop/event"
 	"ralph/loop/journal"
 )
@@ -95,12 +96,12 @@ func requireOneLive(store journal.Store, runs []journal.Run) error {
 	return errors.New("several runs are live, so name one:" + strings.Join(flags, ""))
 }
 
-// IsSettled reports whether the user has dealt with a run's work: its branch is merged into its base, or deleted.
+// IsSettled reports whether the user has dealt with a run's work: its branch is merged or squashed into its base, or deleted.
 func IsSettled(repo *gitops.Repo, found *Found) bool {
 	started := found.State.Run
 	tip := repo.Tip(found.Branch)
 	base := repo.Tip(started.BaseBranch)
-	return tip == "" || base != "" && tip != started.Base && repo.IsAncestor(tip, base)
+	return tip == "" || base != "" && tip != started.Base && checkpoint.Contains(repo, base, tip)
 }
 
 // OldRuns lists the runs that are no longer needed: those whose branch is deleted,

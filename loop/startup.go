@@ -70,6 +70,7 @@ func (s *startup) first(ctx context.Context, chosen choice) error {
 	if err := s.begin(ctx, chosen.plan, s.options.Confirm, true); err != nil {
 		return err
 	}
+	noteDrift(s.options.Repo, s.recorder)
 	for _, notice := range chosen.notices {
 		s.recorder.Warn("", notice)
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"ralph/gitops"
+	"ralph/loop/checkpoint"
 	"ralph/loop/event"
 	"ralph/loop/journal"
 	"ralph/plan"
@@ -49,7 +50,7 @@ func (r *storedRun) placeFrom(repo *gitops.Repo, status gitops.Status) place {
 		return gone
 	case onItsBranch:
 		return here
-	case tip != started.Base && repo.IsAncestor(tip, status.Head):
+	case tip != started.Base && checkpoint.Contains(repo, status.Head, tip):
 		return merged
 	case onItsBase:
 		return offThisBase
@@ -125,7 +126,7 @@ func (r *storedRun) finishedElsewhere(repo *gitops.Repo, head string, current *p
 
 // isAbsentFrom reports whether a commit has none of the run's work, not even squashed.
 func (r *storedRun) isAbsentFrom(repo *gitops.Repo, commit string) bool {
-	base := r.state.Run.Base
+	base := r.state.BuildsOn()
 	work, workErr := repo.ChangedPaths(base, repo.Tip(r.stored.Branch))
 	there, thereErr := repo.ChangedPaths(base, commit)
 	isThere := func(path string) bool {

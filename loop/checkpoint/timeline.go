@@ -69,7 +69,7 @@ func (t *Timeline) saveAhead(c event.Checkpoint, tree string) (event.Checkpoint,
 
 // headFor is where the branch goes in a rollback from head. What was pushed is undone by a new commit.
 func (t *Timeline) headFor(target event.Checkpoint, head string) (string, error) {
-	pushed, err := t.Repo.Pushed(head, target.Head)
+	pushed, err := t.Repo.Pushed(head, target.Head, recorder.Read(t.Recorder, syncedCommits)...)
 	if err != nil {
 		return "", fmt.Errorf("find out what was pushed: %w", err)
 	}

@@ -91,7 +91,7 @@ func (Stop) command()             {}
 // Commands has one command of each type.
 var Commands = []Command{
 	Pause{}, Approve{}, Reject{}, Skip{}, Steer{}, EndIteration{}, CutCheckShort{}, AdjustIterations{},
-	SetModel{}, Answer{}, LiftDeadline{}, Rollback{}, Undo{}, Refresh{}, Stop{}, Retry{},
+	SetModel{}, Answer{}, LiftDeadline{}, Rollback{}, Undo{}, Refresh{}, Stop{}, Retry{}, Sync{},
 }
 
 // A command travels from a terminal to the run's process in a gob.

@@ -16,6 +16,7 @@ const (
 	AtEdits     CheckpointKind = "edits" // the user's own edits or commits
 	AtAside     CheckpointKind = "aside" // a failed attempt's work has left the work tree
 	AtSave      CheckpointKind = "saved" // everything as it stood before a rollback
+	AtSync      CheckpointKind = "sync"  // the commit that merges the base branch in
 )
 
 // Checkpoint is a moment that the run can go back to.
@@ -31,6 +32,7 @@ type Checkpoint struct {
 
 	Head     string            `json:"head" scrub:"-"`              // where the branch stood
 	Tip      string            `json:"tip" scrub:"-"`               // the last verified commit, which the next task starts from
+	Merged   string            `json:"merged,omitempty" scrub:"-"`  // the commit of the base branch that a sync has merged in
 	Index    string            `json:"index,omitempty" scrub:"-"`   // a commit of what was staged, if anything
 	Outside  map[string]string `json:"outside,omitempty" scrub:"-"` // plan files that git ignores, by the name of their private copy
 	Worktree bool              `json:"worktree,omitempty"`          // a task's unfinished work in a workspace, beside the run's own line

@@ -119,6 +119,15 @@ func (s *Store) Merge(of *Plan, versions Versions, edited []string) (string, err
 }
 
 func (s *Store) mergeLog(versions Versions, path string) ([]byte, error) {
+	texts, err := s.textsOf(versions, path)
+	if err != nil {
+		return nil, err
+	}
+	return gitops.MergeKeepingBoth(s.repo, texts[0], texts[1], texts[2])
+}
+
+// textsOf reads a file in each of the versions, in their order.
+func (s *Store) textsOf(versions Versions, path string) ([]string, error) {
 	var texts []string
 	for _, tree := range []string{versions.Common, versions.Runs, versions.Users} {
 		text, err := s.repo.File(tree, path)
@@ -127,7 +136,7 @@ func (s *Store) mergeLog(versions Versions, path string) ([]byte, error) {
 		}
 		texts = append(texts, text)
 	}
-	return gitops.MergeKeepingBoth(s.repo, texts[0], texts[1], texts[2])
+	return texts, nil
 }
 
 // repeatMarks makes each change of a mark that only the run has in the user's version of the plan, as far as that still has the task.

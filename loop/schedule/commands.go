@@ -48,6 +48,8 @@ func (s *step) handleCommand(command event.Command) {
 		s.rollBack(Job{Kind: RollBack, Undo: true})
 	case event.Refresh:
 		s.refresh()
+	case event.Sync:
+		s.sync()
 	}
 }
 

@@ -96,6 +96,8 @@ type Job struct {
 
 	// releases says that the run goes on once the user's edits are imported.
 	releases bool
+	// forSync says that an ended run is started again for a sync, and for no task.
+	forSync bool
 	// rejection is what the user has against the task that a rollback takes back.
 	rejection *event.Reject
 	// work is the checkpoint that the rejected task goes on from, or 0 if the rollback leaves its work in the checkout.
@@ -117,4 +119,5 @@ const (
 	RollBack
 	Restart // start an ended run again
 	End     // end the run's processes, and record its ending
+	Sync    // merge the base branch in
 )

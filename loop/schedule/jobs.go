@@ -38,6 +38,7 @@ func (s *step) startQueuedJob() {
 func (s *step) jobFinished(result JobFinished) {
 	job := *s.state.job
 	s.state.job = nil
+	defer s.continueSync(job, result.Err)
 	if result.Err != nil {
 		s.jobFailed(job, result.Err)
 		return
@@ -70,6 +71,8 @@ func (s *step) jobFinished(result JobFinished) {
 		if s.state.stopping {
 			s.haltRun(event.Interrupted)
 		}
+	case Sync:
+		s.forgetChecks()
 	case Baseline, SetAside, ReloadPlan, End:
 	}
 }
@@ -80,7 +83,7 @@ func (s *step) jobFailed(job Job, err error) {
 	switch job.Kind {
 	case Baseline, FinalChecks, SetAside:
 		s.haltFor(err)
-	case ImportEdits, ReloadPlan, RollBack, Restart, End:
+	case ImportEdits, ReloadPlan, RollBack, Restart, End, Sync:
 		if !errors.Is(err, event.Interrupted) {
 			s.warn(err.Error())
 		}

@@ -47,7 +47,7 @@ func (s *sessions) open(model string, emit func(event.Body), stop context.Cancel
 	spec := s.prompts.ExecutorSpec(s.dir(), model, help)
 	spec.Emit = emit
 	spec.Images = s.prompts.pictures.Of(t, s.dir())
-	spec.Permit = s.permit
+	spec.Permit = permitting(s.task, s.gate, inspector, s.recorder)
 	if spec.Settings.Verbose {
 		emit(event.Trace{Kind: "instructions", Text: spec.Instructions})
 		emit(event.Trace{Kind: "prompt", Text: prompt})
@@ -59,12 +59,15 @@ func (s *sessions) open(model string, emit func(event.Body), stop context.Cancel
 	return conversation{executor: executor, prompt: prompt, help: help}, nil
 }
 
-func (s *sessions) permit(ctx context.Context, action agent.Action) string {
-	refusal := s.gate.Judge(ctx, s.space.Inspector().Guard(), action)
-	if refusal != "" {
-		s.recorder.Found(s.task, event.Refused, refusal)
+// permitting judges each action of an agent in a workspace, and records those that are refused.
+func permitting(task string, gate *permit.Gate, site verify.Site, rec *recorder.Recorder) func(context.Context, agent.Action) string {
+	return func(ctx context.Context, action agent.Action) string {
+		refusal := gate.Judge(ctx, site.Guard(), action)
+		if refusal != "" {
+			rec.Found(task, event.Refused, refusal)
+		}
+		return refusal
 	}
-	return refusal
 }
 
 // prepareNext has the next task's session made while a claim is settled. By then the agent has stopped editing the files that it reads.

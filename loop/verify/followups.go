@@ -78,7 +78,7 @@ func branchReviewIsDue(s *event.State) (isDue, mayFollowUp bool) {
 }
 
 func (r *Reviewer) describeBranch(s *event.State, repo *gitops.Repo, commit string) Branch {
-	branch := Branch{Repo: repo, From: s.Run.Base, To: commit, IsPlanFile: r.Plans.Files().Has}
+	branch := Branch{Repo: repo, From: s.BuildsOn(), To: commit, IsPlanFile: r.Plans.Files().Has}
 	for _, t := range s.Tasks {
 		if t.Status == event.Done {
 			title, body := r.Plans.Current().Wording(t)

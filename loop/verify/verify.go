@@ -129,9 +129,8 @@ func (v *Verifier) Verify(ctx context.Context, claim Claim) (Verdict, error) {
 
 // askInsteadOfReview leaves to the user what only a reviewer could otherwise accept. It returns the objection, or "".
 func (v *Verifier) askInsteadOfReview(ctx context.Context, claim Claim, suspects []string) string {
-	listed := strings.Join(suspects, "\n")
-	if listed != "" && !v.User.Confirm(ctx, claim.Task, "Accept a change that weakens the checks?", listed) {
-		return "The change weakens how it is checked, and no reviewer is there to accept that. Take this back:\n" + listed
+	if objection := v.askAboutSuspects(ctx, claim.Task, suspects); objection != "" {
+		return objection
 	}
 	isEmpty := len(v.Plans.Files().Without(claim.Work.Changes)) == 0
 	summary := v.Recorder.Task(claim.Task).Summary
@@ -139,4 +138,13 @@ func (v *Verifier) askInsteadOfReview(ctx context.Context, claim Claim, suspects
 		return "Nothing was changed, and with --no-review no reviewer can confirm that nothing had to be."
 	}
 	return ""
+}
+
+// askAboutSuspects returns the objection to changes that weaken the checks, or "" if there are none or the user accepts them.
+func (v *Verifier) askAboutSuspects(ctx context.Context, task string, suspects []string) string {
+	listed := strings.Join(suspects, "\n")
+	if listed == "" || v.User.Confirm(ctx, task, "Accept a change that weakens the checks?", listed) {
+		return ""
+	}
+	return "The change weakens how it is checked, and no reviewer is there to accept that. Take this back:\n" + listed
 }

@@ -96,7 +96,7 @@ func (p *Provider) addedByUser() func(path string) bool {
 	type span struct{ before, after string }
 	spans := recorder.Read(p.Recorder, func(s *event.State) (spans []span) {
 		for i := range s.Checkpoints {
-			if c := &s.Checkpoints[i]; c.Kind == event.AtEdits && !c.Undone {
+			if c := &s.Checkpoints[i]; (c.Kind == event.AtEdits || c.Kind == event.AtSync) && !c.Undone {
 				spans = append(spans, span{before: s.Checkpoint(c.Prev).Commit, after: c.Commit})
 			}
 		}

@@ -91,14 +91,12 @@ func newRootCommand(a *app) *cobra.Command {
 	root.SetOut(a.host.Streams.Out)
 	root.SetErr(a.host.Streams.Err)
 	root.SetFlagErrorFunc(explainFlag)
-	root.AddCommand(
-		newRunCommand(a), newPlanCommand(a), newSpecsCommand(a), newServeCommand(a),
-		newStatusCommand(a), newRunsCommand(a), newAttachCommand(a), newWaitCommand(a),
-		newPauseCommand(a), newApproveCommand(a), newRejectCommand(a), newAnswerCommand(a), newSteerCommand(a), newSkipCommand(a), newStopCommand(a),
-		newLogCommand(a), newRetryCommand(a),
-		newReviewCommand(a), newRollbackCommand(a),
-		newScriptCommand(a), newInitCommand(a), newConfigCommand(a), newModelsCommand(a), newDoctorCommand(a), newCleanCommand(a), newDemoCommand(a), newManCommand(a),
-	)
+	addGroup(root, "Start", newRunCommand(a), newPlanCommand(a), newSpecsCommand(a), newDemoCommand(a), newServeCommand(a))
+	addGroup(root, "Look", newRunsCommand(a), newStatusCommand(a), newAttachCommand(a), newLogCommand(a), newWaitCommand(a))
+	addGroup(root, "Decide", newPauseCommand(a), newApproveCommand(a), newRejectCommand(a), newAnswerCommand(a), newSteerCommand(a),
+		newSkipCommand(a), newRetryCommand(a), newStopCommand(a), newRollbackCommand(a))
+	addGroup(root, "Finish", newReviewCommand(a), newSyncCommand(a), newMergeCommand(a), newCleanCommand(a))
+	addGroup(root, "Set up", newInitCommand(a), newConfigCommand(a), newModelsCommand(a), newDoctorCommand(a), newScriptCommand(a), newManCommand(a))
 	completeHelp(root)
 	explainArguments(root)
 	for _, cmd := range root.Commands() {

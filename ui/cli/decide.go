@@ -107,7 +107,7 @@ func (d *decider) confirm(found *loop.Found, decided decision) error {
 	if err != nil {
 		return err
 	}
-	return printJSON(d.app.host.Streams.Out, newStatusReport(&now))
+	return printJSON(d.app.host.Streams.Out, reportWithBase(d.app.project.repo, &now))
 }
 
 func (d *decider) record(ctx context.Context, found *loop.Found, decided decision) error {

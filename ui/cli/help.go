@@ -47,6 +47,15 @@ func flagsByTopic(flags *pflag.FlagSet) string {
 	return strings.TrimSpace(text)
 }
 
+// addGroup adds commands, which the help lists under a heading.
+func addGroup(root *cobra.Command, heading string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: heading, Title: heading + ":"})
+	for _, cmd := range commands {
+		cmd.GroupID = heading
+	}
+	root.AddCommand(commands...)
+}
+
 // completeHelp adds cobra's own commands, with the examples that they lack, and has the flags of a run shown by topic.
 func completeHelp(root *cobra.Command) {
 	const flat = "Flags:\n{{.LocalFlags.FlagUsages | trimTrailingWhitespaces}}"

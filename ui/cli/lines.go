@@ -159,6 +159,9 @@ func taskLine(s *event.State, t *event.Task, body event.Body) string {
 	name := fmt.Sprintf("task %d/%d", t.Number, len(s.Tasks))
 	switch b := body.(type) {
 	case event.IterationStarted:
+		if t.ID == "" {
+			return fmt.Sprintf("▶ the merge, iteration %d", b.Iteration)
+		}
 		return fmt.Sprintf("▶ %s, iteration %d: %s", name, b.Iteration, t.Title)
 	case event.TaskSplit:
 		return fmt.Sprintf("· %s is split into %d steps", name, len(b.Steps))

@@ -24,7 +24,7 @@ func TestLinesTellOfChecksFindingsAndTheReviewAndTheSummaryOfWhatNeedsTheUser(t 
 	output := w.Ralph(0, clitest.RunPlan("--check", "if test -e bad; then echo bad is there; exit 1; fi")...)
 	lines, summary, _ := strings.Cut(output, "1 of 1 tasks done on ralph/plan")
 	w.Has(lines, "▶ task 1/1, iteration 1: One", "before the tasks", "! guard, refused", "✗ check", "      bad is there\n", "claim: Mended.", "✓ review\n      Tidy.", "✓ task 1/1 done: One")
-	w.Has(summary, "? task 1 is for you to judge: Looks good on a phone", "! task 1, ", "id_rsa", "git switch main && git merge ralph/plan")
+	w.Has(summary, "? task 1 is for you to judge: Looks good on a phone", "! task 1, ", "id_rsa", "`ralph merge --run ralph/plan`")
 }
 
 func TestTheSummaryNamesFailedBlockedAndUnverifiedTasks(t *testing.T) {

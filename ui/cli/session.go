@@ -88,7 +88,7 @@ func (s *session) present(ctx context.Context, work func(context.Context) error)
 		return work(ctx)
 	})
 	if s.final != nil && !s.display.flags.json && !isFailure(err) {
-		fmt.Fprint(s.display.streams.Out, summary(s.final))
+		fmt.Fprint(s.display.streams.Out, summary(s.project.repo, s.final))
 	}
 	return s.display.reportFinished(err)
 }

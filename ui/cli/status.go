@@ -48,7 +48,7 @@ func (o statusOptions) run(ctx context.Context, a *app) error {
 	if !hasNoRun && o == (statusOptions{which: o.which}) && a.host.Streams.HasScreen {
 		return browseThenListKept(ctx, a, found)
 	}
-	report := newStatusReport(&found)
+	report := reportWithBase(a.project.repo, &found)
 	report.Kept, err = gitops.ShelfOf(a.project.repo).List()
 	switch {
 	case err != nil:
@@ -96,7 +96,7 @@ func (o statusOptions) print(a *app, found *loop.Found, report statusReport) err
 	if o.markdown {
 		text = publish.Receipt(state) + "\n"
 	} else {
-		text = tasksText(state, report) + needsText(state) + deathText(found) + lagText(state, report.Behind) + keptText(report.Kept)
+		text = tasksText(state, report) + needsText(state) + deathText(found) + lagText(state, report.Behind) + baseText(report) + keptText(report.Kept)
 	}
 	if o.files {
 		text += "\nFiles\n" + filesText(report.Files)

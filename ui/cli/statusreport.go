@@ -33,6 +33,8 @@ type statusReport struct {
 	PullRequest string               `json:"pullRequest,omitempty"`
 	Files       []event.FileChange   `json:"files,omitempty"`
 	Behind      *lagReport           `json:"behind,omitempty"`
+	BaseMoved   *driftReport         `json:"baseMoved,omitempty"`
+	Merged      bool                 `json:"merged,omitempty"` // the base branch has the run's work
 	Kept        []gitops.Kept        `json:"kept,omitempty"`
 	Models      []modelReport        `json:"models,omitempty"` // with --history
 }

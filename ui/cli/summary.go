@@ -1,7 +1,6 @@
 package cli
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +9,8 @@ import (
 
 	"github.com/muesli/termenv"
 
+	"ralph/gitops"
+	"ralph/loop"
 	"ralph/loop/event"
 	"ralph/loop/phrase"
 	"ralph/loop/proc"
@@ -72,9 +73,14 @@ func costText(spent event.Tokens) string {
 }
 
 // summary is what stays in the terminal after a run: how it ended, what needs the user, and the next step.
-func summary(s *event.State) string {
+func summary(repo *gitops.Repo, s *event.State) string {
+	ending := fmt.Sprintf("\n%s %s\n%s\n", tick(s.End.Exit == event.ExitDone), sentence(s.End.Reason), totals(s))
+	return event.Printable(ending + userNotes(s) + "Next: " + nextStep(s, loop.DriftOf(repo, s)) + "\n")
+}
+
+// userNotes are the things about a run that the user should look at, one to a line.
+func userNotes(s *event.State) string {
 	var b strings.Builder
-	fmt.Fprintf(&b, "\n%s %s\n%s\n", tick(s.End.Exit == event.ExitDone), sentence(s.End.Reason), totals(s))
 	for i := range s.Tasks {
 		for _, note := range notesForUser(&s.Tasks[i]) {
 			fmt.Fprintf(&b, "  %s\n", note)
@@ -83,7 +89,7 @@ func summary(s *event.State) string {
 	for _, note := range gapNotes(s) {
 		fmt.Fprintf(&b, "  %s\n", note)
 	}
-	return event.Printable(b.String() + "Next: " + nextStep(s) + "\n")
+	return b.String()
 }
 
 // notesForUser are the things about a task that the user should look at.
@@ -121,8 +127,7 @@ func sentence(text string) string {
 	return strings.ToUpper(text[:1]) + strings.TrimSuffix(text[1:], ".") + "."
 }
 
-func nextStep(s *event.State) string {
-	base := cmp.Or(s.Run.BaseBranch, s.Run.Base[:7])
+func nextStep(s *event.State, drift loop.Drift) string {
 	red := slices.IndexFunc(s.Checks, func(c event.CheckFinished) bool { return !c.OK() })
 	waiting := tasksWhere(s, waitsForYes)
 	failed := tasksWhere(s, hasFailed)
@@ -141,8 +146,8 @@ func nextStep(s *event.State) string {
 		return "review " + s.Published.PullRequest
 	case s.Run.NoCommit:
 		return "the work is in the work tree, uncommitted: look at it with `git status`."
-	case s.Run.BaseBranch == "":
-		return fmt.Sprintf("look at the work with `git log -p %s..`.", base)
+	case drift.Tip == "":
+		return fmt.Sprintf("look at the work with `git log -p %s..`.", s.Run.Base[:7])
 	}
-	return fmt.Sprintf("look at the work with `git log -p %s..`, and take it with `git switch %[1]s && git merge %s`.", base, s.Run.Branch)
+	return stepToMerge(s, drift)
 }

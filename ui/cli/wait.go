@@ -93,9 +93,9 @@ func (o endOptions) stop(ctx context.Context, a *app) error {
 
 func (o endOptions) print(a *app, found *loop.Found) error {
 	if o.json {
-		return printJSON(a.host.Streams.Out, newStatusReport(found))
+		return printJSON(a.host.Streams.Out, reportWithBase(a.project.repo, found))
 	}
-	return a.print(summary(&found.State))
+	return a.print(summary(a.project.repo, &found.State))
 }
 
 // awaitEnd returns a run as it is once it has ended or died.

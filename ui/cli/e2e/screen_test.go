@@ -22,7 +22,7 @@ func TestAPickedPlanRunsOnTheScreenWhichStaysOpenAndLeavesASummary(t *testing.T)
 	s.press("v").shows("Completed", "Did New.")
 	w.Write(looptest.Files{"todo.md": w.Read("todo.md") + looptest.Checklist("Added")})
 	s.press("a").shows("3/3 done", "very task is done")
-	w.Has(s.press("q").closes(0), "3 of 3 tasks done", "git merge ralph/todo")
+	w.Has(s.press("q").closes(0), "3 of 3 tasks done", "ralph merge --run ralph/todo")
 	looptest.Equal(t, w.Sessions(), "New,Added")
 
 	w.Git("rm", "--quiet", "PLAN.md")

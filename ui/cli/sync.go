@@ -1,0 +1,166 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/cobra"
+
+	"ralph/loop"
+	"ralph/loop/control"
+	"ralph/loop/event"
+)
+
+type syncOptions struct {
+	output outputFlags
+	which  whichRun
+}
+
+func newSyncCommand(a *app) *cobra.Command {
+	o := syncOptions{output: outputFlags{plain: true}}
+	cmd := &cobra.Command{
+		Use: "sync", Short: "Bring a run's branch up to date with its base", Args: cobra.NoArgs, SuggestFor: []string{"rebase", "update"},
+		Long: "Bring a run's branch up to date with its base.\n\n" +
+			"The base is merged in, in a workspace, and the checks run on the result. An agent is called only for a conflict or a red check. " +
+			"Nothing lands unless it passes, and `ralph rollback` takes it back.",
+		Example: "  ralph sync\n  ralph sync --run ralph/plan --json",
+		RunE:    func(cmd *cobra.Command, _ []string) error { return o.run(cmd.Context(), a) },
+	}
+	o.which.add(cmd, a)
+	cmd.Flags().BoolVar(&o.output.json, "json", false, "print the events as JSON")
+	cmd.Flags().BoolVarP(&o.output.yes, "yes", "y", false, "answer confirmations with yes")
+	return cmd
+}
+
+func (o syncOptions) run(ctx context.Context, a *app) error {
+	found, err := o.which.find(a)
+	if err != nil {
+		return err
+	}
+	if found.Died {
+		return errDied(found.ID)
+	}
+	repo := a.project.repo
+	drift := loop.DriftOf(repo, &found.State)
+	if err := loop.CanSync(repo, &found.State, drift); err != nil {
+		return err
+	}
+	s, err := a.storedRunSession(o.output)
+	if err != nil {
+		return err
+	}
+	defer s.close()
+	if !drift.HasMoved() {
+		s.display.emit(event.SyncEnded{Checks: found.State.Checks})
+		s.display.tell(nothingToSync(&found, drift))
+		return nil
+	}
+	watch := &syncWatch{printer: s.display.printer}
+	s.display.printer = watch
+	if found.Holder != nil {
+		err = syncLive(ctx, &found, watch)
+	} else {
+		err = syncStored(ctx, s, &found)
+	}
+	if err != nil {
+		return err
+	}
+	return concludeSync(ctx, s, &found, watch)
+}
+
+func nothingToSync(found *loop.Found, drift loop.Drift) string {
+	if drift.Merged {
+		return fmt.Sprintf("%s is merged into %s already.", found.Branch, drift.Branch)
+	}
+	return fmt.Sprintf("%s is up to date with %s.", found.Branch, drift.Branch)
+}
+
+// syncWatch prints events, and keeps the one that ends the sync.
+type syncWatch struct {
+	printer printer
+	ended   *event.SyncEnded
+}
+
+func (w *syncWatch) print(state *event.State, e event.Event) error {
+	if ended, ok := e.Body.(event.SyncEnded); ok {
+		w.ended = &ended
+	}
+	return w.printer.print(state, e)
+}
+
+func syncStored(ctx context.Context, s *session, found *loop.Found) error {
+	if err := refuseWorkers(ctx, s.project.repo); err != nil {
+		return err
+	}
+	return s.work(ctx, assignment{stored: &found.Run, command: event.Sync{}})
+}
+
+// syncLive has the process that holds a run sync it, and stays until the run is at rest again.
+func syncLive(ctx context.Context, found *loop.Found, watch *syncWatch) error {
+	client, err := dial(ctx, *found.Holder)
+	if err != nil {
+		return err
+	}
+	defer client.Close()
+	// Only a watcher gets the events of a run that has ended.
+	snapshot, err := client.Subscribe(ctx, control.Subscription{Watches: true})
+	if err != nil {
+		return err
+	}
+	if err := client.Do(ctx, event.Sync{}); err != nil {
+		return err
+	}
+	defer context.AfterFunc(ctx, client.Close)()
+	state := snapshot.State
+	for batch := range client.Events() {
+		for _, e := range batch {
+			state.Apply(e)
+			_ = watch.print(&state, e) // The sync goes on even if nobody reads this.
+		}
+		if watch.ended != nil && !state.Working() {
+			return nil
+		}
+	}
+	if ctx.Err() != nil {
+		return fmt.Errorf("%w, and the sync goes on in the run's own process: `ralph stop%s` stops it", errInterrupted, runFlag(found.Branch))
+	}
+	if client.IsLost() {
+		return errDied(found.ID)
+	}
+	return nil
+}
+
+// concludeSync says what has become of the branch, and what to type next.
+func concludeSync(ctx context.Context, s *session, before *loop.Found, watch *syncWatch) error {
+	found, err := loop.Look(s.project.repo, before.Run)
+	if err != nil {
+		return err
+	}
+	state := &found.State
+	switch {
+	case watch.ended == nil:
+		return errors.New("the run has stopped before the sync: `ralph status` shows how it stands")
+	case watch.ended.Failure != "":
+		s.display.tell(fmt.Sprintf("Nothing has landed.\nNext: mend the cause and type `ralph sync%s` again. Or %s.", runFlag(found.Branch), loop.SyncByHand(state)))
+		return syncFailure(ctx)
+	}
+	if landed := state.LastSync(); landed != nil {
+		const text = "%s is merged into the run as %s. `ralph rollback%s --to %s` takes that back."
+		s.display.tell(fmt.Sprintf(text, state.Run.BaseBranch, landed.Short(), runFlag(found.Branch), state.Checkpoint(landed.Prev).Short()))
+	}
+	if state.End != nil {
+		s.display.tell("Next: " + nextStep(state, loop.DriftOf(s.project.repo, state)))
+	}
+	if state.Checkout.Obstacle != "" {
+		return exitError(event.ExitUnfinished)
+	}
+	return nil
+}
+
+func syncFailure(ctx context.Context) error {
+	if ctx.Err() != nil {
+		return exitError(event.ExitInterrupted)
+	}
+	return exitError(event.ExitUnfinished)
+}
