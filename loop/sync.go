@@ -72,6 +72,8 @@ func (j *jobs) sync(ctx context.Context) {
 		err = j.mergeBase(ctx, &ended)
 	}
 	if err != nil {
+		// The base may have brought checks that the run's own tree cannot pass.
+		j.checks.Forget()
 		ended.Failure = err.Error()
 		j.recorder.Warn("", "The sync has failed: "+ended.Failure)
 	}

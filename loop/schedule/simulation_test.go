@@ -196,6 +196,7 @@ func (m *machine) giveCommand() {
 		event.EndIteration{Task: t.ID}, event.AdjustIterations{By: -1}, event.SetModel{}, event.Answer{ID: 1},
 		event.Rollback{To: m.random.IntN(len(m.run.Checkpoints) + 2)}, event.Undo{},
 		event.Retry{Task: t.ID}, event.Retry{Task: t.ID, Note: "hint", Model: "other", FromScratch: true}, event.Retry{Task: "unknown"},
+		event.Sync{},
 	}
 	queued := len(m.state.queue)
 	command := Command{commands[m.random.IntN(len(commands))]}
@@ -270,6 +271,8 @@ func (m *machine) finishJob() {
 		started := m.run.Run
 		started.Renewed = job.retry == nil
 		m.record("", started)
+	case Sync:
+		m.checkpoint(event.AtSync, "")
 	case End:
 		m.record("", job.Ending)
 	case ImportEdits, ReloadPlan:

@@ -32,6 +32,10 @@ func (p *Provider) OpenMerging(ctx context.Context, draft checkpoint.Draft, gate
 		return nil, err
 	}
 	files := leased.clone.Files
+	// The base may have done away with a check. One that only a conflict hides has to stay.
+	if len(draft.Conflicts) == 0 {
+		p.Checks.Forget()
+	}
 	p.Checks.Learn(files.Root)
 	plan := copiedPlan{files: files, base: func() string { return draft.Commit }, timeline: p.Timeline, plans: p.Plans, recorder: p.Recorder}
 	m.inspector = p.newInspector(Request{Gate: gate}, files, draft.Commit, draft.Commit, plan)

@@ -19,9 +19,9 @@ import (
 const mergeTask = "Merge main into this branch"
 
 // finish runs a plan to its end in the background, so that the checkout stays on main.
-func (w *world) finish(plan string, flags ...string) string {
+func (w *world) finish(plan string) string {
 	w.Helper()
-	w.detach(plan, flags...)
+	w.detach(plan)
 	return w.Ralph(0, "wait")
 }
 
@@ -205,4 +205,15 @@ func TestAConflictWithoutMarkersLeavesTheRunsFileForTheAgent(t *testing.T) {
 	w.Has(w.Ralph(0, "sync"), "conflicts in gone.txt, image.bin", "the merge, iteration 1")
 	w.Ralph(0, "merge", "--yes")
 	looptest.Equal(t, w.Read("kept.txt")+w.Read("image.bin")+w.Read("there.txt"), "ours\n\x00ours1\n2\n3\n4\n5\n")
+}
+
+func TestASyncStopsAtTheRunsLimitAndLeavesTheRunDone(t *testing.T) {
+	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One")})
+	w.Ralph(0, clitest.RunPlan("--no-review", "--max-run-tokens", "1000")...)
+	w.commitOnMain(looptest.Files{"one.txt": "theirs\n", "Makefile": "test:\n\tfalse\n"})
+	before := w.tip("ralph/plan")
+	w.AgentAt(mergeTask, looptest.Costing(2000, rehearsal.Shell("echo both > one.txt")), rehearsal.Finish("Done."))
+	w.Has(w.Ralph(1, "sync"), "--max-run-tokens")
+	looptest.Equal(t, w.tip("ralph/plan"), before)
+	w.Ralph(0, "wait")
 }
