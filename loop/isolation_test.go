@@ -286,7 +286,7 @@ func TestADeletionThatTheTaskNamesNeedsNoYes(t *testing.T) {
 func TestAnyOtherDeletionWaitsForOneYesWhileTheRunGoesOn(t *testing.T) {
 	scenario(t, files{"PLAN.md": checklist("One", "Two"), "legacy.txt": "x"}, func(w *world) {
 		w.AgentAt("One", shell("rm legacy.txt; touch one"), finish("Done."))
-		w.Has(w.run(1), "ralph approve 1")
+		w.Has(w.run(1), "task 1 waits for your yes")
 		equal(w, w.statuses()+w.Read("legacy.txt")+w.Read("one"), "waiting donex"+absent)
 		w.run(1, "--yes")
 		exit, _ := w.approve("one")

@@ -73,7 +73,7 @@ func (s *State) WhyNoRetry(t *Task, alone bool) string {
 		}
 	}
 	if alone && s.AwaitsEarlierTasks(t.ID) {
-		return fmt.Sprintf("Task %d cannot land before an earlier task that is verified has: `ralph` goes on with both.", t.Number)
+		return fmt.Sprintf("Task %d cannot land before an earlier task that is verified has: `ralph run` goes on with both.", t.Number)
 	}
 	// The work of a task that was interrupted in place would have to leave the checkout, and that task would start afresh.
 	unfinished, _ := s.Unfinished()

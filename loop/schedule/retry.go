@@ -105,7 +105,7 @@ func (s *step) pauseAfterRetry() {
 func (s *step) ending() event.RunEnded {
 	ending := Verdict(s.run, s.state.checks)
 	if s.state.focus.isSet() && s.run.Count(event.Pending) > 0 {
-		ending.Reason += "; a retry works on no other task, and `ralph` goes on with those that are pending"
+		ending.Reason += "; a retry works on no other task, and `ralph run` goes on with those that are pending"
 	}
 	return ending
 }

@@ -20,7 +20,7 @@ func Verdict(run *event.State, checks []string) event.RunEnded {
 	}
 	for i := range run.Tasks {
 		if t := &run.Tasks[i]; t.Status == event.WaitsForYes {
-			faults = append(faults, fmt.Sprintf("task %d waits for your yes: `ralph approve %[1]d` lands it", t.Number))
+			faults = append(faults, fmt.Sprintf("task %d waits for your yes", t.Number))
 		}
 	}
 	if at := run.Checkout; at.Obstacle != "" {

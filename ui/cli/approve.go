@@ -63,7 +63,7 @@ func onlyTaskToApprove(state *event.State) (*event.Task, error) {
 	}
 	lines := []string{"several tasks wait, so name one:"}
 	for _, t := range waiting {
-		line := fmt.Sprintf("  ralph approve %d    %s", t.Number, t.Title)
+		line := fmt.Sprintf("  ralph approve %d%s    %s", t.Number, runFlag(state.Run.Branch), t.Title)
 		if waitsForYes(t) {
 			line += ", which deletes " + phrase.List(t.Ending.Deletes)
 		}

@@ -42,7 +42,7 @@ func TestApproveGuessesNoTaskAndStartsNoOtherRun(t *testing.T) {
 	w := newWorldWithDeletions(t)
 	w.Has(w.Ralph(2, "approve"), "no run")
 	w.Ralph(1, clitest.RunPlan()...)
-	w.Has(w.Ralph(2, "approve"), "ralph approve 1    One, which deletes legacy.txt", "ralph approve 2")
+	w.Has(w.Ralph(2, "approve"), "ralph approve 1 --run ralph/plan    One, which deletes legacy.txt", "ralph approve 2")
 	w.Has(w.Ralph(2, "approve", "3"), "task 3 is done")
 	w.Has(w.Ralph(2, "approve", "9"), `no task "9"`)
 	w.Git("switch", "--quiet", "--create", "other", "main")

@@ -9,16 +9,24 @@ import (
 	"ralph/loop/looptest"
 )
 
+// commandNames are those that the help lists.
+func (w *world) commandNames() (names []string) {
+	_, list, _ := strings.Cut(w.Ralph(0, "help"), "\nStart:")
+	list, _, _ = strings.Cut(list, "\nWhat to run:")
+	for _, match := range regexp.MustCompile(`(?m)^  (\S+)`).FindAllStringSubmatch(list, -1) {
+		names = append(names, match[1])
+	}
+	return names
+}
+
 func TestEveryCommandHasAnExampleAndAManualPage(t *testing.T) {
 	w := newWorld(t, nil)
 	w.Ralph(0, "man", "man")
-	_, list, _ := strings.Cut(w.Ralph(0, "help"), "Available Commands:")
-	list, _, _ = strings.Cut(list, "\n\n")
-	commands := regexp.MustCompile(`(?m)^  (\S+)`).FindAllStringSubmatch(list, -1)
+	commands := w.commandNames()
 	looptest.Equal(t, len(commands) > 10, true)
 	for _, command := range commands {
-		w.Has(w.Ralph(0, command[1], "--help"), "Examples:")
-		if _, err := os.Stat(w.Path("man/ralph-" + command[1] + ".1")); command[1] != "help" {
+		w.Has(w.Ralph(0, command, "--help"), "Examples:")
+		if _, err := os.Stat(w.Path("man/ralph-" + command + ".1")); command != "help" {
 			w.Must(err)
 		}
 	}

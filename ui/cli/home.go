@@ -17,7 +17,7 @@ import (
 type home struct {
 	finder *planFinder
 	// runs are those whose work is neither merged nor deleted.
-	runs []loop.Found
+	runs []listedRun
 	// plans are open, and no run's.
 	plans []plan.Found
 }
@@ -34,7 +34,7 @@ func newHome(finder *planFinder) (*home, error) {
 	h := &home{finder: finder}
 	past := 0
 	for _, found := range all {
-		if found.Holder == nil && loop.IsSettled(s.project.repo, &found) {
+		if found.settled != "" {
 			continue
 		}
 		if urgency(&found) == 0 {
@@ -56,7 +56,7 @@ func newHome(finder *planFinder) (*home, error) {
 func (h *home) isARuns(found plan.Found) bool {
 	s := h.finder.session
 	source := s.sourceOf(found.Source)
-	return slices.ContainsFunc(h.runs, func(run loop.Found) bool {
+	return slices.ContainsFunc(h.runs, func(run listedRun) bool {
 		hasGainedTasks := run.State.IsDone() && run.Holder == nil && run.Branch == s.project.repo.CurrentBranch()
 		return run.Source.Same(source) && !hasGainedTasks
 	})
@@ -68,7 +68,7 @@ func (h *home) open(ctx context.Context) error {
 	if len(h.runs) > 1 || len(h.plans) > 0 || h.runs[0].State.IsDone() {
 		return h.choose(ctx)
 	}
-	only := &h.runs[0]
+	only := &h.runs[0].Found
 	source, goesOnFromHere := loop.Unfinished(s.project.repo)
 	wasOnlyCutShort := only.Holder == nil && !slices.ContainsFunc(only.State.Needs(), event.Need.HoldsUp)
 	if wasOnlyCutShort && goesOnFromHere {
@@ -119,11 +119,11 @@ func (h *home) choose(ctx context.Context) error {
 	return h.finder.run(ctx, &written)
 }
 
-func runOption(found *loop.Found) ui.Option {
+func runOption(found *listedRun) ui.Option {
 	s := &found.State
 	return ui.Option{
 		Title:  s.Run.Plan + ": " + standingWord(found),
-		Detail: look.Join(" · ", found.Branch, doingText(found), costOf(s.Tokens), humanize.Time(s.Updated)),
+		Detail: look.Join(" · ", found.Branch, doingText(&found.Found), costOf(s.Tokens), humanize.Time(s.Updated)),
 		Done:   s.Count(event.Done),
 		Total:  len(s.Tasks),
 	}

@@ -64,12 +64,9 @@ func TestEveryCommandAndLinkInTheManualAndTheHelpExists(t *testing.T) {
 			commands = append(commands, calls(m[1])...)
 		}
 	}
-	_, list, _ := strings.Cut(w.Ralph(0, "--help"), "Available Commands:\n")
-	list, _, _ = strings.Cut(list, "\n\n")
-	var names []string
-	for line := range strings.Lines(list) {
-		names = append(names, strings.Fields(line)[0])
-		_, examples, ok := strings.Cut(w.Ralph(0, names[len(names)-1], "--help"), "Examples:\n")
+	names := w.commandNames()
+	for _, name := range names {
+		_, examples, ok := strings.Cut(w.Ralph(0, name, "--help"), "Examples:\n")
 		looptest.Equal(t, ok, true)
 		examples, _, _ = strings.Cut(examples, "\n\n")
 		commands = append(commands, calls(examples)...)

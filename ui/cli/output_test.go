@@ -31,7 +31,7 @@ func TestTheSummaryNamesFailedBlockedAndUnverifiedTasks(t *testing.T) {
 	w := newWorld(t, looptest.Files{"prd.json": `{"userStories": [{"id": "a", "title": "One"}, {"id": "b", "title": "Two", "dependsOn": ["a"]}, {"id": "c", "title": "Three"}]}`})
 	w.AgentAt("One", looptest.GiveUp("There is no database."))
 	_, summary, _ := strings.Cut(w.Ralph(1, "run", "-n", "1", "--no-review"), "1 of 3 tasks done")
-	w.Has(summary, "task 1 failed: One", "There is no database.", "task 2 blocked: Two", "depends on task 1", "task 3 done, unverified: Three", "`ralph rollback` goes back")
+	w.Has(summary, "task 1 failed: One", "There is no database.", "task 2 blocked: Two", "depends on task 1", "task 3 done, unverified: Three", "`ralph log 1` shows why")
 }
 
 // The scripted agent numbers the calls of each session from one.

@@ -75,7 +75,7 @@ func TestARetryAfterALimitHasAFreshBudgetAndLeavesPendingTasksPending(t *testing
 		reply.Usage = &rehearsal.Usage{}
 		return reply
 	})
-	w.Has(w.Ralph(1, "retry", "2"), "`ralph` goes on with those that are pending")
+	w.Has(w.Ralph(1, "retry", "2"), "`ralph run` goes on with those that are pending")
 	looptest.Equal(t, w.Statuses(), "pending done pending")
 }
 

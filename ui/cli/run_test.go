@@ -62,7 +62,7 @@ func TestALimitOfTheRunIsExitThreeAndResumable(t *testing.T) {
 func TestTheRunsLimitOnTokensNamesItsFlag(t *testing.T) {
 	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One", "Two")})
 	w.Agent(looptest.Costing(1200, rehearsal.Shell("touch one")), rehearsal.Finish("Done."))
-	w.Has(w.Ralph(3, clitest.RunPlan("--max-run-tokens", "1000")...), "1000 tokens in all", "--max-run-tokens", "`ralph` goes on from here")
+	w.Has(w.Ralph(3, clitest.RunPlan("--max-run-tokens", "1000")...), "1000 tokens in all", "--max-run-tokens", "`ralph run` goes on from here")
 	looptest.Equal(t, w.Statuses(), "pending pending")
 }
 

@@ -39,6 +39,7 @@ type runReport struct {
 	State   string          `json:"state"` // running, paused or ended
 	Live    bool            `json:"live"`
 	Died    bool            `json:"died,omitempty"`
+	Merged  bool            `json:"merged,omitempty"`
 	PID     int             `json:"pid,omitempty"`
 	End     *event.RunEnded `json:"end,omitempty"`
 	Done    int             `json:"done"`
@@ -73,7 +74,8 @@ func listRuns(a *app, json bool) error {
 	case json:
 		reports := make([]runReport, len(runs))
 		for i := range runs {
-			reports[i] = newRunReport(&runs[i])
+			reports[i] = newRunReport(&runs[i].Found)
+			reports[i].Merged = runs[i].settled == "merged"
 		}
 		return printJSON(a.host.Streams.Out, reports)
 	case len(runs) == 0:
@@ -82,22 +84,43 @@ func listRuns(a *app, json bool) error {
 	return a.print(runsTable(runs))
 }
 
+// listedRun is a run as the lists show it.
+type listedRun struct {
+	loop.Found
+	// settled is "merged" or "deleted" once the user has dealt with its branch. It then needs nothing.
+	settled string
+}
+
+func listRun(repo *gitops.Repo, found loop.Found) listedRun {
+	listed := listedRun{Found: found}
+	switch {
+	case found.State.End == nil:
+	case repo.Tip(found.Branch) == "":
+		listed.settled = "deleted"
+	case loop.IsSettled(repo, &found):
+		listed.settled = "merged"
+	}
+	return listed
+}
+
 // lookAtRuns lists the runs that need the user first, then the other live ones, then the rest. Within each, the latest is first.
-func lookAtRuns(repo *gitops.Repo) ([]loop.Found, error) {
+func lookAtRuns(repo *gitops.Repo) ([]listedRun, error) {
 	stored, err := loop.Store(repo).Runs()
-	runs := make([]loop.Found, len(stored))
+	runs := make([]listedRun, len(stored))
 	for i := range stored {
-		var lookErr error
-		runs[i], lookErr = loop.Look(repo, stored[i])
+		found, lookErr := loop.Look(repo, stored[i])
+		runs[i] = listRun(repo, found)
 		err = errors.Join(err, lookErr)
 	}
-	slices.SortStableFunc(runs, func(a, b loop.Found) int { return cmp.Compare(urgency(&b), urgency(&a)) })
+	slices.SortStableFunc(runs, func(a, b listedRun) int { return cmp.Compare(urgency(&b), urgency(&a)) })
 	return runs, err
 }
 
-func urgency(found *loop.Found) int {
+func urgency(found *listedRun) int {
 	switch {
-	case needsUser(found):
+	case found.settled != "":
+		return 0
+	case needsUser(&found.Found):
 		return 2
 	case found.Holder != nil:
 		return 1
@@ -110,12 +133,14 @@ func needsUser(found *loop.Found) bool {
 }
 
 // standingWord is a run's state in a word or two.
-func standingWord(found *loop.Found) string {
+func standingWord(found *listedRun) string {
 	end := found.State.End
 	switch {
+	case found.settled != "":
+		return found.settled
 	case found.Died:
 		return "died"
-	case needsUser(found):
+	case needsUser(&found.Found):
 		return "needs you"
 	case end == nil:
 		return "running"
@@ -128,7 +153,7 @@ func costOf(spent event.Tokens) string {
 	return cmp.Or(phrase.Billed(spent), look.Count(spent.Counted())+" tokens")
 }
 
-func runsTable(runs []loop.Found) string {
+func runsTable(runs []listedRun) string {
 	var text strings.Builder
 	table := tabwriter.NewWriter(&text, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "BRANCH\tSTATE\tDONE\tCOST\tUPDATED\tPLAN\tID")

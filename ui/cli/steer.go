@@ -22,7 +22,7 @@ func newPauseCommand(a *app) *cobra.Command {
 			if state.Hold != nil {
 				said = "The run is paused already."
 			}
-			return decision{command: event.Pause{Only: true}, said: said + " `ralph approve` goes on."}, nil
+			return decision{command: event.Pause{Only: true}, said: said + " `ralph approve" + runFlag(state.Run.Branch) + "` goes on."}, nil
 		})
 	}
 	return cmd

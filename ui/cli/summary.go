@@ -75,7 +75,7 @@ func costText(spent event.Tokens) string {
 // summary is what stays in the terminal after a run: how it ended, what needs the user, and the next step.
 func summary(repo *gitops.Repo, s *event.State) string {
 	ending := fmt.Sprintf("\n%s %s\n%s\n", tick(s.End.Exit == event.ExitDone), sentence(s.End.Reason), totals(s))
-	return event.Printable(ending + userNotes(s) + "Next: " + nextStep(s, loop.DriftOf(repo, s)) + "\n")
+	return event.Printable(ending + userNotes(s) + "Next: " + nextStep(repo, s) + "\n")
 }
 
 // userNotes are the things about a run that the user should look at, one to a line.
@@ -127,21 +127,29 @@ func sentence(text string) string {
 	return strings.ToUpper(text[:1]) + strings.TrimSuffix(text[1:], ".") + "."
 }
 
-func nextStep(s *event.State, drift loop.Drift) string {
+func nextStep(repo *gitops.Repo, s *event.State) string {
 	red := slices.IndexFunc(s.Checks, func(c event.CheckFinished) bool { return !c.OK() })
 	waiting := tasksWhere(s, waitsForYes)
 	failed := tasksWhere(s, hasFailed)
+	drift := loop.DriftOf(repo, s)
+	// From another branch, a command without the flag may mean another run.
+	which := runFlag(s.Run.Branch)
+	if repo.CurrentBranch() == s.Run.Branch {
+		which = ""
+	}
+	goOn := "`ralph run" + which + "`"
 	switch {
 	case s.End.Exit == event.ExitUnfinished && len(waiting) > 0:
-		return fmt.Sprintf("`ralph status` shows what task %d deletes, and `ralph approve %[1]d` lands it.", waiting[0].Number)
+		return fmt.Sprintf("`ralph status%s` shows what task %d deletes, and `ralph approve %[2]d%[1]s` lands it.", which, waiting[0].Number)
 	case s.End.Exit == event.ExitUnfinished && s.Checkout.Obstacle != "":
-		return "once nothing is in its way, `ralph` brings the branch up to date."
+		return "once nothing is in its way, " + goOn + " brings the branch up to date."
 	case s.End.Exit == event.ExitUnfinished && len(failed) > 0:
-		return fmt.Sprintf("`ralph log %d` shows why it failed, and `ralph retry %[1]d --note TEXT` works on it alone. `ralph` goes on with all that is not done.", failed[0].Number)
+		const advice = "`ralph log %d%s` shows why it failed, and `ralph retry %[1]d --note TEXT%[2]s` works on it alone. %[3]s goes on with all that is not done."
+		return fmt.Sprintf(advice, failed[0].Number, which, goOn)
 	case s.End.Exit == event.ExitUnfinished && red >= 0 && s.Count(event.Done, event.Skipped) == len(s.Tasks):
-		return fmt.Sprintf("`ralph script %s` shows why the check fails. Mend that, and `ralph` checks again.", proc.Quote(s.Checks[red].Name))
+		return fmt.Sprintf("`ralph script %s` shows why the check fails. Mend that, and %s checks again.", proc.Quote(s.Checks[red].Name), goOn)
 	case s.End.Exit != event.ExitDone:
-		return "`ralph` goes on from here, and `ralph rollback` goes back."
+		return goOn + " goes on from here, and `ralph rollback" + which + "` goes back."
 	case s.Published.PullRequest != "":
 		return "review " + s.Published.PullRequest
 	case s.Run.NoCommit:

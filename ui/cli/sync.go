@@ -150,7 +150,7 @@ func concludeSync(ctx context.Context, s *session, before *loop.Found, watch *sy
 		s.display.tell(fmt.Sprintf(text, state.Run.BaseBranch, landed.Short(), runFlag(found.Branch), state.Checkpoint(landed.Prev).Short()))
 	}
 	if state.End != nil {
-		s.display.tell("Next: " + nextStep(state, loop.DriftOf(s.project.repo, state)))
+		s.display.tell("Next: " + nextStep(s.project.repo, state))
 	}
 	if state.Checkout.Obstacle != "" {
 		return exitError(event.ExitUnfinished)

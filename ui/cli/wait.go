@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 	"time"
 
@@ -12,6 +13,7 @@ import (
 	"ralph/loop"
 	"ralph/loop/control"
 	"ralph/loop/event"
+	"ralph/loop/journal"
 )
 
 // endOptions are the command line of a command that returns when a run has ended.
@@ -29,7 +31,7 @@ func newWaitCommand(a *app) *cobra.Command {
 	var o endOptions
 	cmd := &cobra.Command{
 		Use: "wait", Short: "Wait for a run to end, and exit as it does", Args: cobra.NoArgs,
-		Example: "  ralph wait\n  ralph wait --run ralph/search --json",
+		Example: "  ralph wait && ralph merge --yes\n  ralph wait --run ralph/search --json",
 		RunE:    func(cmd *cobra.Command, _ []string) error { return o.wait(cmd.Context(), a) },
 	}
 	o.add(cmd, a)
@@ -76,18 +78,17 @@ func (o endOptions) stop(ctx context.Context, a *app) error {
 	}
 	// A watcher's events end only when the run is closed, even if a screen has it open.
 	err = follow(ctx, &found, control.Subscription{Watches: true}, event.Stop{Now: o.now})
-	if err != nil {
+	if err != nil && !errors.Is(err, control.ErrLost) {
 		return err
 	}
-	// After --now the process keeps its hold until it has gone.
-	for stopped := *found.Holder; ctx.Err() == nil && slices.Contains(loop.Store(a.project.repo).Holders(), stopped); {
-		time.Sleep(20 * time.Millisecond)
-	}
+	awaitGone(ctx, a.project.repo, *found.Holder)
 	found, err = loop.Look(a.project.repo, found.Run)
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
+	case found.Holder != nil:
+		return fmt.Errorf("%w: `kill %d` ends it, and saves the work first", control.ErrLost, found.Holder.PID)
 	}
-	found.State = found.State.AtRest()
 	return o.print(a, &found)
 }
 
@@ -103,7 +104,9 @@ func awaitEnd(ctx context.Context, repo *gitops.Repo, found loop.Found) (loop.Fo
 	// A run that a screen keeps open may be started again before it is looked at.
 	for found.Holder != nil {
 		followErr := follow(ctx, &found, control.Subscription{}, nil)
-		if followErr != nil && !errors.Is(followErr, control.ErrLost) {
+		if errors.Is(followErr, control.ErrLost) {
+			awaitGone(ctx, repo, *found.Holder)
+		} else if followErr != nil {
 			return found, followErr
 		}
 		var err error
@@ -116,6 +119,15 @@ func awaitEnd(ctx context.Context, repo *gitops.Repo, found loop.Found) (loop.Fo
 		}
 	}
 	return found, nil
+}
+
+// awaitGone gives a process that no longer answers a moment to let go of its run.
+func awaitGone(ctx context.Context, repo *gitops.Repo, holder journal.Holder) {
+	ctx, cancel := context.WithTimeout(ctx, 5*time.Second)
+	defer cancel()
+	for ctx.Err() == nil && slices.Contains(loop.Store(repo).Holders(), holder) {
+		time.Sleep(20 * time.Millisecond)
+	}
 }
 
 // follow gives a live run a command, unless that is nil, and returns when the subscription's events end.
@@ -134,6 +146,9 @@ func follow(ctx context.Context, found *loop.Found, wanted control.Subscription,
 	for {
 		select {
 		case _, more := <-client.Events():
+			if client.IsLost() {
+				return control.ErrLost
+			}
 			if !more {
 				return nil
 			}

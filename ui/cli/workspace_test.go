@@ -77,7 +77,7 @@ func TestABranchThatLagsIsSaidOnceAndShownByStatus(t *testing.T) {
 	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One"), "app.txt": "old\n"})
 	output := w.Expect(1, w.runWithBreak("echo agent > app.txt", func() { w.Write(looptest.Files{"app.txt": "mine\n"}) }))
 	looptest.Equal(t, strings.Count(output, "stays behind"), 1)
-	w.Has(output, "`ralph` brings the branch up to date")
+	w.Has(output, "`ralph run` brings the branch up to date")
 	w.Has(w.Ralph(0, "status"), "ralph/plan is 1 task behind the run", "app.txt", "git log -p ralph/plan..")
 	w.Has(w.Ralph(0, "status", "--json"), `"behind":{"reason":`, `"tasks":1`)
 

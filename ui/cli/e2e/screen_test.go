@@ -74,7 +74,7 @@ func TestAPersonSteersAnswersAndRollsBackInTheMiddleOfAnIterationInPlace(t *test
 
 	s.press("2Gr").shows("half").press("y").shows("olled back")
 	w.Await("the rollback", func() bool { return w.Read("old")+w.Read("half") == "old"+looptest.Absent })
-	w.Has(s.press("\x03").closes(130), "`ralph` goes on from here")
+	w.Has(s.press("\x03").closes(130), "`ralph run` goes on from here")
 
 	w.Cast(event.Executor, looptest.Diligent)
 	w.open().shows("very task is done").press("q").closes(0)
