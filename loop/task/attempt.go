@@ -77,6 +77,7 @@ type progressWatch struct {
 	idle        int
 	alike       int
 	lastFailure string
+	wasInRut    bool
 }
 
 // figures are the addresses and times that differ between two runs of the same failing check.
@@ -94,8 +95,11 @@ func (p *progressWatch) whyStuck(result outcome) string {
 		p.alike = 1
 	}
 	p.lastFailure = text
+	// Work that came before a rut is worth one fresh context, since the next attempt would start without it.
+	staysInRut := result.kind == inRut && (p.wasInRut || !result.changedFiles)
+	p.wasInRut = result.kind == inRut
 	switch {
-	case result.kind == gaveUp:
+	case result.kind == gaveUp, staysInRut:
 		return result.text
 	case p.alike >= sameFailures:
 		return fmt.Sprintf("it failed the same way %d times", p.alike)

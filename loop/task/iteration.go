@@ -42,6 +42,7 @@ const (
 	refuted                          // its last claim did not hold
 	gaveUp                           // the agent says that the task cannot be done
 	stoppedByUser                    // the user cut it short, or rejected its work
+	inRut                            // the model was stopped for repeating itself
 )
 
 // iteration is one fresh session at a task.
@@ -219,6 +220,8 @@ func interruptionOf(cause error) interruption {
 		return interruption{text: "The context was full. Read less at a time."}
 	case agent.IsFault(cause, agent.Refused):
 		return interruption{text: text, err: &failure{reason: "the model's provider refused it: " + text, hopeless: true}}
+	case agent.IsFault(cause, agent.Stuck):
+		return interruption{kind: inRut, text: text}
 	case agent.IsSpent(cause):
 		return interruption{text: text}
 	case agent.IsOutage(cause):

@@ -1,0 +1,23 @@
+package loop_test
+
+import (
+	"testing"
+
+	"ralph/loop/event"
+)
+
+func TestARutEndsItsAttemptUnlessTheIterationHadDoneSomeWork(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct{ command, sessions string }{
+		"it changes nothing": {"ls", "One,One"},
+		"it changes a file":  {"echo again >> notes", "One,One,One,One"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			scenario(t, plan("One"), func(w *world) {
+				w.Cast(event.Executor, func(request) reply { return shell(c.command) })
+				w.Has(w.run(1), "Attempt 1 is over: the model kept repeating a call")
+				equal(w, w.Sessions(), c.sessions)
+			})
+		})
+	}
+}
