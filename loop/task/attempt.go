@@ -46,7 +46,11 @@ func (a *attempt) work(ctx context.Context) error {
 		if err != nil || result.kind == landed {
 			return err
 		}
-		if a.splitter.splits(ctx) {
+		isSplit, err := a.splitter.splits(ctx)
+		if err != nil {
+			return err
+		}
+		if isSplit {
 			return errSplit
 		}
 		if reason := progress.whyStuck(result); reason != "" {

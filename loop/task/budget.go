@@ -79,7 +79,7 @@ func (b *budget) checkSpending(ctx context.Context, inPrompt bool) error {
 	b.warnIfNear("", "run's limit on tokens", spent.Tokens, limits.RunTokens)
 	const inCents = 100
 	b.warnIfNear("", "run's limit on credits", int64(spent.Billed*inCents), int64(limits.Credits*inCents))
-	if halt := recorder.Read(b.recorder, func(s *event.State) *event.Halt { return s.SpendingCap(inPrompt) }); halt != nil {
+	if halt := spendingCap(b.recorder, inPrompt); halt != nil {
 		return halt
 	}
 	t := b.recorder.Task(b.task)
@@ -90,6 +90,11 @@ func (b *budget) checkSpending(ctx context.Context, inPrompt bool) error {
 	}
 	more := event.Budget{Tokens: t.Budget.Tokens + b.settings.MaxTokens}
 	return b.offerMore(ctx, "tokens", fmt.Sprintf("%d tokens", limit), "--max-tokens", more)
+}
+
+// spendingCap is event.State.SpendingCap for the run as it is now.
+func spendingCap(rec *recorder.Recorder, inPrompt bool) *event.Halt {
+	return recorder.Read(rec, func(s *event.State) *event.Halt { return s.SpendingCap(inPrompt) })
 }
 
 // offerMore asks the user whether this task, and no other, may go past a limit. Without a yes the task fails.

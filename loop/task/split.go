@@ -2,6 +2,7 @@ package task
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 
@@ -28,11 +29,10 @@ type splitter struct {
 }
 
 func (r *Runner) splitterFor(id string, space Workspace, log *progressLog) *splitter {
-	emit := func(body event.Body) { r.Recorder.Emit(id, body) }
 	root := space.Inspector().Guard().Work.Root
 	return &splitter{
 		task:     id,
-		planner:  planner.Planner{Agent: r.Agent, Root: root, Settings: r.Settings, Emit: emit},
+		planner:  planner.Planner{Agent: r.Agent, Root: root, Settings: r.Settings},
 		yes:      r.Yes,
 		user:     r.User,
 		log:      log,
@@ -50,18 +50,19 @@ func (s *splitter) isDue(t event.Task) bool {
 	return !wasSplit && s.recorder.FirstTime("split "+s.task)
 }
 
-// splits reports whether the task has been split just now.
-func (s *splitter) splits(ctx context.Context) bool {
+// splits reports whether the task has been split just now. The error is a limit of the run's.
+func (s *splitter) splits(ctx context.Context) (bool, error) {
 	t := s.recorder.Task(s.task)
 	if !s.isDue(t) {
-		return false
+		return false, nil
 	}
-	s.recorder.Notice(s.task, "Three reviews have failed, so the planner is asked to split the task.")
-	title, body := s.plans.Current().Wording(t)
-	draft, err := s.planner.Draft(ctx, planner.Brief{Goal: title + "\n\n" + body, Lessons: s.log.failedReviews})
+	draft, err := s.draft(ctx, t)
+	if _, isCapped := errors.AsType[*event.Halt](err); isCapped {
+		return false, err
+	}
 	if err != nil {
 		s.recorder.Warn(s.task, "The task stays whole: "+err.Error())
-		return false
+		return false, nil
 	}
 	var steps []event.TaskSpec
 	var titles []string
@@ -70,10 +71,29 @@ func (s *splitter) splits(ctx context.Context) bool {
 		titles = append(titles, fmt.Sprintf("%d. %s", i+1, story.Title))
 	}
 	if !s.yes && !s.user.Confirm(ctx, s.task, "Split this task into smaller steps?", strings.Join(titles, "\n")) {
-		return false
+		return false, nil
 	}
 	s.recorder.Emit(s.task, event.TaskSplit{Steps: steps})
-	return true
+	return true, nil
+}
+
+// draft asks the planner for the steps, within the run's limits on spending.
+func (s *splitter) draft(ctx context.Context, t event.Task) (plan.Draft, error) {
+	if halt := spendingCap(s.recorder, false); halt != nil {
+		return plan.Draft{}, halt
+	}
+	s.recorder.Notice(s.task, "Three reviews have failed, so the planner is asked to split the task.")
+	ctx, stop := context.WithCancelCause(ctx)
+	defer stop(nil)
+	capped := s.planner
+	capped.Emit = func(body event.Body) {
+		s.recorder.Emit(s.task, body)
+		if halt := spendingCap(s.recorder, true); halt != nil {
+			stop(halt)
+		}
+	}
+	title, body := s.plans.Current().Wording(t)
+	return capped.Draft(ctx, planner.Brief{Goal: title + "\n\n" + body, Lessons: s.log.failedReviews})
 }
 
 func stepOf(task string, number int, story plan.Story) event.TaskSpec {

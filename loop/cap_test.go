@@ -1,0 +1,22 @@
+package loop_test
+
+import (
+	"testing"
+
+	"ralph/loop/event"
+	"ralph/loop/rehearsal"
+)
+
+func TestThePlannerThatSplitsATaskStopsAtTheCap(t *testing.T) {
+	scenario(t, plan("Big"), func(w *world) {
+		w.Account = &rehearsal.Account{}
+		w.Agent(shell("echo more >> big"), finish("Done."))
+		w.Cast(event.Reviewer, func(request) reply { return judge(false, "It lacks the second half.") })
+		w.Cast(event.Planner, func(r request) reply {
+			return r.Play(forOneCredit(shell("ls a")), forOneCredit(shell("ls b")), forOneCredit(shell("ls c")), forOneCredit(shell("ls d")))
+		})
+		said := w.run(3, "--yes", "--max-credits", "2")
+		w.Lacks(said, "stays whole")
+		equal(w, w.state().Tokens.Cost, 2)
+	})
+}
