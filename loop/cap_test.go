@@ -20,3 +20,11 @@ func TestThePlannerThatSplitsATaskStopsAtTheCap(t *testing.T) {
 		equal(w, w.state().Tokens.Cost, 2)
 	})
 }
+
+func TestNoReviewIsPaidForOnceTheCapIsReached(t *testing.T) {
+	scenario(t, plan("One"), func(w *world) {
+		w.Account = &rehearsal.Account{ByRequest: true}
+		w.Has(w.run(3, "--max-credits", "1"), "its limit of 1 premium request")
+		equal(w, w.state().Tokens.Requests, 1)
+	})
+}

@@ -90,6 +90,9 @@ func (r *Reviewer) taskSpec(dir string, diff diffReader) agent.Spec {
 
 // review adds the reviewer's answer to the verdict of the checks. No answer is not a pass.
 func (r *Reviewer) review(ctx context.Context, claim Claim, verdict Verdict) (Verdict, error) {
+	if halt := recorder.Read(r.Recorder, r.capBeforeReview); halt != nil {
+		return verdict, halt
+	}
 	r.Recorder.SetPhase(claim.Task, event.PhaseReviewing)
 	rules := claim.Site.Guard()
 	diff := diffReader{repo: rules.Work.Repo, from: rules.Base, to: claim.Work.Tree, secrets: r.Secrets}
@@ -123,6 +126,12 @@ func (r *Reviewer) review(ctx context.Context, claim Claim, verdict Verdict) (Ve
 		verdict.Final = true
 	}
 	return verdict, nil
+}
+
+// capBeforeReview keeps a review from being paid for and then cut off. One by a model of its own may be free, and is let try.
+func (r *Reviewer) capBeforeReview(s *event.State) *event.Halt {
+	mayBeFree := r.Settings.ReviewModel != "" && r.Settings.ReviewModel != s.Run.Model
+	return s.SpendingCap(mayBeFree)
 }
 
 func (r *Reviewer) prompt(ctx context.Context, claim Claim, diff diffReader, known evidence) (string, error) {
