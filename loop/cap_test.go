@@ -1,6 +1,7 @@
 package loop_test
 
 import (
+	"fmt"
 	"testing"
 
 	"ralph/loop/event"
@@ -26,5 +27,15 @@ func TestNoReviewIsPaidForOnceTheCapIsReached(t *testing.T) {
 		w.Account = &rehearsal.Account{ByRequest: true}
 		w.Has(w.run(3, "--max-credits", "1"), "its limit of 1 premium request")
 		equal(w, w.state().Tokens.Requests, 1)
+	})
+}
+
+func TestOnAPlanThatBillsPromptsUnchangedWorkIsNotReviewedAgainAndAgain(t *testing.T) {
+	scenario(t, plan("One"), func(w *world) {
+		w.Account = &rehearsal.Account{ByRequest: true}
+		w.Cast(event.Executor, func(r request) reply { return shell("touch one").And(finish(fmt.Sprint("Done, I say ", r.Turn))) })
+		w.Cast(event.Reviewer, func(request) reply { return judge(false, "It is empty.") })
+		w.run(1, "-n", "1")
+		equal(w, len(w.Requests(event.Reviewer)), 2)
 	})
 }

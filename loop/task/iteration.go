@@ -99,6 +99,7 @@ func (it iteration) converse(ctx context.Context, talk conversation, emit func(e
 	var result outcome
 	text := talk.prompt
 	var prod prodder
+	var failedReview string // the tree that the reviewer has last refused
 	for claims := 1; ; {
 		claim, err := talk.executor.Work(ctx, text)
 		if err != nil {
@@ -124,8 +125,13 @@ func (it iteration) converse(ctx context.Context, talk conversation, emit func(e
 		it.sessions.prepareNext()
 		ruling, err := it.judge.settle(ctx, claim, work, emit)
 		result = outcome{kind: ruling.kind, text: it.secrets.CleanCode(ruling.objection), checks: ruling.checks}
-		if err != nil || !it.goesOn(ruling, claims) {
+		// Each review is billed, and an agent that has not touched the work since the last one has nothing more to try.
+		failsAgain := ruling.byReviewer && work.Tree == failedReview
+		if err != nil || failsAgain || !it.goesOn(ruling, claims) {
 			return result, err
+		}
+		if ruling.byReviewer {
+			failedReview = work.Tree
 		}
 		it.recorder.SetPhase(it.task, event.PhaseWorking)
 		text = prod.reply(claim, result.text, ruling.advisory)
