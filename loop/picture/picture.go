@@ -10,6 +10,7 @@ import (
 	"net/http"
 	"slices"
 	"strconv"
+	"sync"
 
 	"ralph/loop/agent"
 	"ralph/loop/event"
@@ -36,6 +37,34 @@ type Finder struct {
 	Recorder *recorder.Recorder
 	// Attachments is called only in a run on issues.
 	Attachments func() (*github.Attachments, error)
+
+	// inPlace has the images of the task whose agent works in the checkout, where it can change the user's own copy.
+	inPlace firstSight
+}
+
+// firstSight keeps one task's images as they were when they were first read.
+type firstSight struct {
+	mu     sync.Mutex
+	task   string
+	images map[string]agent.Image
+}
+
+// recall returns the image at an address of a task's, and calls read only if it has none yet.
+func (f *firstSight) recall(task, address string, read func() (agent.Image, error)) (agent.Image, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.task != task {
+		f.task = task
+		f.images = map[string]agent.Image{}
+	}
+	if image, isKept := f.images[address]; isKept {
+		return image, nil
+	}
+	image, err := read()
+	if err == nil {
+		f.images[address] = image
+	}
+	return image, err
 }
 
 // Of returns the images of a task that is worked on in that folder.
@@ -43,6 +72,9 @@ func (f *Finder) Of(t event.Task, workspace string) agent.Images {
 	current := f.Plans.Current()
 	title, body := current.Wording(t)
 	images := &taskImages{task: t.ID, addresses: plan.ImagesIn(title + "\n\n" + body), recorder: f.Recorder}
+	if workspace == f.Checkout {
+		images.kept = &f.inPlace
+	}
 	if current.Content.Format == plan.GitHub {
 		images.source = issueUploads{issue: current.Entry(t).ID, attachments: f.Attachments}
 	} else {
@@ -80,6 +112,8 @@ type taskImages struct {
 	addresses []string
 	source    source
 	recorder  *recorder.Recorder
+	// kept is nil if the images are read anew for each session.
+	kept *firstSight
 }
 
 // Load implements agent.Images.
@@ -90,7 +124,7 @@ func (t *taskImages) Load(ctx context.Context) []agent.Image {
 			t.NotSent(t.addresses[i:], fmt.Sprintf("a task gets at most %d images", maxImages))
 			break
 		}
-		image, err := t.read(ctx, address)
+		image, err := t.get(ctx, address)
 		if ctx.Err() != nil {
 			return nil
 		}
@@ -101,6 +135,13 @@ func (t *taskImages) Load(ctx context.Context) []agent.Image {
 		images = append(images, image)
 	}
 	return images
+}
+
+func (t *taskImages) get(ctx context.Context, address string) (agent.Image, error) {
+	if t.kept == nil {
+		return t.read(ctx, address)
+	}
+	return t.kept.recall(t.task, address, func() (agent.Image, error) { return t.read(ctx, address) })
 }
 
 func (t *taskImages) read(ctx context.Context, address string) (agent.Image, error) {
