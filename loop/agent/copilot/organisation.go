@@ -65,12 +65,7 @@ func (o organisation) wantsApproval(request sdk.PermissionRequest, dir string) b
 	case *rpc.PermissionRequestShell:
 		return !o.letsRun(r)
 	case *rpc.PermissionRequestWrite:
-		for _, action := range actions(r) {
-			if !o.letsEdit(action.Path, dir) {
-				return true
-			}
-		}
-		return false
+		return slices.ContainsFunc(editedFiles(r, dir), func(file string) bool { return !o.letsEdit(file, dir) })
 	}
 	return true
 }
@@ -99,12 +94,48 @@ func (o organisation) letsRun(request *rpc.PermissionRequestShell) bool {
 }
 
 func (o organisation) letsEdit(file, dir string) bool {
-	if !filepath.IsAbs(file) {
-		file = filepath.Join(dir, file)
-	}
 	matches := func(pattern string) bool { return matchesFile(file, pattern, dir) }
-	matchesAtAnyDepth := func(pattern string) bool { return matches(pattern) || matches("**/"+pattern) }
-	return !o.asks(editFamilies, matchesAtAnyDepth) && o.allows(editFamilies, matches)
+	return !o.asks(editFamilies, matchingAtAnyDepth(file, dir)) && o.allows(editFamilies, matches)
+}
+
+// deniedMove names a file that a request would move and that the policy denies edits to, or returns "".
+// The runtime holds only the new name against the denials.
+func (o organisation) deniedMove(request sdk.PermissionRequest, dir string) string {
+	for _, action := range actions(request) {
+		if action.MovedFrom == "" {
+			continue
+		}
+		matches := matchingAtAnyDepth(inFolder(dir, action.MovedFrom), dir)
+		if slices.ContainsFunc(o.sources, func(source permissionRules) bool { return anyMatches(source.Deny, editFamilies, matches) }) {
+			return relativeTo(dir, action.MovedFrom)
+		}
+	}
+	return ""
+}
+
+// editedFiles are the full names of the files that a request changes. One that it renames is there under both.
+func editedFiles(request *rpc.PermissionRequestWrite, dir string) []string {
+	var files []string
+	for _, action := range writeActions(request) {
+		files = append(files, inFolder(dir, action.Path))
+		if action.MovedFrom != "" {
+			files = append(files, inFolder(dir, action.MovedFrom))
+		}
+	}
+	return files
+}
+
+func inFolder(dir, file string) string {
+	if filepath.IsAbs(file) {
+		return file
+	}
+	return filepath.Join(dir, file)
+}
+
+func matchingAtAnyDepth(file, dir string) func(pattern string) bool {
+	return func(pattern string) bool {
+		return matchesFile(file, pattern, dir) || matchesFile(file, "**/"+pattern, dir)
+	}
 }
 
 func (o organisation) asks(families []string, matches func(pattern string) bool) bool {

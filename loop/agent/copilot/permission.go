@@ -39,11 +39,14 @@ func (s *session) refusal(ctx context.Context, request sdk.PermissionRequest) st
 	if refusal := s.guardsRefusal(ctx, request); refusal != "" {
 		return refusal
 	}
+	if file := s.organisation().deniedMove(request, s.spec.Dir); file != "" {
+		return "Your organisation's policy denies edits to " + file + ", so it cannot be moved."
+	}
 	reason := s.reasonToAsk(request)
 	if reason == "" {
 		return ""
 	}
-	approval := agent.Approval{Call: firstWords(describeCall(request), summaryLength), Reason: reason}
+	approval := agent.Approval{Call: firstWords(describeCall(request, s.spec.Dir), summaryLength), Reason: reason}
 	if s.spec.Role != event.Executor {
 		return approval.Refusal()
 	}
@@ -81,11 +84,13 @@ func (s *session) reasonToAsk(request sdk.PermissionRequest) string {
 	if leavesSandbox(request) {
 		return "It would run outside the sandbox."
 	}
-	if s.runtime.setup.Load().found.organisation.wantsApproval(request, s.spec.Dir) {
+	if s.organisation().wantsApproval(request, s.spec.Dir) {
 		return "Your organisation's policy asks for that."
 	}
 	return ""
 }
+
+func (s *session) organisation() organisation { return s.runtime.setup.Load().found.organisation }
 
 func leavesSandbox(request sdk.PermissionRequest) bool {
 	// Each kind of request has a type of its own, and several have this member.
@@ -95,14 +100,14 @@ func leavesSandbox(request sdk.PermissionRequest) bool {
 }
 
 // describeCall says what a request is about, for the person who is asked.
-func describeCall(request sdk.PermissionRequest) string {
+func describeCall(request sdk.PermissionRequest, dir string) string {
 	switch r := request.(type) {
 	case *rpc.PermissionRequestShell:
 		return r.FullCommandText
 	case *rpc.PermissionRequestWrite:
-		return "write " + r.FileName
+		return describeWrite(r, dir)
 	case *rpc.PermissionRequestRead:
-		return "read " + r.Path
+		return "read " + relativeTo(dir, r.Path)
 	case *rpc.PermissionRequestURL:
 		return "fetch " + r.URL
 	case *rpc.PermissionRequestMCP:
@@ -113,4 +118,17 @@ func describeCall(request sdk.PermissionRequest) string {
 		return cmp.Or(shell.Command, r.ToolName+" "+string(encode(r.ToolArgs)))
 	}
 	return string(encode(request))
+}
+
+// describeWrite names a rename or a deletion as what it is, since a yes to it allows more than a write.
+func describeWrite(request *rpc.PermissionRequestWrite, dir string) string {
+	for _, action := range writeActions(request) {
+		switch {
+		case action.MovedFrom != "":
+			return "move " + relativeTo(dir, action.MovedFrom) + " to " + relativeTo(dir, action.Path)
+		case action.Delete:
+			return "delete " + relativeTo(dir, action.Path)
+		}
+	}
+	return "write " + relativeTo(dir, request.FileName)
 }

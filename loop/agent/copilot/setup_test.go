@@ -2,6 +2,7 @@ package copilot
 
 import (
 	"encoding/json"
+	"fmt"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -81,10 +82,30 @@ func TestAPersonApprovesWhatTheOrganisationAsksAboutOrDoesNotAllow(t *testing.T)
 		&rpc.PermissionRequestRead{ManagedApprovalRequired: new(true)}: true,
 	} {
 		if got := policy.wantsApproval(request, dir); got != want {
-			t.Errorf("%s needs approval: %v, want %v", describeCall(request), got, want)
+			t.Errorf("%s needs approval: %v, want %v", describeCall(request, dir), got, want)
 		}
 		if (organisation{}).wantsApproval(request, dir) {
-			t.Errorf("%s needs approval where there is no policy", describeCall(request))
+			t.Errorf("%s needs approval where there is no policy", describeCall(request, dir))
+		}
+	}
+}
+
+func TestAPolicyHoldsForTheOldNameOfAFileThatIsMoved(t *testing.T) {
+	dir := t.TempDir()
+	policy := organisation{sources: []permissionRules{{Allow: []rule{"Edit"}, Ask: []rule{"Edit(asked/**)"}, Deny: []rule{"Edit(denied/**)"}}}}
+	for from, want := range map[string]struct{ asks, denies bool }{"free/a": {}, "asked/a": {asks: true}, "denied/a": {denies: true}} {
+		request := &rpc.PermissionRequestWrite{ManagedApprovalRequired: new(true), FileName: filepath.Join(dir, "b")}
+		edits := fmt.Appendf(nil, `[{"before": {"path": %q}, "after": {"path": %q}}]`, filepath.Join(dir, from), request.FileName)
+		if err := json.Unmarshal(edits, &request.FileEdits); err != nil {
+			t.Fatal(err)
+		}
+		asks := policy.wantsApproval(request, dir)
+		denies := policy.deniedMove(request, dir) != ""
+		if asks != want.asks || denies != want.denies {
+			t.Errorf("moving %s is asked about: %v, and denied: %v; want %+v", from, asks, denies, want)
+		}
+		if got := describeCall(request, dir); got != "move "+filepath.FromSlash(from)+" to b" {
+			t.Errorf("moving %s is put to the user as %q", from, got)
 		}
 	}
 }
