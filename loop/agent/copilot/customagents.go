@@ -74,11 +74,24 @@ func commandsOfAgent(info rpc.AgentInfo) []string {
 }
 
 // countsForDelegator reports whether an event of a custom agent's counts as one of the session that has handed it the work.
-// Its tokens and its calls do. Its words and its turns do not, since its answer comes back as the result of a tool.
+// Its start, its end, its tokens and its calls do. Its words and its turns do not, since its answer comes back as the result of a tool.
 func countsForDelegator(data sdk.SessionEventData) bool {
 	switch data.(type) {
-	case *sdk.AssistantUsageData, *sdk.AssistantStreamingDeltaData, *sdk.ToolExecutionStartData, *outputSoFar, *sdk.ToolExecutionCompleteData:
+	case *sdk.AssistantUsageData, *sdk.AssistantStreamingDeltaData, *sdk.ToolExecutionStartData, *outputSoFar, *sdk.ToolExecutionCompleteData,
+		*sdk.SubagentStartedData, *sdk.SubagentCompletedData, *sdk.SubagentFailedData:
 		return true
 	}
 	return false
+}
+
+// trackDelegation keeps count of the custom agents at work.
+func (t *turn) trackDelegation(data sdk.SessionEventData) {
+	switch d := data.(type) {
+	case *sdk.SubagentStartedData:
+		t.delegated[d.ToolCallID] = true
+	case *sdk.SubagentCompletedData:
+		delete(t.delegated, d.ToolCallID)
+	case *sdk.SubagentFailedData:
+		delete(t.delegated, d.ToolCallID)
+	}
 }

@@ -25,7 +25,8 @@ func (s *session) onEvent(e sdk.SessionEvent) {
 	case *sdk.AssistantMessageDeltaData, *sdk.AssistantReasoningDeltaData, *sdk.AssistantMessageData, *sdk.AssistantUsageData,
 		*sdk.AssistantStreamingDeltaData, *sdk.AssistantTurnStartData, *sdk.AssistantIdleData, *sdk.ModelCallFailureData,
 		*sdk.ToolExecutionStartData, *outputSoFar, *sdk.ToolExecutionCompleteData,
-		*sdk.SessionUsageInfoData, *sdk.SessionErrorData, *sdk.SessionIdleData, *sdk.SessionCompactionStartData:
+		*sdk.SessionUsageInfoData, *sdk.SessionErrorData, *sdk.SessionIdleData, *sdk.SessionCompactionStartData,
+		*sdk.SubagentStartedData, *sdk.SubagentCompletedData, *sdk.SubagentFailedData:
 		s.post(report{e.Data})
 	}
 }
@@ -61,6 +62,8 @@ func (s *session) translate(data sdk.SessionEventData) {
 		emit(event.ToolOutput{Call: d.ToolCallID, Output: lastLines(d.PartialOutput, liveOutput)})
 	case *sdk.ToolExecutionCompleteData:
 		s.toolEnded(d)
+	case *sdk.SubagentStartedData, *sdk.SubagentCompletedData, *sdk.SubagentFailedData:
+		t.trackDelegation(d)
 	case *sdk.SessionErrorData:
 		t.fault = s.runtime.classify(d, t.failure)
 	case *sdk.SessionCompactionStartData:

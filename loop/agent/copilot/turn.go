@@ -11,6 +11,7 @@ import (
 type turn struct {
 	running   map[string]runningTool // the runtime's own tools at work, by call
 	announced map[string]bool        // the calls of Ralph's tools that the runtime has reported
+	delegated map[string]bool        // the custom agents at work, by the call that started each
 	calls     []toolCall             // the calls of Ralph's tools that are not yet handed on
 	requests  []permissionRequest    // those that are not yet answered
 	said      string
@@ -31,7 +32,7 @@ type runningTool struct {
 }
 
 func newTurn() *turn {
-	return &turn{running: map[string]runningTool{}, announced: map[string]bool{}}
+	return &turn{running: map[string]runningTool{}, announced: map[string]bool{}, delegated: map[string]bool{}}
 }
 
 const (
@@ -75,8 +76,9 @@ func (s *session) follow(ctx context.Context) (agent.Reply, error) {
 
 // callIsDue reports whether the next call of one of Ralph's tools can be handed on. The runtime runs
 // the calls of one reply side by side, and a claim that is made beside an edit must see that edit.
+// A custom agent in the background is waited for too: while Ralph is busy with the call, nothing would count or cap what it spends.
 func (t *turn) callIsDue() bool {
-	return len(t.calls) > 0 && len(t.running) == 0 && t.announced[t.calls[0].id]
+	return len(t.calls) > 0 && len(t.running) == 0 && len(t.delegated) == 0 && t.announced[t.calls[0].id]
 }
 
 func (s *session) handle(ctx context.Context, item inboxItem) {
