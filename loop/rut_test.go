@@ -1,6 +1,7 @@
 package loop_test
 
 import (
+	"slices"
 	"testing"
 
 	"ralph/loop/event"
@@ -20,4 +21,12 @@ func TestARutEndsItsAttemptUnlessTheIterationHadDoneSomeWork(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestAModelThatRepeatsSeveralCallsAtOnceIsInARut(t *testing.T) {
+	scenario(t, plan("One"), func(w *world) {
+		w.Agent(slices.Repeat([]reply{shell("ls").And(shell("pwd")).And(shell("true"))}, 12)...)
+		w.Has(w.run(1, "-n", "1"), "kept repeating a call")
+		equal(w, len(w.Requests(event.Executor)) <= 10, true)
+	})
 }

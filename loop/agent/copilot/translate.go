@@ -89,8 +89,18 @@ func (s *session) toolStarted(d *sdk.ToolExecutionStartData) {
 	patch := readPatch(patchText, s.spec.Dir)
 	subject := cmp.Or(patch.summary(), args.Command, args.Pattern, relativeTo(s.spec.Dir, args.Path), args.URL, string(raw))
 	summary := strings.Join(strings.Fields(subject), " ")
-	s.turn.running[d.ToolCallID] = runningTool{since: time.Now(), call: d.ToolName + string(raw), patch: patch}
+	s.turn.running[d.ToolCallID] = runningTool{since: time.Now(), call: d.ToolName + withoutDescription(raw), patch: patch}
 	s.spec.Emit(event.ToolStarted{Role: s.spec.Role, Call: d.ToolCallID, Tool: d.ToolName, Summary: firstWords(summary, summaryLength)})
+}
+
+// withoutDescription leaves out of a call's arguments the words about it, which a model varies even as it repeats the call.
+func withoutDescription(arguments json.RawMessage) string {
+	var members map[string]json.RawMessage
+	if err := json.Unmarshal(arguments, &members); err != nil {
+		return string(arguments)
+	}
+	delete(members, "description")
+	return string(encode(members))
 }
 
 var (

@@ -39,3 +39,17 @@ func TestAClaimWaitsForACustomAgentInTheBackground(t *testing.T) {
 		}
 	}
 }
+
+func TestACallIsTheSameWhateverItsDescription(t *testing.T) {
+	calls := map[string]bool{}
+	s := detachedSession(agent.Spec{Acted: func(call string) { calls[call] = true }})
+	for _, arguments := range []map[string]string{
+		{"command": "ls", "description": "List"}, {"command": "ls", "description": "List again"}, {"command": "pwd", "description": "List"},
+	} {
+		hear(t, s, sdk.SessionEvent{Data: &sdk.ToolExecutionStartData{ToolCallID: "call", ToolName: "bash", Arguments: arguments}})
+		hear(t, s, sdk.SessionEvent{Data: &sdk.ToolExecutionCompleteData{ToolCallID: "call", Success: true}})
+	}
+	if len(calls) != 2 {
+		t.Errorf("got %v, want two different calls", calls)
+	}
+}
