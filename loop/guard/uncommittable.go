@@ -2,6 +2,8 @@ package guard
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"ralph/gitops"
@@ -70,9 +72,22 @@ func (g *Guard) whyNotOnBranch(change gitops.Change, tree string) (string, error
 		}
 		return "", nil
 	}
+	if g.linksByFullPath(change.Path) {
+		return change.Path + " is a link that has this folder's full path in it, so no clone could follow it. Make it a relative link.", nil
+	}
 	gains, err := g.Work.GainsSecret(g.Base, tree, change)
 	if err != nil || !gains {
 		return "", err
 	}
 	return change.Path + " now holds a secret, which no commit may. Take it out, and have the code read it from the environment.", nil
+}
+
+// linksByFullPath reports whether a file is a link into the work tree that holds only as long as that stays where it is.
+func (g *Guard) linksByFullPath(path string) bool {
+	target, err := os.Readlink(filepath.Join(g.Work.Root, path))
+	if err != nil || !filepath.IsAbs(target) {
+		return false
+	}
+	inside, err := filepath.Rel(g.Work.Root, target)
+	return err == nil && filepath.IsLocal(inside)
 }
