@@ -56,7 +56,13 @@ func (w *WorkTree) exclusion(head, name string) (Exclusion, bool) {
 		return Exclusion{Path: folder, Why: Installed}, true
 	}
 	info, err := os.Lstat(w.Abs(name))
-	if err != nil || !info.Mode().IsRegular() {
+	if err != nil || info.IsDir() {
+		return Exclusion{}, false
+	}
+	if w.namesSecret(head, name) {
+		return Exclusion{Path: name, Why: HoldsSecret}, true
+	}
+	if !info.Mode().IsRegular() {
 		return Exclusion{}, false
 	}
 	if info.Size() > largeFile {
@@ -64,6 +70,15 @@ func (w *WorkTree) exclusion(head, name string) (Exclusion, bool) {
 	}
 	data, _ := os.ReadFile(w.Abs(name)) // Git reports an unreadable file when it stages it.
 	return Exclusion{Path: name, Why: HoldsSecret}, w.holdsSecret(name, string(data))
+}
+
+// namesSecret reports whether a secret is in a new file's path, or in its target if it is a link. A folder that is committed already gives nothing away.
+func (w *WorkTree) namesSecret(head, name string) bool {
+	target, _ := os.Readlink(w.Abs(name)) // Only a link has one.
+	if w.IsSecret(path.Base(name) + "\n" + target) {
+		return true
+	}
+	return w.IsSecret(path.Dir(name)) && !w.Has(head, path.Dir(name))
 }
 
 // installedFolder is the folder of a package manager or a build that a file lies in, or "".

@@ -14,3 +14,14 @@ func TestALinkThatNoCloneCouldFollowIsSentBack(t *testing.T) {
 		equal(w, w.Git("show", "HEAD:link"), "a")
 	})
 }
+
+func TestASecretInAFilesNameOrALinksTargetStaysOutOfCommits(t *testing.T) {
+	scenario(t, files{"PLAN.md": checklist("One"), ".gitignore": ".env\n"}, func(w *world) {
+		const secret = "k7Qw9zXp2Lm4Vb8N"
+		w.Write(files{".env": "API_KEY=" + secret + "\n"})
+		w.Agent(shell("touch one cache-"+secret+"; ln -s "+secret+" link"), finish("Done."))
+		said := w.run(0)
+		w.Lacks(said+w.Git("log", "--all", "--patch"), secret)
+		w.Has(w.Git("ls-files"), "one")
+	})
+}
