@@ -15,7 +15,7 @@ import (
 // Bench is a work tree that checks run in.
 type Bench interface {
 	Files() *gitops.WorkTree
-	// HideStrays takes out of the work tree what a fresh clone of a snapshot would lack, and returns the paths.
+	// HideStrays takes out of the work tree what a fresh clone of a snapshot would lack, and names that for people.
 	HideStrays(ctx context.Context, now gitops.Snapshot) ([]string, error)
 	// PutBack undoes HideStrays, also after an error.
 	PutBack() error

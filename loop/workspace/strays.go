@@ -38,11 +38,40 @@ func (l *lease) HideStrays(ctx context.Context, now gitops.Snapshot) ([]string, 
 	if err := l.slot.closet().hide(fullNames(l.Files(), hidden)); err != nil {
 		return nil, err
 	}
+	converted, err := l.convertLineEndings(now.Tree)
+	if err != nil {
+		return nil, err
+	}
+	hidden = append(hidden, converted...)
 	if len(strays.Changed) == 0 {
 		return hidden, nil
 	}
 	if err := equip.CopyAgain(ctx, options, strays.Changed); err != nil {
 		return nil, causeOr(ctx, err)
+	}
+	return hidden, nil
+}
+
+// convertLineEndings gives the run's files the line endings that a clone would have, until PutBack. It says what it has hidden.
+func (l *lease) convertLineEndings(tree string) (hidden []string, err error) {
+	files := l.Files()
+	fresh, err := gitops.CheckedOutOtherwise(files.Repo, l.pool.recorder.Run().Base, tree)
+	if err != nil {
+		return nil, err
+	}
+	for _, path := range slices.Sorted(maps.Keys(fresh)) {
+		name := files.Abs(path)
+		info, err := os.Stat(name)
+		if err != nil {
+			return nil, err
+		}
+		if err := l.slot.closet().hide([]string{name}); err != nil {
+			return nil, err
+		}
+		if err := os.WriteFile(name, fresh[path], info.Mode()); err != nil {
+			return nil, err
+		}
+		hidden = append(hidden, "line endings in "+path+" (git converts them)")
 	}
 	return hidden, nil
 }
