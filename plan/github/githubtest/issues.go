@@ -16,7 +16,7 @@ func (s *Server) getLabel(c call) reply {
 }
 
 func (s *Server) permission(c call) reply {
-	if s.has(HiddenPermissions) {
+	if slices.Contains(s.quirks, HiddenPermissions) {
 		return problem(http.StatusForbidden, "Must have push access to view collaborator permission.")
 	}
 	login := c.PathValue("username")
@@ -84,7 +84,7 @@ func (s *Server) setState(c call, is *Issue) reply {
 }
 
 func (s *Server) blockers(c call, is *Issue) reply {
-	if s.has(NoDependencies) {
+	if slices.Contains(s.quirks, NoDependencies) {
 		return notFound
 	}
 	return page(s, c, is.BlockedBy, func(n int) object { return s.issueJSON(s.issues[n-1]) })

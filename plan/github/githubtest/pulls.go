@@ -40,7 +40,7 @@ func (s *Server) openPull(c call) reply {
 		return refuse(resource, fmt.Sprintf("No commits between %s and %s", pull.Base, pull.Head))
 	case slices.ContainsFunc(s.issues, func(is *Issue) bool { return !is.Closed && is.headLabel() == pull.headLabel() }):
 		return refuse(resource, "A pull request already exists for "+pull.headLabel()+".")
-	case pull.Draft && s.has(NoDrafts):
+	case pull.Draft && slices.Contains(s.quirks, NoDrafts):
 		return refuse(resource, noDrafts)
 	case c.isTooLong():
 		return tooLong
@@ -72,7 +72,7 @@ func (s *Server) graphQL(c call) reply {
 		return ok(object{"data": object{"node": object{"lastEditedAt": nil, "editor": nil}}})
 	case asks("lastEditedAt"):
 		return ok(object{"data": object{"node": object{"lastEditedAt": is.edited, "editor": object{"login": is.editor}}}})
-	case asks("convertPullRequestToDraft") && s.has(NoDrafts):
+	case asks("convertPullRequestToDraft") && slices.Contains(s.quirks, NoDrafts):
 		return failure(noDrafts)
 	case asks("convertPullRequestToDraft"), asks("markPullRequestReadyForReview"):
 		is.Draft = asks("convertPullRequestToDraft")

@@ -161,8 +161,6 @@ func (s *Server) lock() (unlock func()) {
 	return s.mu.Unlock
 }
 
-func (s *Server) has(q Quirk) bool { return slices.Contains(s.quirks, q) }
-
 // tick is a clock that moves a second whenever it is read, so that all changes have an order.
 func (s *Server) tick() time.Time {
 	s.ticks++
@@ -236,7 +234,7 @@ func (s *Server) answer(r *http.Request, body []byte, handle handler) reply {
 		return notFound
 	}
 	out := handle(c)
-	s.addRendered(r, out)
+	addRendered(r, out, s.URL)
 	for _, check := range s.checks {
 		r.Body = io.NopCloser(bytes.NewReader(body))
 		if err := check(r, out); err != nil {

@@ -35,7 +35,7 @@ func (s *Server) serveUpload(w http.ResponseWriter, r *http.Request) {
 var uploadAddress = regexp.MustCompile(`/user-attachments/assets/([\w-]+)`)
 
 // addRendered gives an issue or comments their body_html, if the request asks for that. It holds only their uploads.
-func (s *Server) addRendered(r *http.Request, out reply) {
+func addRendered(r *http.Request, out reply, site string) {
 	if !strings.Contains(r.Header.Get("Accept"), "full+json") {
 		return
 	}
@@ -47,7 +47,7 @@ func (s *Server) addRendered(r *http.Request, out reply) {
 		markdown, _ := o["body"].(string)
 		page := ""
 		for _, upload := range uploadAddress.FindAllStringSubmatch(markdown, -1) {
-			page += fmt.Sprintf(`<img src="%s/storage/user/1/files/%s?v=1&amp;jwt=%s">`, s.URL, upload[1], signature)
+			page += fmt.Sprintf(`<img src="%s/storage/user/1/files/%s?v=1&amp;jwt=%s">`, site, upload[1], signature)
 		}
 		if page != "" {
 			o["body_html"] = page
