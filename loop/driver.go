@@ -33,13 +33,21 @@ type driver struct {
 	closed    bool
 	// asking is the request that is being carried out, or nil.
 	asking *request
+	// unsettled are the requests that were taken, and that the run's state does not show yet.
+	unsettled []*request
 }
 
-// request is a command whose sender waits to hear whether it is obeyed.
+// request is a command whose sender waits to hear whether it is obeyed. One without a command only waits for the earlier ones.
 type request struct {
 	schedule.Command
 	refusal  error
 	answered chan struct{}
+	// settled then gets nil once the run's state shows the command, or the error of a job that it has needed.
+	settled chan error
+}
+
+func newRequest(command event.Command) *request {
+	return &request{Command: schedule.Command{Command: command}, answered: make(chan struct{}), settled: make(chan error, 1)}
 }
 
 type runningTask struct {
@@ -56,8 +64,7 @@ func (d *driver) send(command event.Command) { d.inputs.Post(schedule.Command{Co
 // ErrStopped says that a run takes no commands any more.
 var ErrStopped = errors.New("the run has just stopped: `ralph status` shows how")
 
-func (d *driver) request(command event.Command) error {
-	asked := &request{Command: schedule.Command{Command: command}, answered: make(chan struct{})}
+func (d *driver) request(asked *request) error {
 	d.inputs.Post(asked)
 	select {
 	case <-asked.answered:
@@ -70,6 +77,24 @@ func (d *driver) request(command event.Command) error {
 	default:
 		return ErrStopped
 	}
+}
+
+// awaitSettled is for a request that was taken. It is nil too if the context ends first.
+func (d *driver) awaitSettled(ctx context.Context, asked *request) error {
+	select {
+	case err := <-asked.settled:
+		return err
+	case <-ctx.Done():
+		return nil
+	}
+}
+
+// settle answers the requests that wait for the run's state.
+func (d *driver) settle(err error) {
+	for _, asked := range d.unsettled {
+		asked.settled <- err
+	}
+	d.unsettled = nil
 }
 
 func (d *driver) reportFault(err error) { d.inputs.Post(schedule.Fault{Err: err}) }
@@ -93,6 +118,9 @@ func (d *driver) drive(state schedule.State, rec *recorder.Recorder, work *jobs)
 		for _, input := range inputs {
 			d.take(input)
 			d.advance()
+			if d.closed || !d.state.ObeysUser() {
+				d.settle(nil)
+			}
 		}
 	}
 }
@@ -100,19 +128,37 @@ func (d *driver) drive(state schedule.State, rec *recorder.Recorder, work *jobs)
 func (d *driver) take(input schedule.Input) {
 	switch input := input.(type) {
 	case *request:
-		if d.closed {
-			return
+		if !d.closed {
+			d.takeRequest(input)
 		}
-		d.asking = input
-		d.step(input.Command)
-		d.asking = nil
-		close(input.answered)
+	case schedule.JobFinished:
+		failure := d.state.FailureOfCommand(input)
+		d.step(input)
+		if failure != nil {
+			d.settle(failure)
+		}
 	case schedule.TaskFinished:
 		delete(d.tasks, input.Task)
 		d.step(input)
 	default:
 		d.step(input)
 	}
+}
+
+func (d *driver) takeRequest(asked *request) {
+	defer close(asked.answered)
+	hasCommand := asked.Command.Command != nil
+	if hasCommand {
+		d.asking = asked
+		d.step(asked.Command)
+		d.asking = nil
+	}
+	// The sender may be a hook that the run's end waits for, and then neither would go on.
+	if hasCommand && d.state.IsEnding() {
+		asked.settled <- nil
+		return
+	}
+	d.unsettled = append(d.unsettled, asked)
 }
 
 // refuse tells the sender of a command why it is not obeyed. One who does not wait for that reads it among the events.

@@ -6,6 +6,7 @@ package loop
 
 import (
 	"context"
+	"time"
 
 	"ralph/config"
 	"ralph/gitops"
@@ -165,11 +166,36 @@ func (r *Run) Send(command event.Command) {
 }
 
 // Do gives the run a command, and returns why that is refused. It does not wait for the work that the command starts.
-func (r *Run) Do(command event.Command) error {
-	if err := r.checkModel(modelOf(command)); err != nil {
+func (r *Run) Do(command event.Command) error { return r.do(newRequest(command)) }
+
+func (r *Run) do(asked *request) error {
+	if err := r.checkModel(modelOf(asked.Command.Command)); err != nil {
 		return err
 	}
-	return r.driver.request(command)
+	return r.driver.request(asked)
+}
+
+// settlePatience is how long a command waits for a start, which may be asking the user something on a screen.
+const settlePatience = 30 * time.Second
+
+// Obey is Do, and then waits until the run's state shows the command: until an ended run has started again, a paused one
+// goes on, or a rollback is made. It returns why that has failed. Whatever its sender does next thus finds the new state.
+func (r *Run) Obey(ctx context.Context, command event.Command) error {
+	asked := newRequest(command)
+	if err := r.do(asked); err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, settlePatience)
+	defer cancel()
+	return r.driver.awaitSettled(ctx, asked)
+}
+
+// Settle returns once the run's state shows all the commands that it has taken, or the context has ended.
+func (r *Run) Settle(ctx context.Context) {
+	asked := newRequest(nil)
+	if r.driver.request(asked) == nil {
+		_ = r.driver.awaitSettled(ctx, asked) // A failure is for the command's own sender.
+	}
 }
 
 // SetWatched says whether anyone is there to go on with the run once it has ended. At first someone is.

@@ -133,6 +133,18 @@ func (c *Client) Do(ctx context.Context, command event.Command) error {
 	return err
 }
 
+// Obey is Do that returns only once the run's state shows the command.
+func (c *Client) Obey(ctx context.Context, command event.Command) error {
+	_, err := call[None](ctx, c, "Obey", Order{command})
+	return err
+}
+
+// Settle returns once the run's state shows all the commands that it has taken.
+func (c *Client) Settle(ctx context.Context) error {
+	_, err := call[None](ctx, c, "Settle", None{})
+	return err
+}
+
 // Diff is the unified diff of a checkpoint, a task or the run.
 func (c *Client) Diff(ctx context.Context, scope event.Scope) (string, error) {
 	return call[string](ctx, c, "Diff", scope)

@@ -15,6 +15,8 @@ type Run interface {
 	Events() <-chan []event.Event
 	Send(event.Command)
 	Do(event.Command) error
+	Obey(context.Context, event.Command) error
+	Settle(context.Context)
 	SetWatched(bool)
 
 	PlanFile() string

@@ -47,6 +47,13 @@ func (s *service) Send(order Order, _ *None) error {
 
 func (s *service) Do(order Order, _ *None) error { return s.run.Do(order.Command) }
 
+func (s *service) Obey(order Order, _ *None) error { return s.run.Obey(s.ctx, order.Command) }
+
+func (s *service) Settle(None, *None) error {
+	s.run.Settle(s.ctx)
+	return nil
+}
+
 func (s *service) Diff(scope event.Scope, diff *string) (err error) {
 	defer reportPanic(&err)
 	*diff, err = s.run.Diff(s.ctx, scope)

@@ -135,3 +135,22 @@ func (s *step) end(ending event.RunEnded) {
 	s.forgetChecks()
 	s.startJob(Job{Kind: End, Ending: ending})
 }
+
+// ObeysUser reports whether a job is at work, or waits, that a command has asked for. Until that is over, the
+// run's state is the one from before the command. A sync does not count, since its events say when it is over.
+func (s State) ObeysUser() bool {
+	return s.job != nil && s.job.obeysUser() || slices.ContainsFunc(s.queue, Job.obeysUser)
+}
+
+// IsEnding reports whether the run is recording its end, and so waits for the user's hooks.
+func (s State) IsEnding() bool { return s.job != nil && s.job.Kind == End }
+
+// FailureOfCommand is the error of a job that has just returned, if a command has asked for that job.
+func (s State) FailureOfCommand(result JobFinished) error {
+	if s.job == nil || !s.job.obeysUser() {
+		return nil
+	}
+	return result.Err
+}
+
+func (j Job) obeysUser() bool { return j.Kind == Restart || j.Kind == RollBack || j.releases }

@@ -93,7 +93,7 @@ func (d *decider) tellLive(ctx context.Context, found *loop.Found, decided decis
 		return err
 	}
 	defer client.Close()
-	if err := client.Do(ctx, decided.command); err != nil {
+	if err := client.Obey(ctx, decided.command); err != nil {
 		return fmt.Errorf("%w\n`ralph status` shows where the run stands", err)
 	}
 	return d.confirm(found, decided)

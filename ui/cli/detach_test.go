@@ -10,7 +10,9 @@ import (
 	"strings"
 	"testing"
 
+	"ralph/loop/control"
 	"ralph/loop/event"
+	"ralph/loop/journal"
 	"ralph/loop/looptest"
 	"ralph/loop/rehearsal"
 	"ralph/ui/cli"
@@ -205,4 +207,39 @@ func TestADetachedRunGoesOnWithAPlanThatOnlyItsBranchHas(t *testing.T) {
 	w.Ralph(0, "run", "--run", "ralph/specs", "--detach")
 	w.Ralph(0, "wait")
 	looptest.Equal(t, w.Statuses()+w.Git("branch", "--show-current")+w.Git("status", "--porcelain"), "done donemain")
+}
+
+// watch keeps the only live run open after its end, as a screen does.
+func (w *world) watch() *control.Client {
+	w.Helper()
+	holders := journal.At(w.Path(".git"), w.Path(".git")).Holders()
+	client, err := control.Dial(w.Context(), holders[0].Socket)
+	w.Must(err)
+	w.Cleanup(client.Close)
+	_, err = client.Subscribe(w.Context(), control.Subscription{Watches: true})
+	w.Must(err)
+	return client
+}
+
+func TestWhatFollowsACommandFindsTheRunAsTheCommandHasLeftIt(t *testing.T) {
+	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One", "Two")})
+	w.AgentAt("Two", looptest.GiveUp("No."))
+	w.detach("PLAN.md", "--pause-between-tasks")
+	screen := w.watch()
+	w.awaitStatus("waits for your approval")
+	w.Lacks(w.Ralph(0, "approve", "--json"), `"state":"paused"`)
+	w.Ralph(1, "wait")
+
+	// A key on the screen does not wait, so `ralph wait` has to.
+	w.Cast(event.Executor, looptest.Diligent)
+	w.Must(screen.Do(w.Context(), event.Retry{Task: "two"}))
+	w.Ralph(0, "wait")
+
+	w.Agent(looptest.GiveUp("No."))
+	w.Ralph(0, "reject", "2", "--note", "It is wrong")
+	w.Ralph(2, "merge", "--yes")
+	w.Ralph(1, "wait")
+
+	w.Git("branch", "--move", "ralph/plan", "ralph/plan/moved")
+	w.Lacks(w.Ralph(2, "retry", "2"), "is worked again")
 }

@@ -137,6 +137,12 @@ func follow(ctx context.Context, found *loop.Found, wanted control.Subscription,
 		return err
 	}
 	defer client.Close()
+	// A run that is about to start again still has its old ending.
+	if command == nil {
+		if err := client.Settle(ctx); err != nil {
+			return err
+		}
+	}
 	if _, err := client.Subscribe(ctx, wanted); err != nil {
 		return err
 	}
