@@ -104,13 +104,21 @@ func (s *State) Apply(e Event) {
 	}
 	s.Updated = e.Time
 	c.apply(s, e)
+	s.withdrawSuccess()
+}
+
+// withdrawSuccess ends a finished run's exit 0 once a task is open again, as when the user takes a skip back.
+func (s *State) withdrawSuccess() {
+	if s.End != nil && s.End.Exit == ExitDone && s.Count(Pending) > 0 {
+		s.End = &RunEnded{Exit: ExitUnfinished, Reason: "a task has been opened since the run finished"}
+	}
 }
 
 // Working reports whether the run is neither held nor ended.
 func (s *State) Working() bool { return s.Run.Run != "" && s.End == nil && s.Hold == nil }
 
-// IsDone reports whether the run has ended with exit 0, and its plan has gained no task since.
-func (s *State) IsDone() bool { return s.End != nil && s.End.Exit == ExitDone && s.Count(Pending) == 0 }
+// IsDone reports whether the run has ended with exit 0.
+func (s *State) IsDone() bool { return s.End != nil && s.End.Exit == ExitDone }
 
 // Elapsed is how long the run has worked by now.
 func (s *State) Elapsed(now time.Time) time.Duration {
