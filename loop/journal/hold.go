@@ -14,6 +14,8 @@ import (
 
 	"github.com/gofrs/flock"
 	"github.com/natefinch/atomic"
+
+	"ralph/loop/proc"
 )
 
 // Two locks keep runs apart, and the system gives both back however a process ends. A branch's lock is held by the one
@@ -21,7 +23,7 @@ import (
 
 var (
 	// ErrBusy says that other runs keep a command from having the work tree.
-	ErrBusy = errors.New("another Ralph is running in this work tree, and one of the two needs it alone: `ralph runs` lists what is live, and `ralph stop` stops it")
+	ErrBusy = errors.New("another Ralph is running in this work tree, and one of the two needs it alone: `ralph runs` lists what is live, and `ralph stop --run BRANCH` stops one")
 	// ErrLive says that another process has the run.
 	ErrLive = errors.New("another Ralph has this run")
 )
@@ -63,7 +65,7 @@ func (s Store) Hold(run Run, holder Holder, tidy func(dead Holder)) (*Hold, erro
 	s.sweep(tidy)
 	name := s.holdFiles(run.Branch)
 	hold := &Hold{workTree: flock.New(s.File("lock")), branch: flock.New(name + lockEnding), holderFile: name + holderEnding}
-	live := fmt.Errorf("%w, on the branch %s: see it with `ralph attach`, or stop it with `ralph stop`", ErrLive, run.Branch)
+	live := fmt.Errorf("%w, on the branch %s: see it with `ralph attach --run %s`, or stop it with `ralph stop --run %[3]s`", ErrLive, run.Branch, proc.Quote(run.Branch))
 	if err := acquire(hold.branch.TryLockContext, live); err != nil {
 		return nil, err
 	}

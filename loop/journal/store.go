@@ -1,6 +1,6 @@
 // Package journal keeps runs on disk, in the git directory, where they need no .gitignore and
 // cannot be committed. A run's state is the fold of its events; transcripts are kept apart from it.
-// It imports loop/event.
+// It imports loop/event and loop/proc.
 package journal
 
 import (

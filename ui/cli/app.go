@@ -16,6 +16,8 @@ type app struct {
 	host    Host
 	args    []string
 	project *project
+	// namedRun is the branch of the run that --run has named, or "".
+	namedRun string
 }
 
 // openProject finds the repository that the user is in.

@@ -10,7 +10,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"runtime/debug"
 
 	"github.com/spf13/cobra"
@@ -29,7 +28,7 @@ func Main(ctx context.Context, args []string, host Host) int {
 	// Given nil, Cobra would read the arguments of the process.
 	root.SetArgs(append([]string{}, args...))
 	err := root.ExecuteContext(ctx)
-	return int(reportError(err, host.Streams.Err))
+	return int(a.reportError(err))
 }
 
 // exitError ends the process with a code, when all that is to be said has been.
@@ -38,7 +37,7 @@ type exitError event.Exit
 func (e exitError) Error() string { return fmt.Sprintf("exit %d", int(e)) }
 
 // reportError prints a command's error, unless the user knows of it already, and returns its exit code.
-func reportError(err error, out io.Writer) event.Exit {
+func (a *app) reportError(err error) event.Exit {
 	if err == nil {
 		return event.ExitDone
 	}
@@ -48,7 +47,7 @@ func reportError(err error, out io.Writer) event.Exit {
 	if errors.Is(err, ui.ErrQuit) {
 		return event.ExitInterrupted
 	}
-	fmt.Fprintln(out, "ralph:", event.Printable(err.Error()))
+	fmt.Fprintln(a.host.Streams.Err, "ralph:", event.Printable(a.advise(err.Error())))
 	switch {
 	case errors.Is(err, errInterrupted):
 		return event.ExitInterrupted

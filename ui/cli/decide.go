@@ -101,7 +101,7 @@ func (d *decider) tellLive(ctx context.Context, found *loop.Found, decided decis
 
 func (d *decider) confirm(found *loop.Found, decided decision) error {
 	if !d.output.json {
-		return d.app.println(decided.said)
+		return d.app.println(d.app.advise(decided.said))
 	}
 	now, err := loop.Look(d.app.project.repo, found.Run)
 	if err != nil {

@@ -245,3 +245,15 @@ func TestWhatFollowsACommandFindsTheRunAsTheCommandHasLeftIt(t *testing.T) {
 	w.Git("branch", "--move", "ralph/plan", "ralph/plan/moved")
 	w.Lacks(w.Ralph(2, "retry", "2"), "is worked again")
 }
+
+func TestAdviceToAUserWhoHasNamedARunNamesItToo(t *testing.T) {
+	w := newWorld(t, looptest.Files{"a.md": looptest.Checklist("One", "Two")})
+	w.AgentAt("Two", looptest.Hang)
+	w.detach("a.md")
+	w.awaitRequestFor("Two")
+	w.Has(w.Ralph(2, "run", "--file", "a.md"), "`ralph stop --run ralph/a`")
+	w.Has(w.Ralph(2, "retry", "1", "--run", "ralph/a"), "`ralph reject 1 --note TEXT --run ralph/a`")
+	w.Has(w.Ralph(2, "retry", "2", "--run", "ralph/a"), "`ralph steer 2 NOTE --run ralph/a`")
+	w.Ralph(0, "stop")
+	w.Has(w.Ralph(0, "rollback", "--run", "ralph/a"), "`ralph rollback --undo --run ralph/a`")
+}

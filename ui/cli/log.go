@@ -81,7 +81,7 @@ func tellRun(n *narrator, found *loop.Found) error {
 	if found.Holder != nil {
 		n.say("Now: " + doingText(found) + ".")
 	}
-	n.say(deathText(found) + "`ralph log TASK` tells one task's story.")
+	n.say(deathText(found) + "`ralph log TASK" + runFlag(found.Branch) + "` tells one task's story.")
 	return nil
 }
 

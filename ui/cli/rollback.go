@@ -127,7 +127,7 @@ func (o rollbackOptions) rollBack(a *app, stored journal.Run, command event.Comm
 		return exitError(event.ExitSetup)
 	}
 	if !o.undo {
-		s.display.tell("What was there before is saved: `ralph rollback --undo` brings it back.")
+		s.display.tell(a.advise("What was there before is saved: `ralph rollback --undo` brings it back."))
 	}
 	return nil
 }

@@ -24,7 +24,11 @@ func (w whichRun) find(a *app) (loop.Found, error) {
 	if err != nil {
 		return loop.Found{}, err
 	}
-	return loop.Find(p.repo, w.name)
+	found, err := loop.Find(p.repo, w.name)
+	if w.name != "" {
+		a.namedRun = found.Branch
+	}
+	return found, err
 }
 
 // findTask takes a task's number or its id. An id may be a number too, as an issue's is.
