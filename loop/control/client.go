@@ -6,6 +6,7 @@ import (
 	"net/rpc"
 	"sync"
 	"sync/atomic"
+	"time"
 
 	"ralph/loop/event"
 	"ralph/loop/mailbox"
@@ -13,6 +14,12 @@ import (
 
 // ErrLost says that a run's process does not answer, or has gone without closing the run.
 var ErrLost = errors.New("the run's process does not answer")
+
+// ErrSilent says that a run's process is there, and does not greet a client.
+var ErrSilent = errors.New("the run's process is silent")
+
+// greetingPatience is how long a client waits to be greeted. The system takes a connection even for a process that is suspended.
+var greetingPatience = 10 * time.Second
 
 // Client reaches a run in another process. It is safe for concurrent use.
 type Client struct {
@@ -31,6 +38,8 @@ func Dial(ctx context.Context, socket string) (*Client, error) {
 	if err != nil {
 		return nil, err
 	}
+	ctx, cancel := context.WithTimeoutCause(ctx, greetingPatience, ErrSilent)
+	defer cancel()
 	if _, err := call[None](ctx, c, "Greet", None{}); err != nil {
 		c.Close()
 		return nil, err

@@ -208,3 +208,16 @@ func BenchmarkAttachingToARunOf5000Checkpoints(b *testing.B) {
 		client.Close()
 	}
 }
+
+func TestAClientDoesNotWaitForEverForAProcessThatIsSuspended(t *testing.T) {
+	usual := greetingPatience
+	greetingPatience = 10 * time.Millisecond
+	defer func() { greetingPatience = usual }()
+	unserved, err := Listen()
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer unserved.Close()
+	_, err = Dial(t.Context(), unserved.Path())
+	looptest.Equal(t, err, ErrSilent)
+}

@@ -86,6 +86,10 @@ func dial(ctx context.Context, holder journal.Holder) (*control.Client, error) {
 	if errors.Is(err, control.ErrLost) {
 		return nil, fmt.Errorf("%w, so it may just have ended: `ralph status --run %s` shows how it stands", err, holder.Run)
 	}
+	if errors.Is(err, control.ErrSilent) {
+		const advice = "it may be asking something in the terminal that started it, or be suspended, and then `fg` there or `kill -CONT %d` wakes it"
+		return nil, fmt.Errorf("%w: "+advice, err, holder.PID)
+	}
 	return client, err
 }
 
@@ -102,6 +106,10 @@ func refuseWorkers(ctx context.Context, repo *gitops.Repo) error {
 		// The error has crossed the socket as text.
 		if err.Error() == errWorker.Error() {
 			refusal = errWorker
+		}
+		// A run that is silent may be the one whose agent is asking.
+		if refusal == nil && errors.Is(err, control.ErrSilent) {
+			refusal = fmt.Errorf("the live run %s has to say who is asking, and %w", holder.Run, err)
 		}
 	}
 	return refusal
