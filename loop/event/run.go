@@ -1,6 +1,7 @@
 package event
 
 import (
+	"slices"
 	"time"
 )
 
@@ -73,6 +74,10 @@ func (b PlanLoaded) apply(s *State, _ Event) {
 		if known := s.Task(spec.ID); known != nil {
 			*t = *known
 			t.Verified = known.Verified && spec.Title == known.Title && spec.Body == known.Body
+		} else if whole := s.Task(spec.StepOf); whole != nil {
+			// What the user has said about a task holds for the steps that it is split into.
+			t.Notes = slices.Clone(whole.Notes)
+			t.OwnModel = whole.OwnModel
 		}
 		switch {
 		case spec.Marked:
