@@ -257,3 +257,12 @@ func TestAdviceToAUserWhoHasNamedARunNamesItToo(t *testing.T) {
 	w.Ralph(0, "stop")
 	w.Has(w.Ralph(0, "rollback", "--run", "ralph/a"), "`ralph rollback --undo --run ralph/a`")
 }
+
+func TestWaitSaysSoIfItPassesOverALiveRunForTheOneThatIsCheckedOut(t *testing.T) {
+	w := newWorld(t, looptest.Files{"a.md": looptest.Checklist("One"), "b.md": looptest.Checklist("Two")})
+	w.AgentAt("Two", looptest.Hang)
+	w.Ralph(0, "run", "--file", "a.md")
+	w.detach("b.md")
+	w.Has(w.Ralph(0, "wait"), "This is the run on ralph/a", "`ralph wait --run ralph/b`")
+	w.Lacks(w.Ralph(0, "wait", "--run", "ralph/a"), "ralph/b")
+}

@@ -55,6 +55,9 @@ func (o endOptions) wait(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
+	if o.which.name == "" && found.Holder == nil {
+		warnOfLiveRuns(a, &found)
+	}
 	found, err = awaitEnd(ctx, a.project.repo, found)
 	switch {
 	case err != nil:
@@ -66,6 +69,18 @@ func (o endOptions) wait(ctx context.Context, a *app) error {
 		return err
 	}
 	return exitError(found.State.End.Exit)
+}
+
+// warnOfLiveRuns is for a user who has started a run in the background from the branch of one that has ended, and waits for the wrong one.
+func warnOfLiveRuns(a *app, found *loop.Found) {
+	store := loop.Store(a.project.repo)
+	runs, _ := store.Runs() // They were read a moment ago.
+	for _, run := range runs {
+		if store.IsLive(run) {
+			text := fmt.Sprintf("warning: This is the run on %s, which is checked out. `ralph wait%s` waits for one that is live.", found.Branch, runFlag(run.Branch))
+			fmt.Fprintln(a.host.Streams.Err, event.Printable(text))
+		}
+	}
 }
 
 func (o endOptions) stop(ctx context.Context, a *app) error {
