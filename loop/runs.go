@@ -3,6 +3,7 @@ package loop
 import (
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -64,12 +65,19 @@ func Look(repo *gitops.Repo, stored journal.Run) (Found, error) {
 // Find looks at the run that the user means by an id or a branch. Without a name that is
 // the current branch's run, else the only live one, else the latest.
 func Find(repo *gitops.Repo, name string) (Found, error) {
+	isNamed := func(run journal.Run) bool { return run.ID == name || run.Branch == name }
 	runs, err := Runs(repo)
+	if name != "" && !slices.ContainsFunc(runs, isNamed) {
+		elsewhere, _ := Store(repo).RunsElsewhere() // What cannot be read is in err already.
+		if i := slices.IndexFunc(elsewhere, isNamed); i >= 0 {
+			return Found{}, fmt.Errorf("the run on %s belongs to %s: type this there; `git worktree list` shows where that is", elsewhere[i].Branch, WorkTreeOf(elsewhere[i]))
+		}
+	}
 	if err != nil {
 		return Found{}, err
 	}
 	if name != "" {
-		i := slices.IndexFunc(runs, func(run journal.Run) bool { return run.ID == name || run.Branch == name })
+		i := slices.IndexFunc(runs, isNamed)
 		if i < 0 {
 			return Found{}, fmt.Errorf("no run has the id or the branch %q: `ralph runs` lists them", name)
 		}
@@ -81,6 +89,14 @@ func Find(repo *gitops.Repo, name string) (Found, error) {
 		}
 	}
 	return Look(repo, runs[0])
+}
+
+// WorkTreeOf says in words which of the repository's work trees a run was started in.
+func WorkTreeOf(run journal.Run) string {
+	if run.WorkTree == "." {
+		return "the main work tree"
+	}
+	return "the work tree " + path.Base(run.WorkTree)
 }
 
 func requireOneLive(store journal.Store, runs []journal.Run) error {

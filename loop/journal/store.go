@@ -47,7 +47,16 @@ func (s Store) New(branch, dir string, source Source) Run {
 }
 
 // Runs lists this work tree's runs, the one last worked on first.
-func (s Store) Runs() (runs []Run, err error) {
+func (s Store) Runs() ([]Run, error) {
+	return s.runsWhere(func(r Run) bool { return r.WorkTree == s.workTree })
+}
+
+// RunsElsewhere lists the runs of the repository's other work trees, in the same order.
+func (s Store) RunsElsewhere() ([]Run, error) {
+	return s.runsWhere(func(r Run) bool { return r.WorkTree != s.workTree })
+}
+
+func (s Store) runsWhere(isMeant func(Run) bool) (runs []Run, err error) {
 	entries, err := os.ReadDir(s.dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -64,7 +73,7 @@ func (s Store) Runs() (runs []Run, err error) {
 			return nil, fmt.Errorf("the stored run in %s cannot be read (%w): move that folder away; its branch stays", r.path, err)
 		case r.Version > Version:
 			return nil, fmt.Errorf("the run in %s was stored by a newer Ralph (format %d): upgrade Ralph", r.path, r.Version)
-		case r.WorkTree == s.workTree:
+		case isMeant(r):
 			r.Touched = events.ModTime()
 			runs = append(runs, r)
 		}

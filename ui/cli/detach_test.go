@@ -266,3 +266,13 @@ func TestWaitSaysSoIfItPassesOverALiveRunForTheOneThatIsCheckedOut(t *testing.T)
 	w.Has(w.Ralph(0, "wait"), "This is the run on ralph/a", "`ralph wait --run ralph/b`")
 	w.Lacks(w.Ralph(0, "wait", "--run", "ralph/a"), "ralph/b")
 }
+
+func TestARunOfAnotherWorkTreeIsPointedTo(t *testing.T) {
+	w := newWorld(t, looptest.Files{"a.md": looptest.Checklist("One")})
+	w.Agent(looptest.Hang)
+	w.detach("a.md")
+	w.Git("worktree", "add", "--quiet", "../linked")
+	w.Dir = w.Path("../linked")
+	w.Has(w.Ralph(0, "runs"), "ralph/a is live in the main work tree")
+	w.Has(w.Ralph(2, "stop", "--run", "ralph/a"), "belongs to the main work tree", "`git worktree list`")
+}

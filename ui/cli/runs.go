@@ -79,9 +79,22 @@ func listRuns(a *app, json bool) error {
 		}
 		return printJSON(a.host.Streams.Out, reports)
 	case len(runs) == 0:
-		return a.println(sentence(loop.ErrNoRun.Error()))
+		return a.print(sentence(loop.ErrNoRun.Error()) + "\n" + liveElsewhereText(p.repo))
 	}
-	return a.print(runsTable(runs))
+	return a.print(runsTable(runs) + liveElsewhereText(p.repo))
+}
+
+// liveElsewhereText has a line for each live run of the repository's other work trees, since those spend tokens out of sight.
+func liveElsewhereText(repo *gitops.Repo) string {
+	store := loop.Store(repo)
+	runs, _ := store.RunsElsewhere() // Listing this work tree's runs has read them all.
+	var text strings.Builder
+	for _, run := range runs {
+		if store.IsLive(run) {
+			fmt.Fprintf(&text, "The run on %s is live in %s, and takes its commands there.\n", run.Branch, loop.WorkTreeOf(run))
+		}
+	}
+	return text.String()
 }
 
 // listedRun is a run as the lists show it.
