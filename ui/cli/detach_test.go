@@ -276,3 +276,12 @@ func TestARunOfAnotherWorkTreeIsPointedTo(t *testing.T) {
 	w.Has(w.Ralph(0, "runs"), "ralph/a is live in the main work tree")
 	w.Has(w.Ralph(2, "stop", "--run", "ralph/a"), "belongs to the main work tree", "`git worktree list`")
 }
+
+func TestTheCommandThatShowsARunsWorkNamesItsBranch(t *testing.T) {
+	w := newWorld(t, looptest.Files{"a.md": looptest.Checklist("One"), "b.md": looptest.Checklist("Two")})
+	w.detach("a.md", "--branch", "a&b")
+	w.Has(w.Ralph(0, "wait"), "`git log -p main..'a&b'`")
+	w.Git("switch", "--quiet", "--detach")
+	w.detach("b.md")
+	w.Has(w.Ralph(0, "wait"), "..ralph/b`")
+}

@@ -6,6 +6,7 @@ import (
 	"ralph/gitops"
 	"ralph/loop"
 	"ralph/loop/event"
+	"ralph/loop/proc"
 )
 
 // driftReport says how far the base branch has moved.
@@ -47,5 +48,5 @@ func stepToMerge(s *event.State, drift loop.Drift) string {
 	case drift.HasMoved():
 		return syncAdvice(drift, s.Run.Branch)
 	}
-	return fmt.Sprintf("look at the work with `git log -p %s..%s`, and take it with `ralph merge%s`.", drift.Branch, s.Run.Branch, runFlag(s.Run.Branch))
+	return fmt.Sprintf("look at the work with `git log -p %s..%s`, and take it with `ralph merge%s`.", proc.Quote(drift.Branch), proc.Quote(s.Run.Branch), runFlag(s.Run.Branch))
 }

@@ -12,6 +12,7 @@ import (
 	"ralph/loop"
 	"ralph/loop/event"
 	"ralph/loop/phrase"
+	"ralph/loop/proc"
 	"ralph/loop/publish"
 	"ralph/ui"
 	"ralph/ui/look"
@@ -151,7 +152,7 @@ func lagText(state *event.State, lag *lagReport) string {
 	if state.Run.NoCommit {
 		return text
 	}
-	return text + fmt.Sprintf("The work is safe: `git log -p %s..%.12s` shows it.\n", state.Run.Branch, lag.Head)
+	return text + fmt.Sprintf("The work is safe: `git log -p %s..%.12s` shows it.\n", proc.Quote(state.Run.Branch), lag.Head)
 }
 
 // keptText lists what Ralph has taken out of the user's checkout or off their branch, with how to get it back.

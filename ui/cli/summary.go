@@ -155,7 +155,7 @@ func nextStep(repo *gitops.Repo, s *event.State) string {
 	case s.Run.NoCommit:
 		return "the work is in the work tree, uncommitted: look at it with `git status`."
 	case drift.Tip == "":
-		return fmt.Sprintf("look at the work with `git log -p %s..`.", s.Run.Base[:7])
+		return fmt.Sprintf("look at the work with `git log -p %.7s..%s`.", s.Run.Base, proc.Quote(s.Run.Branch))
 	}
 	return stepToMerge(s, drift)
 }
