@@ -285,3 +285,11 @@ func TestTheCommandThatShowsARunsWorkNamesItsBranch(t *testing.T) {
 	w.detach("b.md")
 	w.Has(w.Ralph(0, "wait"), "..ralph/b`")
 }
+
+func TestARollbackAfterAMergeSaysThatTheBaseKeepsTheWork(t *testing.T) {
+	w := newWorld(t, looptest.Files{"a.md": looptest.Checklist("One")})
+	w.detach("a.md")
+	w.Ralph(0, "wait")
+	w.Ralph(0, "merge", "--yes")
+	w.Has(w.Ralph(0, "rollback"), "main keeps all of its work", "`git revert`")
+}

@@ -76,7 +76,15 @@ func (o rollbackOptions) run(ctx context.Context, a *app) error {
 	if err := refuseWorkers(ctx, a.project.repo); err != nil {
 		return err
 	}
-	return o.rollBack(a, found.Run, command)
+	drift := loop.DriftOf(a.project.repo, &state)
+	if err := o.rollBack(a, found.Run, command); err != nil {
+		return err
+	}
+	if drift.Merged && !o.undo {
+		const text = "warning: The run was merged, and %s keeps all of its work: `git revert` takes that out there."
+		fmt.Fprintln(a.host.Streams.Err, event.Printable(fmt.Sprintf(text, drift.Branch)))
+	}
+	return nil
 }
 
 // command is what the flags ask of the run.
