@@ -116,12 +116,19 @@ func (r *storedRun) finishedElsewhere(repo *gitops.Repo, head string, current *p
 	repeats := slices.ContainsFunc(current.Tasks, func(entry plan.Task) bool { return r.has(entry) && (entry.Open() || absent) })
 	adds := slices.ContainsFunc(current.Tasks, func(entry plan.Task) bool { return !r.has(entry) && entry.Open() })
 	switch {
+	case repeats && adds && r.readsPlanFrom(repo.CurrentBranch()):
+		return fmt.Errorf("%s; %w, or now with %s", message, errMergeFirst, commandFor("run", &r.state))
 	case repeats && adds:
 		return fmt.Errorf("%s; %w", message, errMergeFirst)
 	case repeats:
 		return &Finished{message}
 	}
 	return nil
+}
+
+// readsPlanFrom reports whether the user's edits to the plan on a branch reach the run.
+func (r *storedRun) readsPlanFrom(branch string) bool {
+	return branch != "" && branch == r.state.Home.Branch
 }
 
 // isAbsentFrom reports whether a commit has none of the run's work, not even squashed.

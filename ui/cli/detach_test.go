@@ -293,3 +293,15 @@ func TestARollbackAfterAMergeSaysThatTheBaseKeepsTheWork(t *testing.T) {
 	w.Ralph(0, "merge", "--yes")
 	w.Has(w.Ralph(0, "rollback"), "main keeps all of its work", "`git revert`")
 }
+
+func TestATaskThatIsAddedAfterADetachedRunHasFinishedHasAWayToRun(t *testing.T) {
+	w := newWorld(t, looptest.Files{"a.md": looptest.Checklist("One")})
+	w.detach("a.md")
+	w.Ralph(0, "wait")
+	w.Write(looptest.Files{"a.md": looptest.Checklist("One", "Two")})
+	w.Has(w.Ralph(2, "run", "--file", "a.md"), "or now with `ralph run --run ralph/a`")
+	w.Ralph(0, "run", "--run", "ralph/a", "--detach")
+	w.Ralph(0, "wait")
+	w.Ralph(0, "merge", "--yes")
+	looptest.Equal(t, w.Sessions(), "One,Two")
+}
