@@ -45,7 +45,7 @@ func (o attachOptions) run(ctx context.Context, a *app) error {
 	defer s.close()
 	return s.present(ctx, func(ctx context.Context) error {
 		if s.display.screen != nil {
-			return s.show(ctx, found, ui.View{})
+			return s.show(ctx, found, ui.View{Tie: ui.Guest})
 		}
 		return s.printLive(ctx, found)
 	})
@@ -62,6 +62,7 @@ func browse(ctx context.Context, a *app, found loop.Found, view ui.View) error {
 }
 
 // show attaches the screen to a live run. A past one is opened, which starts no agent until the user asks for work.
+// That work stops with the screen, unless the view is a guest's.
 func (s *session) show(ctx context.Context, found loop.Found, view ui.View) error {
 	if found.Holder == nil {
 		if err := refuseWorkers(ctx, s.project.repo); err != nil {

@@ -3,6 +3,7 @@
 package cli_test
 
 import (
+	"context"
 	"encoding/json"
 	"os"
 	"path/filepath"
@@ -304,4 +305,30 @@ func TestATaskThatIsAddedAfterADetachedRunHasFinishedHasAWayToRun(t *testing.T) 
 	w.Ralph(0, "wait")
 	w.Ralph(0, "merge", "--yes")
 	looptest.Equal(t, w.Sessions(), "One,Two")
+}
+
+func TestClosingAScreenThatHasAttachedToAPastRunLeavesItsNewWorkGoing(t *testing.T) {
+	w := newWorld(t, looptest.Files{"a.md": looptest.Checklist("One")})
+	w.Agent(looptest.GiveUp("No."))
+	w.detach("a.md")
+	w.Ralph(1, "wait")
+
+	keys, keyboard, err := os.Pipe()
+	w.Must(err)
+	defer keyboard.Close()
+	var screen clitest.Buffer
+	host := w.host()
+	host.Streams = cli.Streams{In: keys, Out: &screen, Err: &screen, InIsTerminal: true, HasScreen: true}
+	ctx, closeTerminal := context.WithCancel(w.Context())
+	exit := make(chan int)
+	go func() { exit <- cli.Main(ctx, []string{"attach"}, host) }()
+	w.Await("the run's screen", func() bool { return strings.Contains(screen.String(), "ralph/a") })
+
+	w.Agent(looptest.Hang)
+	w.Ralph(0, "retry", "1", "--detach")
+	w.awaitStatus("running task 1")
+	closeTerminal()
+	looptest.Equal(t, <-exit, 0)
+	w.Has(screen.String(), "goes on in the background")
+	w.Has(w.Ralph(0, "stop"), "Interrupted.")
 }

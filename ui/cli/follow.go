@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"time"
 
 	"ralph/loop"
 	"ralph/loop/control"
@@ -19,6 +20,8 @@ type assignment struct {
 	// command is given to the stored run at once. It may be nil.
 	command event.Command
 	view    ui.View
+	// onWatching is called once the screen keeps the run open. It may be nil.
+	onWatching func()
 }
 
 // runToEnd starts the run of a plan, and stays with it to its end unless it goes to the background.
@@ -85,6 +88,9 @@ func (s *session) launchAndFollow(ctx context.Context, job assignment) error {
 	if s.options.Detached {
 		return s.detach(ctx, started, job.command)
 	}
+	if job.view.Tie == ui.Guest {
+		return s.visit(ctx, started, job)
+	}
 	err = s.supervise(ctx, started.run, job)
 	if !errors.Is(err, ui.ErrLeft) {
 		started.end()
@@ -92,6 +98,25 @@ func (s *session) launchAndFollow(ctx context.Context, job assignment) error {
 	}
 	started.leave()
 	return s.noteLeft(started.run)
+}
+
+// visit shows a run that was opened for a guest. Its process is on its own from the start, so that work which
+// any terminal asks of it outlives this one. With no work and no screen left, that process ends.
+func (s *session) visit(ctx context.Context, opened *launched, job assignment) error {
+	defer opened.process.In.Close()
+	job.onWatching = opened.leave
+	err := s.supervise(ctx, opened.run, job)
+	if !errors.Is(err, ui.ErrLeft) {
+		return err
+	}
+	found, err := loop.Find(s.project.repo, opened.run)
+	if err == nil && found.Holder != nil && found.State.End != nil {
+		// The user's next command is to find the run free. Another screen may keep it open, so the wait is short.
+		moment, cancel := context.WithTimeout(ctx, time.Second)
+		defer cancel()
+		awaitGone(moment, s.project.repo, *found.Holder)
+	}
+	return s.noteLeft(opened.run)
 }
 
 // connect finds a live run by its id, and dials it.
@@ -116,9 +141,13 @@ func (s *session) supervise(ctx context.Context, id string, job assignment) erro
 	}
 	defer client.Close()
 	view := job.view
-	snapshot, err := client.Subscribe(ctx, control.Subscription{Watches: true, FromStart: view.Tie != ui.Guest})
+	hasOpenedIt := view.Tie != ui.Guest || job.stored != nil
+	snapshot, err := client.Subscribe(ctx, control.Subscription{Watches: true, FromStart: hasOpenedIt})
 	if err != nil {
 		return err
+	}
+	if job.onWatching != nil {
+		job.onWatching()
 	}
 	if job.command != nil {
 		if err := client.Do(ctx, job.command); err != nil {
