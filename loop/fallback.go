@@ -61,7 +61,7 @@ func (j *jobs) agreeToWorkInPlace(ctx context.Context, reason string) error {
 	if j.user.Attended() && !j.startup.options.Yes && !j.user.Confirm(ctx, "", "Let the agent work in your own checkout?", detail) {
 		return &event.Halt{Exit: event.ExitSetup, Reason: reason + equipOrWorkInPlace}
 	}
-	if err := j.startup.hold.TakeCheckout(); err != nil {
+	if err := j.startup.claim.hold.TakeCheckout(); err != nil {
 		return &event.Halt{Exit: event.ExitSetup, Reason: reason + ", but " + err.Error()}
 	}
 	return nil

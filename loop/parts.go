@@ -69,7 +69,7 @@ func assemble(typed Options, stored journal.Run, state event.State, hold *journa
 		typed:     typed.Settings,
 		kept:      kept,
 		stored:    stored,
-		hold:      hold,
+		claim:     &checkoutClaim{repo: o.Repo, branch: stored.Branch, hold: hold, checkout: spaces.Checkout, recorder: rec, isUnwanted: o.Detached || o.opened},
 		listeners: recorder.Listeners{OnEvent: notifier.OnEvent, OnError: onFault},
 		preflight: preflight{options: o, branch: stored.Branch, checks: checks, messages: spaces.Timeline.Messages},
 		recorder:  rec,
@@ -101,6 +101,20 @@ func policyOf(o Options) schedule.Policy {
 		FailFast:          o.Settings.FailFast,
 		Attended:          o.isAttended(),
 		Yes:               o.Yes,
+	}
+}
+
+func limitsOf(o Options) event.Limits {
+	return event.Limits{
+		Iterations:       o.Settings.MaxIterations,
+		Tokens:           o.Settings.MaxTokens,
+		RunIterations:    o.Iterations,
+		RunTokens:        o.Settings.MaxRunTokens,
+		Credits:          o.Settings.MaxCredits,
+		Timeout:          o.Settings.Timeout,
+		IterationTimeout: o.Settings.IterationTimeout,
+		StallTimeout:     o.Settings.StallTimeout,
+		CheckTimeout:     o.Settings.CheckTimeout,
 	}
 }
 

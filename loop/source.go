@@ -1,10 +1,13 @@
 package loop
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
+	"ralph/gitops"
 	"ralph/loop/journal"
+	"ralph/loop/phrase"
 	"ralph/loop/planstore"
 	"ralph/loop/publish"
 	"ralph/plan"
@@ -48,4 +51,15 @@ func publishOptions(o Options, source journal.Source, needsGitHub bool) (publish
 	client, err := publish.Connect(o.Repo, options.Settings)
 	options.GitHub = client
 	return options, err
+}
+
+// planName is what the user is shown for a plan.
+func planName(repo *gitops.Repo, p *plan.Plan) string {
+	if path, inside := repo.Rel(p.Path); inside {
+		return path
+	}
+	if p.Format == plan.GitHub {
+		return p.Name
+	}
+	return cmp.Or(p.Path, phrase.Line(p.Tasks[0].Title, 40))
 }

@@ -30,7 +30,7 @@ type startup struct {
 	typed  config.Settings
 	kept   []string
 	stored journal.Run
-	hold   *journal.Hold
+	claim  *checkoutClaim
 	// base is what a new run builds on, if that is not what is checked out.
 	base      base
 	listeners recorder.Listeners
@@ -113,8 +113,7 @@ func (s *startup) begin(ctx context.Context, current *plan.Plan, confirm Confirm
 	before := s.recorder.State()
 	model, limits := s.modelAndLimits(before.Chosen)
 	isolated := !s.options.Settings.InPlace && !before.NeedsCheckout
-	place, err := s.claimCheckout(&before, isolated)
-	if err != nil {
+	if err := s.claim.settle(isolated); err != nil {
 		return err
 	}
 	s.recovery.RemoveStaleLocks()
@@ -129,10 +128,8 @@ func (s *startup) begin(ctx context.Context, current *plan.Plan, confirm Confirm
 	if s.stored.Source.GitHub != nil {
 		s.plans.SetIssues(current)
 	}
-	if place != leavesCheckout {
-		if err := s.checkout.Enter(found.status.Branch); err != nil {
-			return err
-		}
+	if err := s.claim.enter(); err != nil {
+		return err
 	}
 	if err := s.recovery.Recover(); err != nil {
 		return err
@@ -149,7 +146,7 @@ func (s *startup) begin(ctx context.Context, current *plan.Plan, confirm Confirm
 	started.Isolated = isolated
 	started.Renewed = started.Renewed && renews
 	s.recorder.Emit("", started)
-	if err := s.catchUpTimeline(started, place); err != nil {
+	if err := s.catchUpTimeline(started); err != nil {
 		s.recorder.Emit("", event.RunEnded{Exit: event.ExitSetup, Reason: err.Error()})
 		return err
 	}
@@ -157,32 +154,6 @@ func (s *startup) begin(ctx context.Context, current *plan.Plan, confirm Confirm
 	s.introduceSetup(found.setup)
 	s.showQuota(ctx, found.agent)
 	return nil
-}
-
-// checkoutUse is what a run does with the user's checkout.
-type checkoutUse int
-
-const (
-	leavesCheckout checkoutUse = iota // it stays on its branch
-	movesCheckout                     // it goes to the run's branch, and follows the run
-	needsCheckout                     // the run's work lies in it, so no other run may be live
-)
-
-func (s *startup) claimCheckout(before *event.State, isolated bool) (checkoutUse, error) {
-	if !isolated || !s.options.Settings.AutoCommit || keepsWorkInCheckout(before) {
-		return needsCheckout, s.hold.TakeCheckout()
-	}
-	repo := s.options.Repo
-	_, followsLiveRun := Store(repo).HolderOf(repo.CurrentBranch())
-	if s.options.Detached || s.options.opened || followsLiveRun && repo.CurrentBranch() != s.stored.Branch {
-		return leavesCheckout, nil
-	}
-	return movesCheckout, nil
-}
-
-// keepsWorkInCheckout reports whether a run that has begun has work in the user's checkout that is on no branch.
-func keepsWorkInCheckout(state *event.State) bool {
-	return len(state.Checkpoints) > 0 && (state.WorksInPlace() || state.Run.NoCommit)
 }
 
 // catchUpForWorkInPlace has the checkout follow one last time, if the run had workspaces and now works in place.
@@ -209,20 +180,6 @@ func (s *startup) modelAndLimits(chosen event.Chosen) (string, event.Limits) {
 		limits.Iterations = chosen.Iterations
 	}
 	return model, limits
-}
-
-func limitsOf(o Options) event.Limits {
-	return event.Limits{
-		Iterations:       o.Settings.MaxIterations,
-		Tokens:           o.Settings.MaxTokens,
-		RunIterations:    o.Iterations,
-		RunTokens:        o.Settings.MaxRunTokens,
-		Credits:          o.Settings.MaxCredits,
-		Timeout:          o.Settings.Timeout,
-		IterationTimeout: o.Settings.IterationTimeout,
-		StallTimeout:     o.Settings.StallTimeout,
-		CheckTimeout:     o.Settings.CheckTimeout,
-	}
 }
 
 // store writes the run's description and opens its journal, unless that is open already.
@@ -277,22 +234,11 @@ func (s *startup) baseCommit(status gitops.Status) (string, error) {
 	return repo.CommitForBranch("", s.preflight.messages.Subject("start")+"\n")
 }
 
-// planName is what the user is shown for a plan.
-func planName(repo *gitops.Repo, p *plan.Plan) string {
-	if path, inside := repo.Rel(p.Path); inside {
-		return path
-	}
-	if p.Format == plan.GitHub {
-		return p.Name
-	}
-	return cmp.Or(p.Path, phrase.Line(p.Tasks[0].Title, 40))
-}
-
 // catchUpTimeline gives a new run its branch and its first checkpoint, and a resumed one what the user has done meanwhile.
-func (s *startup) catchUpTimeline(started event.RunStarted, use checkoutUse) error {
+func (s *startup) catchUpTimeline(started event.RunStarted) error {
 	inPlace := recorder.Read(s.recorder, (*event.State).WorksInPlace)
 	if !started.Resumed {
-		if err := s.createBranch(started.Base, use); err != nil {
+		if err := s.createBranch(started.Base); err != nil {
 			return err
 		}
 	}
@@ -307,8 +253,8 @@ func (s *startup) catchUpTimeline(started event.RunStarted, use checkoutUse) err
 	return s.follower.Start()
 }
 
-func (s *startup) createBranch(base string, use checkoutUse) error {
-	if err := s.placeBranch(base, use); err != nil {
+func (s *startup) createBranch(base string) error {
+	if err := s.claim.createBranch(base, s.base.commit == ""); err != nil {
 		return fmt.Errorf("make the run's branch: %w", err)
 	}
 	read, err := s.plans.Read()
@@ -332,22 +278,6 @@ func (s *startup) createBranch(base string, use checkoutUse) error {
 		return fmt.Errorf("tell git how to merge PROGRESS.md: %w", err)
 	}
 	return s.plans.Locate()
-}
-
-// placeBranch makes the branch, and puts the checkout on it if the run is to have that.
-func (s *startup) placeBranch(base string, use checkoutUse) error {
-	if use != leavesCheckout && s.base.commit == "" {
-		return s.checkout.CreateBranch(base)
-	}
-	if err := s.checkout.CreateBranchApart(base); err != nil || use == leavesCheckout {
-		return err
-	}
-	err := s.checkout.Enter(s.options.Repo.CurrentBranch())
-	if err != nil && use == movesCheckout {
-		s.recorder.Warn("", "Your checkout stays where it is, since it "+err.Error())
-		return nil
-	}
-	return err
 }
 
 // introduce tells the user what they should know before a token is spent.
@@ -407,10 +337,8 @@ func (s *startup) beforeRollback() error {
 			s.recorder.Warn("", "The remote is not told of this rollback: "+err.Error())
 		}
 	}
-	if recorder.Read(s.recorder, keepsWorkInCheckout) {
-		if err := s.hold.TakeCheckout(); err != nil {
-			return err
-		}
+	if err := s.claim.takeIfInUse(); err != nil {
+		return err
 	}
 	neverStarted := s.runner == nil
 	if neverStarted {
