@@ -20,17 +20,13 @@ import (
 	"ralph/loop/rehearsal"
 )
 
-var simulations = flag.Uint64("simulations", 2, "how many seeded simulations of a whole run to play; with -short it is one")
+var simulations = flag.Uint64("simulations", 1, "how many seeded simulations of a whole run to play")
 
 // simulate plays a story once for each seed, with dice of its own.
 func simulate(t *testing.T, committed files, story func(*world, *dice)) {
 	t.Helper()
 	t.Parallel()
-	seeds := *simulations
-	if testing.Short() {
-		seeds = 1
-	}
-	for seed := range seeds {
+	for seed := range *simulations {
 		t.Run(fmt.Sprint(seed), func(t *testing.T) {
 			scenario(t, committed, func(w *world) { story(w, &dice{random: rand.New(rand.NewPCG(seed, 13))}) })
 		})

@@ -45,12 +45,6 @@ func (w *world) fail(times int64, fault rehearsal.Fault) {
 	})
 }
 
-func TestAPassingFaultIsWaitedOutAndCostsNoIteration(t *testing.T) {
-	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One")})
-	w.fail(1, rehearsal.Fault{Status: http.StatusTooManyRequests, Message: "Try again in 1 second", RetryAfter: 3600})
-	w.Has(w.Ralph(0, clitest.RunPlan("-n", "1", "--no-review")...), "Waiting 3s", "rate limit")
-}
-
 func TestAFullContextGoesOnInAFreshSession(t *testing.T) {
 	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One")})
 	w.fail(1, rehearsal.Fault{Status: http.StatusBadRequest, Code: "context_length_exceeded", Message: "This model's maximum context length is exceeded"})

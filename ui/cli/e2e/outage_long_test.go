@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"fmt"
 	"net/http"
 	"strings"
 	"testing"
@@ -82,4 +83,29 @@ func TestLostSignInOrCreditsStopTheRunResumably(t *testing.T) {
 	}
 	w.Cast(event.Executor, looptest.Diligent)
 	w.Ralph(0, clitest.RunPlan()...)
+}
+
+func TestARuntimeThatDiesInASessionIsStartedAgain(t *testing.T) {
+	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One")})
+	kill := w.killRuntime()
+	w.Cast(event.Executor, func(r rehearsal.Request) rehearsal.Reply {
+		if r.Turn == 1 {
+			w.Exec("sh", "-c", kill)
+		}
+		return looptest.Diligent(r)
+	})
+	w.Has(w.Ralph(0, clitest.RunPlan("-n", "1", "--no-review")...), "starting it again")
+}
+
+// killRuntime is a command that kills the Copilot runtime, the first time that it runs, and waits until it is gone.
+func (w *world) killRuntime() string {
+	pid := w.Path("../pid")
+	w.wrapCopilot("echo $$ > " + pid)
+	return fmt.Sprintf(`if mkdir %s 2> /dev/null; then pid=$(cat %s); kill -9 $pid; while ps -o stat= -p $pid | grep -qv Z; do sleep 0.05; done; fi`, w.Path("../killed"), pid)
+}
+
+func TestAPassingFaultIsWaitedOutAndCostsNoIteration(t *testing.T) {
+	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One")})
+	w.fail(1, rehearsal.Fault{Status: http.StatusTooManyRequests, Message: "Try again in 1 second", RetryAfter: 3600})
+	w.Has(w.Ralph(0, clitest.RunPlan("-n", "1", "--no-review")...), "Waiting 3s", "rate limit")
 }

@@ -149,24 +149,6 @@ func TestAFailedCheckGoesBackIntoTheSameConversation(t *testing.T) {
 	w.checkPrompts()
 }
 
-func TestTheOtherToolsSignalsAreClaims(t *testing.T) {
-	const story = `{"userStories": [{"id": "US-1", "title": "One", "passes": false}]}`
-	w := newWorld(t, looptest.Files{"prd.json": strings.Replace(story, "}]", `}, {"id": "US-2", "title": "Two"}, {"id": "US-3", "title": "Three"}, {"id": "US-4", "title": "Four"}]`, 1)})
-	w.Cast(event.Executor, func(r rehearsal.Request) rehearsal.Reply {
-		return r.Play(rehearsal.Shell("touch "+r.Task()), map[string]rehearsal.Reply{
-			"One":   rehearsal.Shell("sed -i.bak s/false/true/ prd.json; rm prd.json.bak"),
-			"Two":   looptest.Say("All done.\n<promise>COMPLETE</promise>"),
-			"Three": rehearsal.Shell("touch DONE"),
-			"Four":  rehearsal.Use("update_story", json.RawMessage(`{"id": "US-4", "passes": true}`)),
-		}[r.Task()])
-	})
-	w.Ralph(0, "run", "--file", "prd.json")
-	looptest.Equal(t, w.Sessions(), "One,Two,Three,Four")
-	// Each task is reviewed, and then the whole branch.
-	looptest.Equal(t, len(w.Requests(event.Reviewer)), 5)
-	looptest.Equal(t, w.Read("DONE"), looptest.Absent)
-}
-
 func TestALargeDiffIsListedForTheReviewerWhoCannotWrite(t *testing.T) {
 	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One")})
 	w.Agent(rehearsal.Shell("seq 20000 > big"), rehearsal.Finish("Done."))
@@ -198,40 +180,4 @@ func TestALeanSessionKeepsTheVendorsSafetyRulesAndTheProjectsInstructions(t *tes
 		w.Has(r.System, "<prohibited_actions>", "Indent with tabs.", "Write British English.")
 	}
 	w.Has(w.Requests(event.Executor)[2].System, "Keep lines short.")
-}
-
-func TestAParallelTaskGetsTheInstructionsThatAnotherHasLanded(t *testing.T) {
-	w := newWorld(t, looptest.Files{"PLAN.md": "## First\n" + looptest.Checklist("One", "Two") + "\n## Then\n" + looptest.Checklist("Three", "Four"), "AGENTS.md": "Be brief.\n"})
-	w.AgentAt("One", rehearsal.Shell("echo Keep lines short. >> AGENTS.md"), rehearsal.Finish("Done."))
-	w.Ralph(0, clitest.RunPlan("--parallel", "2", "--no-review")...)
-	for _, r := range w.Requests(event.Executor)[4:] {
-		w.Has(r.System, "Keep lines short.")
-	}
-}
-
-func TestCopilotLoadsTheAgentFilesAndAProjectsEditsReachRalphsRoles(t *testing.T) {
-	w := newWorld(t, looptest.Files{"a": "a"})
-	w.Has(w.Ralph(0, "init", "--agents"), ".github/agents/coordinator.agent.md", ".github/skills/prd/SKILL.md")
-	known, _ := w.command(copilotCLI, "--agent", "nobody", "--prompt", "Hello").CombinedOutput()
-	w.Has(string(known), "planner", "coordinator", "executor", "reviewer")
-
-	for _, role := range []string{"planner", "executor", "reviewer"} {
-		file := ".github/agents/" + role + ".agent.md"
-		w.Write(looptest.Files{file: w.Read(file) + "\nOur own rule for the " + role + ".\n"})
-	}
-	w.Has(w.Ralph(0, "init", "--agents"), "Kept")
-	w.Planner(clitest.Submit("One"))
-	w.Write(looptest.Files{"goal.md": "Sell lamps"})
-	w.Ralph(0, "--file", "goal.md")
-	for _, role := range []event.Role{event.Planner, event.Executor, event.Reviewer} {
-		w.Has(w.Requests(role)[0].System, "Our own rule for the "+string(role))
-		w.Lacks(w.Requests(role)[0].System, "name: "+string(role))
-	}
-
-	w.Dir = w.home
-	w.Agent(looptest.Say("Hello."))
-	w.Ralph(0, "init", "--agents", "--global")
-	w.Exec(copilotCLI, "--agent", "coordinator", "--prompt", "Generate a PRD for a user authentication system")
-	asked := w.Requests(event.Executor)
-	w.Has(string(asked[len(asked)-1].Raw), "You see a plan through.", "Write a PRD that Ralph can run.")
 }

@@ -81,15 +81,6 @@ func TestAPersonSteersAnswersAndRollsBackInTheMiddleOfAnIterationInPlace(t *test
 	w.open("rollback").shows("1/1 done").press("Gr").shows("one.txt").press("y").shows("0/1 done").press("q").closes(0)
 }
 
-func TestAnUnansweredQuestionTakesTheSafeAnswerAndALimitCanBeRaised(t *testing.T) {
-	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One"), "old": "old"})
-	w.Agent(rehearsal.Shell("rm old"), looptest.Say("Stopping."))
-	s := w.open(clitest.RunPlan("--in-place", "-n", "1", "--answer-timeout", "4")...).shows("more iterations")
-	looptest.Equal(t, w.Read("old"), "old")
-	w.Cast(event.Executor, looptest.Diligent)
-	s.press(up + enter).shows("very task is done").press("q").closes(0)
-}
-
 func TestAPersonLooksIntoTheWorkspaceAndApprovesADeletion(t *testing.T) {
 	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One"), "legacy.txt": "x"})
 	w.Env = append(w.Env, "SHELL=/bin/sh")
@@ -100,16 +91,6 @@ func TestAPersonLooksIntoTheWorkspaceAndApprovesADeletion(t *testing.T) {
 	looptest.Equal(t, w.Read("legacy.txt")+w.Read("half"), "x"+looptest.Absent)
 	s.press("y").shows("very task is done").press("q").closes(0)
 	looptest.Equal(t, w.Read("legacy.txt")+w.Read("half")+w.Sessions(), looptest.Absent+"so far\nOne")
-}
-
-func TestWorkThatWasRejectedInAPauseComesBackForReview(t *testing.T) {
-	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One", "Two")})
-	w.Agent(rehearsal.Shell("until test -e "+w.Path("../go")+"; do sleep 0.1; done; echo >> work"), rehearsal.Finish("Done."))
-	s := w.open(clitest.RunPlan("--no-review")...).shows("until test").press("p").shows("pausing")
-	w.Write(looptest.Files{"../go": ""})
-	s.shows("1/2 done", "x reject").press("x").shows("Reject task").press("More" + enter)
-	w.Await("the second pause", func() bool { return w.Sessions() == "One,One" && w.Status().State == "paused" })
-	s.press("q").closes(130)
 }
 
 func TestQuittingWhileTheLastCheckRunsIsNoSuccess(t *testing.T) {

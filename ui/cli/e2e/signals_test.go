@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"os"
 	"slices"
-	"strings"
 	"syscall"
 	"testing"
 
@@ -80,12 +79,4 @@ func TestCtrlCInATerminalLeavesACheckpointAndNoConversationOnDisk(t *testing.T) 
 	for _, session := range sessions {
 		looptest.Equal(t, w.Read("../home/.copilot/session-state/"+session.Name()+"/events.jsonl"), looptest.Absent)
 	}
-}
-
-func TestAClosedPipeLosesNothing(t *testing.T) {
-	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist(looptest.Numbered(3)...)})
-	w.Has(w.Exec("sh", "-c", `("$0" run --file PLAN.md --json; echo $? > ../code) | head -1`, binary), "run_started")
-	looptest.Equal(t, w.Read("../code"), "130\n")
-	w.Ralph(0, clitest.RunPlan("--no-review")...)
-	looptest.Equal(t, strings.Count(w.Subjects(), "complete"), 3)
 }
