@@ -61,7 +61,7 @@ func (s *session) firstFaults(n int) string {
 	return strings.Join(s.faults[:min(len(s.faults), n)], "\n")
 }
 
-// watch passes the session's output on, and ends a session that gets nowhere.
+// watch passes the session's output on, and ends a session that has used up its tokens.
 func (s *session) watch(body event.Body) {
 	s.planner.Emit(body)
 	used, isUsage := body.(event.Used)

@@ -332,3 +332,15 @@ func TestClosingAScreenThatHasAttachedToAPastRunLeavesItsNewWorkGoing(t *testing
 	w.Has(screen.String(), "goes on in the background")
 	w.Has(w.Ralph(0, "stop"), "Interrupted.")
 }
+
+func TestADetachedRunWorksFromASubfolderAndInPlace(t *testing.T) {
+	w := newWorld(t, looptest.Files{"web/a.md": looptest.Checklist("One"), "web/b.md": looptest.Checklist("Two")})
+	w.Dir = w.Path("web")
+	w.detach("a.md")
+	w.Ralph(0, "wait")
+	looptest.Equal(t, w.Git("branch", "--show-current")+w.Git("show", "ralph/a:web/a.md"), "main- [x] One")
+
+	w.detach("b.md", "--in-place")
+	w.Ralph(0, "wait")
+	looptest.Equal(t, w.Git("branch", "--show-current")+w.Git("status", "--porcelain"), "ralph/b")
+}

@@ -129,7 +129,7 @@ func TestADayWithTwoRunsFromTheirStartToTheirMerge(t *testing.T) {
 	w.Has(w.Ralph(1, "wait", "--run", "ralph/b"), "`ralph approve 1 --run ralph/b`")
 	second := w.open().shows("a.md: died", "b.md: needs you")
 	second.press(numberOf(second, "b.md") + enter).shows("What needs you").press("a").shows("legacy.txt").press("y")
-	second.shows("finished", "2/2 done").press("q").closes(0)
+	second.shows("✓ finished", "2/2 done").press("q").closes(0)
 
 	w.Ralph(0, "run", "--run", "ralph/a", "--detach")
 	w.Has(w.Ralph(1, "wait"), "`ralph log 2 --run ralph/a`")

@@ -141,3 +141,30 @@ func TestCopilotLoadsTheAgentFilesAndAProjectsEditsReachRalphsRoles(t *testing.T
 	asked := w.Requests(event.Executor)
 	w.Has(string(asked[len(asked)-1].Raw), "You see a plan through.", "Write a PRD that Ralph can run.")
 }
+
+func TestAnAgentCannotDecideOnAnotherRunThatHasEnded(t *testing.T) {
+	w := newWorld(t, looptest.Files{"a.md": looptest.Checklist("One"), "b.md": looptest.Checklist("Two"), "legacy.txt": "x"})
+	w.Write(looptest.Files{"../attempt.sh": "cd " + w.Root + " && " + binary + " approve 1 --run ralph/a > ../agent 2>&1"})
+	work := map[string]string{"One": "rm legacy.txt", "Two": "sh " + w.Path("../attempt.sh") + "; touch two"}
+	w.Cast(event.Executor, func(r rehearsal.Request) rehearsal.Reply {
+		return r.Play(rehearsal.Shell(work[r.Task()]), rehearsal.Finish("Done."))
+	})
+	w.Ralph(1, "run", "--file", "a.md", "--no-review")
+	w.Ralph(0, "run", "--file", "b.md", "--no-review")
+	w.Has(w.Read("../agent"), "takes no commands from what its agent or its checks have started")
+	looptest.Equal(t, w.Report("status", "--json", "--run", "ralph/a").Tasks[0].Status, "waiting")
+}
+
+func TestBareRalphShowsLastNightsFailureAndSpendsNothingUntilAsked(t *testing.T) {
+	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One")})
+	w.Agent(rehearsal.Shell("echo looking around"), looptest.GiveUp("There is no database."))
+	w.Ralph(1, clitest.RunPlan("--no-review")...)
+	requests := len(w.Requests(event.Executor))
+
+	s := w.open().shows("What needs you", "Task 1 has failed", "There is no database.")
+	s.press(enter).press("hhh").shows("echo looking around")
+	looptest.Equal(t, len(w.Requests(event.Executor)), requests)
+
+	w.Cast(event.Executor, looptest.Diligent)
+	s.press("R").shows("Retry task 1").press("Use a file" + enter).shows("✓ finished").press("q").closes(0)
+}
