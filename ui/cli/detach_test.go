@@ -344,3 +344,21 @@ func TestADetachedRunWorksFromASubfolderAndInPlace(t *testing.T) {
 	w.Ralph(0, "wait")
 	looptest.Equal(t, w.Git("branch", "--show-current")+w.Git("status", "--porcelain"), "ralph/b")
 }
+
+func TestTwoLiveRunsPublishWithoutUndoingEachOther(t *testing.T) {
+	w := newLoneWorld(t, looptest.Files{"a": "a"})
+	hub := w.onGitHub("One", "Two")
+	w.AgentAt("One", looptest.Hang)
+	w.Ralph(0, "run", "--issue", "1", "--pr", "--detach", "--branch", "one")
+	w.Await("the label", func() bool { return len(hub.Issue(1).Labels) == 2 })
+	w.Ralph(0, "run", "--issue", "2", "--pr", "--branch", "two")
+	looptest.Equal(t, len(hub.Issue(1).Labels), 2)
+
+	w.Ralph(0, "stop", "--run", "one")
+	looptest.Equal(t, len(hub.Issue(1).Labels), 1)
+	w.Cast(event.Executor, looptest.Diligent)
+	w.Ralph(0, "run", "--run", "one")
+	looptest.Equal(t, len(hub.Pulls()), 2)
+	looptest.Equal(t, clitest.Standing(hub, 2), "open [ralph] 1")
+	w.Has(w.Read(".git/ralph/published.json"), `"name":"one"`, `"name":"two"`)
+}
