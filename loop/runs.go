@@ -112,12 +112,12 @@ func requireOneLive(store journal.Store, runs []journal.Run) error {
 	return errors.New("several runs are live, so name one:" + strings.Join(flags, ""))
 }
 
-// IsSettled reports whether the user has dealt with a run's work: its branch is merged or squashed into its base, or deleted.
-func IsSettled(repo *gitops.Repo, found *Found) bool {
+// IsMerged reports whether a run's branch is merged or squashed into its base.
+func IsMerged(repo *gitops.Repo, found *Found) bool {
 	started := found.State.Run
 	tip := repo.Tip(found.Branch)
 	base := repo.Tip(started.BaseBranch)
-	return tip == "" || base != "" && tip != started.Base && checkpoint.Contains(repo, base, tip)
+	return tip != "" && base != "" && tip != started.Base && checkpoint.Contains(repo, base, tip)
 }
 
 // OldRuns lists the runs that are no longer needed: those whose branch is deleted,
@@ -127,7 +127,7 @@ func OldRuns(repo *gitops.Repo) ([]journal.Run, error) {
 	var old []journal.Run
 	for i, stored := range runs {
 		found, _ := Look(repo, stored) // a damaged run is an unfinished one
-		if found.Holder == nil && (repo.Tip(stored.Branch) == "" || found.State.IsDone() && (i > 0 || IsSettled(repo, &found))) {
+		if found.Holder == nil && (repo.Tip(stored.Branch) == "" || found.State.IsDone() && (i > 0 || IsMerged(repo, &found))) {
 			old = append(old, stored)
 		}
 	}

@@ -3,7 +3,6 @@ package loop
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"ralph/gitops"
 	"ralph/loop/journal"
@@ -35,7 +34,8 @@ func loadPlan(ctx context.Context, o Options, source journal.Source) (*plan.Plan
 func publishOptions(o Options, source journal.Source, needsGitHub bool) (publish.Options, error) {
 	options := publish.Options{Repo: o.Repo, Settings: o.Settings, Memory: Store(o.Repo).File("published.json")}
 	options.IsLive = func(run string) bool {
-		return slices.ContainsFunc(Store(o.Repo).Holders(), func(holder journal.Holder) bool { return holder.Run == run })
+		_, isLive := Store(o.Repo).HolderOfRun(run)
+		return isLive
 	}
 	// A run keeps to the issues that it was started on, whatever the settings say by now.
 	if issues := source.GitHub; issues != nil {

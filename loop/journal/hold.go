@@ -21,12 +21,8 @@ import (
 // Two locks keep runs apart, and the system gives both back however a process ends. A branch's lock is held by the one
 // process that has a run on it. The work tree's is shared by all runs, unless one needs the checkout to itself.
 
-var (
-	// ErrBusy says that other runs keep a command from having the work tree.
-	ErrBusy = errors.New("another Ralph is running in this work tree, and one of the two needs it alone: `ralph runs` lists what is live, and `ralph stop --run BRANCH` stops one")
-	// ErrLive says that another process has the run.
-	ErrLive = errors.New("another Ralph has this run")
-)
+// ErrBusy says that other runs keep a command from having the work tree.
+var ErrBusy = errors.New("another Ralph is running in this work tree, and one of the two needs it alone: `ralph runs` lists what is live, and `ralph stop --run BRANCH` stops one")
 
 // Holder is the process that has a run.
 type Holder struct {
@@ -65,7 +61,7 @@ func (s Store) Hold(run Run, holder Holder, tidy func(dead Holder)) (*Hold, erro
 	s.sweep(tidy)
 	name := s.holdFiles(run.Branch)
 	hold := &Hold{workTree: flock.New(s.File("lock")), branch: flock.New(name + lockEnding), holderFile: name + holderEnding}
-	live := fmt.Errorf("%w, on the branch %s: see it with `ralph attach --run %s`, or stop it with `ralph stop --run %[3]s`", ErrLive, run.Branch, proc.Quote(run.Branch))
+	live := fmt.Errorf("another Ralph has this run, on the branch %s: see it with `ralph attach --run %s`, or stop it with `ralph stop --run %[2]s`", run.Branch, proc.Quote(run.Branch))
 	if err := acquire(hold.branch.TryLockContext, live); err != nil {
 		return nil, err
 	}
@@ -145,6 +141,16 @@ func (s Store) HolderOf(branch string) (Holder, bool) { return liveHolder(s.hold
 func (s Store) IsLive(run Run) bool {
 	holder, isHeld := s.HolderOf(run.Branch)
 	return isHeld && holder.Run == run.ID
+}
+
+// HolderOfRun finds the process that has the run with an id, for a caller that does not know its branch.
+func (s Store) HolderOfRun(id string) (Holder, bool) {
+	for _, holder := range s.Holders() {
+		if holder.Run == id {
+			return holder, true
+		}
+	}
+	return Holder{}, false
 }
 
 // Holders lists the processes that have a run in any of the repository's work trees.

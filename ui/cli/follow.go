@@ -121,12 +121,11 @@ func (s *session) visit(ctx context.Context, opened *launched, job assignment) e
 
 // connect finds a live run by its id, and dials it.
 func (s *session) connect(ctx context.Context, id string) (*control.Client, error) {
-	for _, holder := range loop.Store(s.project.repo).Holders() {
-		if holder.Run == id {
-			return dial(ctx, holder)
-		}
+	holder, isLive := loop.Store(s.project.repo).HolderOfRun(id)
+	if !isLive {
+		return nil, errDied(id)
 	}
-	return nil, errDied(id)
+	return dial(ctx, holder)
 }
 
 func errDied(id string) error {

@@ -110,7 +110,7 @@ func listRun(repo *gitops.Repo, found loop.Found) listedRun {
 	case found.State.End == nil:
 	case repo.Tip(found.Branch) == "":
 		listed.settled = "deleted"
-	case loop.IsSettled(repo, &found):
+	case loop.IsMerged(repo, &found):
 		listed.settled = "merged"
 	}
 	return listed
