@@ -11,6 +11,7 @@ import (
 	"ralph/loop/checkpoint"
 	"ralph/loop/event"
 	"ralph/loop/journal"
+	"ralph/loop/proc"
 )
 
 // ErrNoRun says that a work tree has no stored run.
@@ -103,7 +104,7 @@ func requireOneLive(store journal.Store, runs []journal.Run) error {
 	var flags []string
 	for _, run := range runs {
 		if store.IsLive(run) {
-			flags = append(flags, "\n  --run "+run.Branch)
+			flags = append(flags, "\n  --run "+proc.Quote(run.Branch))
 		}
 	}
 	if len(flags) < 2 {

@@ -95,6 +95,14 @@ func TestTwoPlansRunAtOnceAndACommandNeverGuessesWhichIsMeant(t *testing.T) {
 	w.Ralph(0, "stop", "--run", "ralph/b")
 }
 
+func TestTheListOfLiveRunsCanBePastedWhateverTheirBranchesAreCalled(t *testing.T) {
+	w := newWorld(t, looptest.Files{"a.md": looptest.Checklist("One"), "b.md": looptest.Checklist("Two")})
+	w.Agent(looptest.Hang)
+	w.detach("a.md", "--branch", "a;$(id)")
+	w.detach("b.md")
+	w.Has(w.Ralph(2, "pause"), "--run 'a;$(id)'")
+}
+
 func TestEachKeyIsACommand(t *testing.T) {
 	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One", "Two", "Three")})
 	w.Cast(event.Executor, func(r rehearsal.Request) rehearsal.Reply {
