@@ -1,0 +1,19 @@
+package config
+
+// outputSettings say how a run shows itself, and whom it tells.
+var outputSettings = []setting{
+	{"verbose", flag{name: "verbose", short: "v"}, "also show prompts, tool output and git commands",
+		func(s *Settings) field { return toggleField{&s.Verbose} }},
+	{"notify", flag{name: "no-notify"}, "send a notification when Ralph needs you or ends",
+		func(s *Settings) field { return toggleField{&s.Notify} }},
+	{"hooks.runStart", flag{}, "a command to run when a run starts",
+		func(s *Settings) field { return textField{&s.Hooks.RunStart} }},
+	{"hooks.taskDone", flag{}, "a command to run when a task is done",
+		func(s *Settings) field { return textField{&s.Hooks.TaskDone} }},
+	{"hooks.taskFailed", flag{}, "a command to run when a task fails",
+		func(s *Settings) field { return textField{&s.Hooks.TaskFailed} }},
+	{"hooks.waiting", flag{}, "a command to run when Ralph waits for you",
+		func(s *Settings) field { return textField{&s.Hooks.Waiting} }},
+	{"hooks.runEnd", flag{}, "a command to run when a run ends",
+		func(s *Settings) field { return textField{&s.Hooks.RunEnd} }},
+}

@@ -1,0 +1,31 @@
+package config
+
+// workSettings say how tasks are worked on and verified.
+var workSettings = []setting{
+	{"checks", flag{name: "check", arg: "CMD"}, "commands that must pass, instead of those detected",
+		func(s *Settings) field { return checksField{&s.Checks} }},
+	{"extraChecks", flag{}, "commands that must pass, beside those detected",
+		func(s *Settings) field { return checksField{&s.ExtraChecks} }},
+	{"skipChecks", flag{name: "skip-check", arg: "NAME"}, "checks to leave out",
+		func(s *Settings) field { return listField{&s.SkipChecks} }},
+	{"review", flag{name: "no-review"}, "have each task reviewed",
+		func(s *Settings) field { return toggleField{&s.Review} }},
+	{"requireProof", flag{name: "require-proof"}, "take a change to the code only with a test that fails without it",
+		func(s *Settings) field { return toggleField{&s.RequireProof} }},
+	{"pauseBetweenTasks", flag{name: "pause-between-tasks"}, "wait for your approval after each task",
+		func(s *Settings) field { return toggleField{&s.PauseBetweenTasks} }},
+	{"failFast", flag{name: "fail-fast"}, "stop at the first task that fails",
+		func(s *Settings) field { return toggleField{&s.FailFast} }},
+	{"allowDelete", flag{name: "allow-delete", arg: "GLOB"}, "files from before the run that the agent may delete",
+		func(s *Settings) field { return globsField{listField{&s.AllowDelete}} }},
+	{"sandbox", flag{name: "sandbox"}, "run the agent's commands in Copilot's sandbox",
+		func(s *Settings) field { return toggleField{&s.Sandbox} }},
+	{"parallel", flag{name: "parallel", arg: "N"}, "tasks to work on at once",
+		func(s *Settings) field { return countField[int]{&s.Parallel, 1, 16} }},
+	{"setup", flag{name: "setup", arg: "CMD"}, "a command that prepares a workspace, beyond the copies of your untracked files",
+		func(s *Settings) field { return textField{&s.Setup} }},
+	{"shared", flag{name: "share", arg: "PATH"}, "untracked paths, such as large data, that a workspace links to instead of copying",
+		func(s *Settings) field { return listField{&s.Shared} }},
+	{"inPlace", flag{name: "in-place"}, "have the agent work in your own checkout, and not in a workspace",
+		func(s *Settings) field { return toggleField{&s.InPlace} }},
+}
