@@ -4,6 +4,10 @@ package event
 type Scope struct {
 	Checkpoint int
 	Task       string
+	// Context is how many unchanged lines surround a change, or 0 for git's three.
+	Context int
+	// IgnoreSpace leaves out the changes that are only of whitespace.
+	IgnoreSpace bool
 }
 
 // FileChange is one file of a diff.
@@ -13,3 +17,7 @@ type FileChange struct {
 	Added   int    `json:"added"`
 	Removed int    `json:"removed"`
 }
+
+// GeneratedHeading is a line that Ralph adds to a file's heading in a diff. The mark of a
+// generator is at the top of a file, which the diff itself may not show.
+const GeneratedHeading = "generated file"
