@@ -2,6 +2,7 @@ package gitops
 
 import (
 	"context"
+	"io"
 	"strconv"
 	"strings"
 )
@@ -80,13 +81,45 @@ const diffLimit = 32 << 20
 // Diff is the unified diff between two trees, or commits, of the paths or of everything.
 // Beyond 32 MB it ends in a line that says so.
 func (r *Repo) Diff(ctx context.Context, from, to string, paths ...string) (string, error) {
+	return DiffWith(ctx, r, DiffOptions{}, from, to, paths...)
+}
+
+// DiffOptions change what a diff shows. The zero value is git's default.
+type DiffOptions struct {
+	Context     int // unchanged lines around each change
+	IgnoreSpace bool
+}
+
+// DiffWith is Repo.Diff with options.
+func DiffWith(ctx context.Context, r *Repo, options DiffOptions, from, to string, paths ...string) (string, error) {
+	args := []string{"diff-tree", "-r", "-p", "-M", "--no-color", "--no-ext-diff"}
+	if options.Context > 0 {
+		args = append(args, "--unified="+strconv.Itoa(options.Context))
+	}
+	if options.IgnoreSpace {
+		args = append(args, "--ignore-all-space")
+	}
+	args = append(append(args, from, to, "--"), paths...)
 	var out cappedWriter
-	args := append([]string{"diff-tree", "-r", "-p", "-M", "--no-color", "--no-ext-diff", from, to, "--"}, paths...)
 	_, err := r.do(ctx, call{args: args, config: []string{"core.quotePath=false"}, stdout: &out})
 	if out.cut {
 		out.text.WriteString("\n[The diff goes on; see `git diff " + from + " " + to + "`.]\n")
 	}
 	return out.text.String(), err
+}
+
+// BlobStart is at most the first size bytes of a blob, whose id may be as short as a diff gives it.
+func BlobStart(r *Repo, id string, size int64) ([]byte, error) {
+	blob, err := r.objects.read(id)
+	if err != nil {
+		return nil, err
+	}
+	content, err := blob.Reader()
+	if err != nil {
+		return nil, err
+	}
+	defer content.Close()
+	return io.ReadAll(io.LimitReader(content, size))
 }
 
 // cappedWriter keeps what is written to it until that would exceed diffLimit, and discards the rest.

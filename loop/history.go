@@ -37,7 +37,9 @@ func (h *History) Diff(ctx context.Context, scope event.Scope) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return h.repo.Diff(ctx, ends.from, ends.to)
+	options := gitops.DiffOptions{Context: scope.Context, IgnoreSpace: scope.IgnoreSpace}
+	diff, err := gitops.DiffWith(ctx, h.repo, options, ends.from, ends.to)
+	return markGenerated(h.repo, diff), err
 }
 
 // Files lists the files of a diff.
