@@ -40,6 +40,9 @@ type Settings struct {
 	AutoPush                                                               bool
 	PushStrategy, GithubRepo, GithubLabel, GithubMilestone, GithubAssignee string
 
+	Theme  string
+	Keymap Keymap
+
 	MCPServers map[string]MCPServer
 	Hooks      Hooks
 
@@ -96,6 +99,7 @@ func Defaults() Settings {
 		BranchPrefix:      "ralph/",
 		CommitMessage:     "{subject}",
 		ProgressVerbosity: "standard",
+		Theme:             "auto",
 		Parallel:          1,
 		PushStrategy:      "per-task",
 	}

@@ -104,7 +104,7 @@ func (b *banners) draw(cv *canvas, run *runState, omit bannerOmissions) []string
 		return lines
 	}
 	lines = lines[:room]
-	more := textIf(len(b.notices) > 0, cv.theme.Dim.On("0 shows all"))
+	more := textIf(len(b.notices) > 0, cv.theme.Dim.On(run.key("runOutput")+" shows all"))
 	lines[room-1] = look.Spread(lines[room-1], more, cv.size.width-1)
 	return lines
 }
@@ -119,7 +119,7 @@ func (b *banners) drawUrgent(cv *canvas, run *runState, omit bannerOmissions) []
 		add("!", b.refusal)
 	}
 	if run.stopping {
-		add("■", "Stopping: saving the work so far. q again stops at once.")
+		add("■", "Stopping: saving the work so far. "+run.key("quit")+" again stops at once.")
 	}
 	if wait := run.Wait; wait != nil {
 		add("◌", look.Join(": ", "Going on in "+timeLeft(wait.Until, cv.now), wait.Reason))

@@ -18,6 +18,7 @@ type browser struct {
 
 	plan     *planPane
 	timeline *timelinePane
+	files    *filesPane
 	main     *mainPane
 }
 
@@ -27,6 +28,7 @@ func newBrowser(run *runState, main *mainPane) *browser {
 		selection: selection{focus: paneMain, following: true},
 		plan:      newPlanPane(),
 		timeline:  newTimelinePane(),
+		files:     &filesPane{},
 		main:      main,
 	}
 	b.follow()
@@ -60,6 +62,9 @@ func (b *browser) observe(e event.Event) {
 func (b *browser) sync() tea.Cmd {
 	if b.run.Task(b.selection.task) == nil {
 		b.selection.task = ""
+	}
+	if b.selection.tab != tabDiff || b.selection.focus != paneMain {
+		b.selection.wholeScreen = false
 	}
 	b.follow()
 	return b.main.fetch(b.run, b.selection)
@@ -260,13 +265,16 @@ func (b *browser) endSearch() {
 func (b *browser) draw(cv *canvas, areas paneAreas) []string {
 	b.narrow = cv.size.narrow()
 	var lists []string
-	if area := areas[panePlan]; !area.Empty() {
+	if area := areas.files; !area.Empty() {
+		lists = b.files.draw(cv, area, b.main.diff)
+	}
+	if area := areas.panes[panePlan]; !area.Empty() {
 		lists = b.plan.draw(cv, area, b.run, b.selection, b.selectTask)
 	}
-	if area := areas[paneTimeline]; !area.Empty() {
+	if area := areas.panes[paneTimeline]; !area.Empty() {
 		lists = append(lists, b.timeline.draw(cv, area, b.run, b.selection, b.selectCheckpoint)...)
 	}
-	main := b.main.draw(cv, areas[paneMain], b.run, b.selection, b.clickMainPane)
+	main := b.main.draw(cv, areas.panes[paneMain], b.run, b.selection, b.clickMainPane)
 	switch {
 	case main == nil:
 		return lists

@@ -57,10 +57,13 @@ func (cv *canvas) footer(hints []hint, alwaysShown int, press func(tea.KeyMsg) t
 	var parts []string
 	x := 1
 	for _, h := range hints {
-		if key, ok := keyForHint(h.key); ok {
-			area := rect(x, cv.size.height-1, h.width()-2, 1)
-			cv.zones.add(mouseZone{area: area, click: func(int) tea.Cmd { return press(key) }})
+		click := func(int) tea.Cmd {
+			if key, ok := keyForHint(h.key); ok {
+				return press(key)
+			}
+			return nil
 		}
+		cv.zones.add(mouseZone{area: rect(x, cv.size.height-1, h.width()-2, 1), click: click})
 		parts = append(parts, cv.theme.Title.On(h.key)+" "+cv.theme.Dim.On(h.label))
 		x += h.width()
 	}

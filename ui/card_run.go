@@ -35,16 +35,17 @@ func runCard(theme *look.Theme, run *runState) []*pager.Block {
 	}
 	p.line("  ", theme.Info, run.Published.PullRequest)
 	if run.End != nil {
-		p.line("  ", theme.Dim, "D shows all of it, r rolls back"+textIf(run.Count(event.Failed) > 0, ", R retries one task")+whatApproveDoes(run)+".")
+		retries := textIf(run.Count(event.Failed) > 0, run.key("retry")+" retries one task")
+		p.line("  ", theme.Dim, look.Join(", ", run.key("runDiff")+" shows all of it", run.key("rollBack")+" rolls back", retries, whatApproveDoes(run))+".")
 	}
 	return p.blocks
 }
 
 func whatApproveDoes(run *runState) string {
 	if run.endedForYes() {
-		return ", a approves, x rejects"
+		return run.key("approve") + " approves, " + run.key("reject") + " rejects"
 	}
-	return textIf(run.canGoOn(), ", a goes on")
+	return textIf(run.canGoOn(), run.key("approve")+" goes on")
 }
 
 func addTasksWaiting(p *page, tasks []event.Task) {

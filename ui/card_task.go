@@ -14,7 +14,8 @@ import (
 func taskCard(theme *look.Theme, run *runState, task *event.Task) []*pager.Block {
 	p := &page{theme: theme}
 	addTaskTitle(p, task)
-	addTaskSummary(p, run, task)
+	addTaskStanding(p, run, task)
+	p.add(func(width int) []string { return drawSummary(theme, task.Summary, width) })
 	addTaskEvidence(p, task)
 	if task.Status == event.Running {
 		p.heading("Workspace")
@@ -26,11 +27,12 @@ func taskCard(theme *look.Theme, run *runState, task *event.Task) []*pager.Block
 }
 
 // reviewCard is the card of a task for which the run waits for the user's word. It ends with the task's diff.
-func reviewCard(theme *look.Theme, run *runState, task *event.Task, diff []*pager.Block) []*pager.Block {
+func reviewCard(theme *look.Theme, run *runState, task *event.Task, summary *pager.Block, diff []*pager.Block) []*pager.Block {
 	p := &page{theme: theme}
 	addTaskTitle(p, task)
 	p.facts("", reviewAtAGlance(theme, task)...)
-	addTaskSummary(p, run, task)
+	addTaskStanding(p, run, task)
+	p.blocks = append(p.blocks, summary)
 	addNextTask(p, run)
 	addDeletions(p, task)
 	addTaskEvidence(p, task)
@@ -42,7 +44,7 @@ func addTaskTitle(p *page, task *event.Task) {
 	p.line(ink.On(mark)+" ", p.theme.Title, taskName(task))
 }
 
-func addTaskSummary(p *page, run *runState, task *event.Task) {
+func addTaskStanding(p *page, run *runState, task *event.Task) {
 	theme := p.theme
 	p.facts(theme.Dim, taskFacts(run, task)...)
 	if isUnverified(task) {
@@ -52,7 +54,6 @@ func addTaskSummary(p *page, run *runState, task *event.Task) {
 		_, ink := theme.Status(task.Status)
 		p.line("  ", ink, capitalize(task.Ending.Reason))
 	}
-	p.line("  ", "", task.Summary)
 }
 
 // addNextTask names what a paused run would do on approval.
@@ -151,7 +152,7 @@ func taskFacts(run *runState, task *event.Task) []string {
 	facts := []string{state, textIf(task.OwnModel != "", "with "+task.OwnModel)}
 	if task.Iteration > 0 {
 		facts = append(facts,
-			look.Plural(task.Iteration, "iteration"),
+			iterationCount(task),
 			textIf(task.Took > 0, look.Span(task.Took)),
 			tokenCount(task.Tokens.Counted()),
 			uncountedSpend(task.Tokens),
@@ -167,4 +168,13 @@ func taskFacts(run *runState, task *event.Task) []string {
 		facts = append(facts, "after "+strings.Join(dependencies, ", "))
 	}
 	return facts
+}
+
+// iterationCount leads with the figure of the gauge, which starts again when a task is rejected or retried.
+func iterationCount(task *event.Task) string {
+	counted := look.Plural(task.Budget.Iterations, "iteration")
+	if task.Budget.Iterations == task.Iteration {
+		return counted
+	}
+	return fmt.Sprintf("%s (%d in all)", counted, task.Iteration)
 }

@@ -42,6 +42,7 @@ func newCockpit(ctx context.Context, theme *look.Theme, run Run, view View, done
 		banners:  &banners{},
 		dialogs:  &dialogStack{},
 	}
+	c.run.keymap = view.keymap
 	c.browser = newBrowser(c.run, &mainPane{
 		output:   newOutputTab(theme, run.Transcript, c.banners.warn),
 		diff:     newDiffTab(theme, func(scope event.Scope) (string, error) { return run.Diff(ctx, scope) }),
@@ -59,7 +60,7 @@ func newCockpit(ctx context.Context, theme *look.Theme, run Run, view View, done
 		approvedTree: map[string]string{},
 	}
 	c.questions = &questionQueue{theme: theme, run: c.run, dialogs: c.dialogs, send: run.Send, putAside: map[int]bool{}}
-	c.search = &searchBar{theme: theme, target: c.browser, refuse: c.banners.refuse}
+	c.search = &searchBar{theme: theme, target: c.browser, refuse: c.banners.refuse, openKey: c.run.key("search")}
 	c.exits = &exits{run: c.run, tie: view.Tie, done: done, send: run.Send, openDialog: c.dialogs.push}
 	c.keys = cockpitKeys(c)
 	if view.ShowsNeeds && c.whyNoNeeds() == "" {
@@ -139,7 +140,7 @@ func (c *cockpit) press(key tea.KeyMsg) tea.Cmd {
 	case !c.dialogs.isEmpty() && !c.questions.letsThrough(key):
 		c.dialogs.press(key)
 	default:
-		cmd, whyNot := c.keys.press(key.String())
+		cmd, whyNot := c.keys.press(key)
 		if whyNot != "" {
 			c.banners.refuse(whyNot)
 		}
@@ -157,7 +158,9 @@ func (c *cockpit) draw(cv *canvas) []string {
 		question: c.questions.shown() != nil,
 		notices:  sel.showsRunOutput(cv.size),
 	})
-	status = append(status, drawGauges(cv, c.run, sel.task)...)
+	if !sel.wholeScreen {
+		status = append(status, drawGauges(cv, c.run, sel.task)...)
+	}
 	status = look.Fill(status, cv.size.width, min(len(status), cv.size.maxStatusLines()))
 
 	areas := layOutPanes(cv.size, len(status), len(c.run.Tasks), sel)
@@ -168,7 +171,15 @@ func (c *cockpit) draw(cv *canvas) []string {
 	case c.search.isOpen():
 		return slices.Concat(header, body, []string{c.search.draw(cv.size.width)})
 	}
-	return slices.Concat(header, body, []string{cv.footer(c.keys.hints(), 2, c.press)})
+	return slices.Concat(header, body, []string{cv.footer(c.hints(), 2, c.press)})
+}
+
+// hints put the keys for reading first while a diff has the whole screen, where they would otherwise be the first to give way.
+func (c *cockpit) hints() []hint {
+	if !c.browser.selection.wholeScreen {
+		return c.keys.hints()
+	}
+	return c.keys.withGroupFirst(diffGroup).hints()
 }
 
 // The handlers below are those of the keys that concern more than one part.
@@ -184,6 +195,8 @@ func (c *cockpit) back() {
 	switch {
 	case c.browser.isSearching():
 		c.browser.endSearch()
+	case c.browser.selection.wholeScreen:
+		c.browser.selection.leaveWholeScreen()
 	case !c.browser.isLive():
 		c.browser.goLive()
 	default:
@@ -199,7 +212,7 @@ func (c *cockpit) hintBetweenTasks(text string) func() string {
 }
 
 func (c *cockpit) whyNotEditPlan() string {
-	return textIf(c.planFile == "", "This plan is not one file in your checkout; ! opens a shell.")
+	return textIf(c.planFile == "", "This plan is not one file in your checkout; "+c.run.key("shell")+" opens a shell.")
 }
 
 func (c *cockpit) editPlan(string) tea.Cmd {
@@ -245,13 +258,16 @@ func (c *cockpit) needsHint() string {
 
 func (c *cockpit) showNeeds() { c.dialogs.push(newNeedsDialog(c.run, c.goToNeed)) }
 
-// goToNeed selects a need's task, and then presses a key there, unless that is "".
-func (c *cockpit) goToNeed(need event.Need, key string) {
+// goToNeed selects a need's task, and then does an action there, unless that is "".
+func (c *cockpit) goToNeed(need event.Need, action string) {
 	if need.Task != nil {
 		c.browser.showReviewOf(need.Task)
 	}
-	// None of these keys starts a command.
-	if _, whyNot := c.keys.press(key); whyNot != "" {
+	if action == "" {
+		return
+	}
+	// None of these actions starts a command.
+	if _, whyNot := c.keys.perform(action); whyNot != "" {
 		c.banners.refuse(whyNot)
 	}
 }

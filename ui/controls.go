@@ -76,7 +76,7 @@ func (c *controls) askToAllowDeletions(task *event.Task) {
 
 func (c *controls) whyNotApprove() string {
 	nothingWaits := c.run.awaitingApproval("") == nil && c.run.Hold == nil && c.run.End == nil
-	return textIf(nothingWaits && c.taskToAllow() == nil, "Nothing waits for approval; p pauses after this task.")
+	return textIf(nothingWaits && c.taskToAllow() == nil, "Nothing waits for approval; "+c.run.key("pause")+" pauses after this task.")
 }
 
 func (c *controls) approveHint() string {
@@ -118,7 +118,7 @@ func (c *controls) isOnScreen(task *event.Task) bool {
 }
 
 func (c *controls) whyNotPause() string {
-	return textIf(c.run.End != nil, "The run has ended; a starts it again.")
+	return textIf(c.run.End != nil, "The run has ended; "+c.run.key("approve")+" starts it again.")
 }
 
 func (c *controls) pauseHint() string {

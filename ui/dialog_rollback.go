@@ -142,7 +142,7 @@ func (d *rollbackDialog) remarks(theme *look.Theme, width int) []string {
 	if running := len(d.run.running); running > 0 {
 		lines = append(lines, theme.Warn.On("Stops "+look.Plural(running, "running task")+"."))
 	}
-	return append(lines, look.Hang("", theme.Dim, "All is saved first; u undoes it.", width)...)
+	return append(lines, look.Hang("", theme.Dim, "All is saved first; "+d.run.key("undo")+" undoes it.", width)...)
 }
 
 const maxSectionHeight = 14

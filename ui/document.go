@@ -35,24 +35,28 @@ func (d *document) reset() {
 // markStale has the document read again when it is next shown. Until then it keeps its content.
 func (d *document) markStale() { d.stale = true }
 
+// content is what a read has found. It is called inside Update, so it may use the state of its tab.
+type content func() []*pager.Block
+
 // fetch starts a read if one is needed and none is under way.
-func (d *document) fetch(read func() ([]*pager.Block, error)) tea.Cmd {
+func (d *document) fetch(read func() (content, error)) tea.Cmd {
 	if !d.stale || d.reading {
 		return nil
 	}
 	d.stale = false
 	d.reading = true
 	readFor := d.pager
-	return inBackground(read, func(blocks []*pager.Block, err error) {
+	return inBackground(read, func(found content, err error) {
 		d.reading = false
 		if d.pager != readFor {
 			return // The subject has changed since the read began.
 		}
-		if err != nil {
-			blocks = messageBlocks(d.theme.Bad, errorSentence(err))
-		}
 		d.loaded = true
-		d.show(blocks)
+		if err != nil {
+			d.show(messageBlocks(d.theme.Bad, errorSentence(err)))
+			return
+		}
+		d.show(found())
 	})
 }
 

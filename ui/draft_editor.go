@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"ralph/config"
 	"ralph/plan"
 )
 
@@ -16,10 +17,11 @@ type draftEditor struct {
 	version  int          // counts the changes of the draft
 	history  []plan.Draft // for undo, the latest last
 	rejected []byte       // an edit that could not be taken, kept for the next try
+	keymap   config.Keymap
 }
 
-func newDraftEditor(draft plan.Draft) *draftEditor {
-	e := &draftEditor{}
+func newDraftEditor(draft plan.Draft, keymap config.Keymap) *draftEditor {
+	e := &draftEditor{keymap: keymap}
 	e.set(draft)
 	return e
 }
@@ -67,7 +69,7 @@ func (e *draftEditor) undo() {
 }
 
 func (e *draftEditor) whyNotDrop() string {
-	return textIf(len(e.stories()) < 2, "A plan needs a task. q leaves without one.")
+	return textIf(len(e.stories()) < 2, "A plan needs a task. "+keyFor(e.keymap, "leaveDraft")+" leaves without one.")
 }
 
 // drop removes the selected story. Those that depended on it now depend on what it depended on.

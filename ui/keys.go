@@ -1,75 +1,87 @@
 package ui
 
+import "ralph/config"
+
+const diffGroup = "Read a diff"
+
 // cockpitKeys is every key of the cockpit, in the order that the footer prefers them.
-// To add a key, add its row and its handler, and run go test ./ui -update for the manual.
+// To add a key, add its action to config/actions.go, its row and its handler, and run go test ./ui -update for the manual.
 func cockpitKeys(c *cockpit) keyTable {
 	control, browse, search := c.controls, c.browser, c.search
-	return keyTable{
+	review := diffKeys{c.browser}
+	return bindKeys(c.run.keymap, []keyGroup{
 		{name: "Decide", whyNot: c.run.whyNoCommands, bindings: []binding{
-			{keys: "a", help: "Approve a task or its deletions, and go on", hint: control.approveHint, whyNot: control.whyNotApprove, do: handler(control.approve)},
-			{keys: "x", help: "Reject a finished or waiting task, with a note", hint: label("reject"), whyNot: control.whyNotReject, do: handler(control.reject)},
-			{keys: "R", help: "Retry a task, with a note or another model", hint: control.retryHint, whyNot: control.whyNotRetry, do: handler(control.retry)},
-			{keys: "p", help: "Pause after this task, or go on", hint: control.pauseHint, whyNot: control.whyNotPause, do: handler(control.pause)},
-			{keys: "o", help: "Open the question that you put aside", hint: label("answer"), whyNot: c.questions.whyNotReopen, do: handler(c.questions.reopen)},
-			{keys: "c", help: "Cut the running check short, or else the iteration", hint: control.cutShortHint, whyNot: control.whyNotCutShort, do: handler(control.cutShort)},
-			{keys: "i", help: "Steer: send a note into the running iteration", hint: label("steer"), whyNot: control.whyNotSteer, do: handler(control.steer)},
-			{keys: "s", help: "Skip the selected or the next task, or unskip it", hint: control.skipHint, whyNot: control.whyNotSkip, do: handler(control.skip)},
-			{keys: "u", help: "Undo the last rollback", hint: control.undoHint, whyNot: control.whyNotUndo, do: handler(control.undo)},
-			{keys: "r", help: "Roll back to the selected checkpoint; y confirms", hint: control.rollBackHint, whyNot: control.whyNotRollBack, do: handler(control.rollBack)},
-			{keys: "+ =", help: "Allow one more iteration a task", hint: control.moreIterationsHint, whyNot: control.whyNotAdjustIterations, do: handlerWithKey(control.adjustIterations)},
-			{keys: "-", help: "Allow one iteration fewer", whyNot: control.whyNotAdjustIterations, do: handlerWithKey(control.adjustIterations)},
-			{keys: "m", help: "Change the model, from the next iteration on", do: handler(control.pickModel)},
+			{actions: "approve", help: "Approve a task or its deletions, and go on", hint: control.approveHint, whyNot: control.whyNotApprove, do: handler(control.approve)},
+			{actions: "reject", help: "Reject a finished or waiting task, with a note", hint: label("reject"), whyNot: control.whyNotReject, do: handler(control.reject)},
+			{actions: "retry", help: "Retry a task, with a note or another model", hint: control.retryHint, whyNot: control.whyNotRetry, do: handler(control.retry)},
+			{actions: "pause", help: "Pause after this task, or go on", hint: control.pauseHint, whyNot: control.whyNotPause, do: handler(control.pause)},
+			{actions: "answer", help: "Open the question that you put aside", hint: label("answer"), whyNot: c.questions.whyNotReopen, do: handler(c.questions.reopen)},
+			{actions: "cutShort", help: "Cut the running check short, or else the iteration", hint: control.cutShortHint, whyNot: control.whyNotCutShort, do: handler(control.cutShort)},
+			{actions: "steer", help: "Steer: send a note into the running iteration", hint: label("steer"), whyNot: control.whyNotSteer, do: handler(control.steer)},
+			{actions: "skip", help: "Skip the selected or the next task, or unskip it", hint: control.skipHint, whyNot: control.whyNotSkip, do: handler(control.skip)},
+			{actions: "undo", help: "Undo the last rollback", hint: control.undoHint, whyNot: control.whyNotUndo, do: handler(control.undo)},
+			{actions: "rollBack", help: "Roll back to the selected checkpoint; y confirms", hint: control.rollBackHint, whyNot: control.whyNotRollBack, do: handler(control.rollBack)},
+			{actions: "moreIterations", help: "Allow one more iteration a task", hint: control.moreIterationsHint, whyNot: control.whyNotAdjustIterations, do: handlerWithKey(control.adjustIterations)},
+			{actions: "fewerIterations", help: "Allow one iteration fewer", whyNot: control.whyNotAdjustIterations, do: handlerWithKey(control.adjustIterations)},
+			{actions: "model", help: "Change the model, from the next iteration on", do: handler(control.pickModel)},
 		}},
 		{name: "Look", bindings: []binding{
-			{keys: "esc", help: "End a search, go back to the run, clear notices", hint: c.backHint, do: handler(c.back)},
-			{keys: "n N", help: "Next match, previous match", hint: label("next match"), whyNot: search.whyNoMatch, do: handlerWithKey(search.nextMatch)},
-			{keys: "w", help: "What needs you: questions, approvals, failures", hint: c.needsHint, whyNot: c.whyNoNeeds, do: handler(c.showNeeds)},
-			{keys: "d", help: "Diff of the selected checkpoint or task", hint: label("diff"), do: handler(browse.showDiff)},
-			{keys: "D", help: "Diff of the whole run", do: handler(browse.showRunDiff)},
-			{keys: "v", help: "PROGRESS.md", hint: label("progress"), do: handler(browse.showProgress)},
-			{keys: "0", help: "The run's own output, with every notice", do: handler(browse.showRunOutput)},
-			{keys: "z", help: "One running task's output alone, or all of them", hint: label("zoom"), whyNot: browse.whyNotZoom, do: handler(browse.zoom)},
-			{keys: "tab shift+tab", help: "Next pane, previous pane", hint: label("pane"), do: handlerWithKey(browse.cycleFocus)},
-			{keys: "1 2 3", help: "Plan, checkpoints, main pane", do: handlerWithKey(browse.focusByNumber)},
-			{keys: "left right h l", help: "Previous tab, next tab", do: handlerWithKey(browse.cycleTab)},
-			{keys: "/", help: "Search the main pane or the plan", hint: label("search"), do: handler(search.open)},
+			{actions: "back", help: "End a search, go back to the run, clear notices", hint: c.backHint, do: handler(c.back)},
+			{actions: "nextMatch previousMatch", help: "Next match, previous match", hint: label("next match"), whyNot: search.whyNoMatch, do: handlerWithKey(search.nextMatch)},
+			{actions: "needs", help: "What needs you: questions, approvals, failures", hint: c.needsHint, whyNot: c.whyNoNeeds, do: handler(c.showNeeds)},
+			{actions: "diff", help: "Diff of the selected checkpoint or task", hint: label("diff"), do: handler(browse.showDiff)},
+			{actions: "runDiff", help: "Diff of the whole run", do: handler(browse.showRunDiff)},
+			{actions: "progress", help: "PROGRESS.md", hint: label("progress"), do: handler(browse.showProgress)},
+			{actions: "runOutput", help: "The run's own output, with every notice", do: handler(browse.showRunOutput)},
+			{actions: "zoom", help: "One running task's output alone, or all of them", hint: label("zoom"), whyNot: browse.whyNotZoom, do: handler(browse.zoom)},
+			{actions: "nextPane previousPane", help: "Next pane, previous pane", hint: label("pane"), do: handlerWithKey(browse.cycleFocus)},
+			{actions: "planPane checkpointsPane mainPane", help: "Plan, checkpoints, main pane", do: handlerWithKey(browse.focusByNumber)},
+			{actions: "previousTab nextTab", help: "Previous tab, next tab", do: handlerWithKey(browse.cycleTab)},
+			{actions: "search", help: "Search the main pane or the plan", hint: label("search"), do: handler(search.open)},
 		}},
 		{name: "Move", bindings: []binding{
-			{keys: "j k down up", help: "Down, up", do: handlerWithKey(browse.move)},
-			{keys: "pgdown pgup", help: "A page down, up", do: handlerWithKey(browse.move)},
-			{keys: "ctrl+d ctrl+u", help: "Half a page down, up", do: handlerWithKey(browse.move)},
-			{keys: "g G home end", help: "To the start, to the end", do: handlerWithKey(browse.move)},
-			{keys: "J K", help: "Next, previous tool call or file", do: handlerWithKey(browse.step)},
-			{keys: "enter", help: "Open or close a tool call, or go to a file", do: handler(browse.activate)},
+			{actions: "down up", help: "Down, up", do: handlerWithKey(browse.move)},
+			{actions: "pageDown pageUp", help: "A page down, up", do: handlerWithKey(browse.move)},
+			{actions: "halfPageDown halfPageUp", help: "Half a page down, up", do: handlerWithKey(browse.move)},
+			{actions: "top bottom", help: "To the start, to the end", do: handlerWithKey(browse.move)},
+			{actions: "nextItem previousItem", help: "Next, previous tool call or file", do: handlerWithKey(browse.step)},
+			{actions: "open", help: "Open or close a tool call, a summary or a file", do: handler(browse.activate)},
+		}},
+		{name: diffGroup, bindings: []binding{
+			{actions: "wholeScreen", help: "Give the diff the whole screen, or go back", hint: review.wholeScreenHint, do: handler(review.toggleWholeScreen)},
+			{actions: "seen", help: "Tick the file off as seen, and go to the next", hint: review.hintOnDiffTab("seen"), whyNot: review.whyNoFile, do: handler(review.toggleSeen)},
+			{actions: "moreContext lessContext", help: "More lines around each change, fewer", hint: review.hintOnDiffTab("context"), whyNot: review.whyNoDiff, do: handlerWithKey(review.adjustContext)},
+			{actions: "whitespace", help: "Hide changes of whitespace, or show them", whyNot: review.whyNoDiff, do: handler(review.toggleWhitespace)},
+			{actions: "columns", help: "Side by side, or one column", whyNot: review.whyNotSwitchLayout, do: handler(review.switchLayout)},
 		}},
 		{name: "Step outside", whyNot: c.run.whyNoCommands, bindings: []binding{
-			{keys: "e", help: "Edit the plan in $EDITOR", hint: c.hintBetweenTasks("edit"), whyNot: c.whyNotEditPlan, do: c.editPlan},
-			{keys: "!", help: "Shell in the task's workspace, or the project", hint: c.hintBetweenTasks("shell"), do: c.openShell},
+			{actions: "editPlan", help: "Edit the plan in $EDITOR", hint: c.hintBetweenTasks("edit"), whyNot: c.whyNotEditPlan, do: c.editPlan},
+			{actions: "shell", help: "Shell in the task's workspace, or the project", hint: c.hintBetweenTasks("shell"), do: c.openShell},
 		}},
 		{name: "Leave", bindings: []binding{
-			{keys: "b", help: "Leave, and let the run go on in the background", hint: c.exits.leaveHint, whyNot: c.exits.whyNotLeave, do: handler(c.exits.leave)},
-			{keys: "Q", help: "Stop the run, also one that you have attached to", hint: c.exits.stopHint, whyNot: c.run.whyNoCommands, do: handler(c.exits.askToStop)},
-			{keys: "?", help: "All keys", hint: label("help"), do: handler(c.showHelp)},
-			{keys: "q ctrl+c", help: "Checkpoint and quit, or leave an attached run", hint: c.exits.quitHint, do: handler(c.exits.quit)},
-			{keys: "ctrl+z", help: "Suspend the screen; fg brings it back"},
+			{actions: "background", help: "Leave, and let the run go on in the background", hint: c.exits.leaveHint, whyNot: c.exits.whyNotLeave, do: handler(c.exits.leave)},
+			{actions: "stop", help: "Stop the run, also one that you have attached to", hint: c.exits.stopHint, whyNot: c.run.whyNoCommands, do: handler(c.exits.askToStop)},
+			{actions: "help", help: "All keys", hint: label("help"), do: handler(c.showHelp)},
+			{actions: "quit", fixed: "ctrl+c", help: "Checkpoint and quit, or leave an attached run", hint: c.exits.quitHint, do: handler(c.exits.quit)},
+			{fixed: "ctrl+z", help: "Suspend the screen; fg brings it back"},
 		}},
-	}
+	})
 }
 
 // draftKeys is every key for a plan that the planner proposes.
-func draftKeys(s *draftScene) keyTable {
+func draftKeys(s *draftScene, keymap config.Keymap) keyTable {
 	edit := s.editor
-	return keyTable{{name: "Review a proposed plan", bindings: []binding{
-		{keys: "y a enter", help: "Accept the plan", hint: label("accept"), do: handler(s.accept)},
-		{keys: "c", help: "Ask the planner for a change, in words", hint: label("change"), do: handler(s.askForChange)},
-		{keys: "e", help: "Edit it in $EDITOR", hint: label("edit"), do: s.openEditor},
-		{keys: "x d", help: "Drop the selected task", hint: label("drop"), whyNot: edit.whyNotDrop, do: handler(edit.drop)},
-		{keys: "u", help: "Undo your last change", hint: label("undo"), whyNot: edit.whyNotUndo, do: handler(edit.undo)},
-		{keys: "K shift+up", help: "Move it earlier", hint: label("earlier"), whyNot: edit.whyNotMoveEarlier, do: handler(edit.moveEarlier)},
-		{keys: "J shift+down", help: "Move it later", hint: label("later"), whyNot: edit.whyNotMoveLater, do: handler(edit.moveLater)},
-		{keys: "j k down up g G", help: "Select a task", do: handlerWithKey(edit.moveSelection)},
-		{keys: "pgdown pgup", help: "Scroll its text", do: handlerWithKey(s.scrollText)},
-		{keys: "?", help: "All keys", hint: label("help"), do: handler(s.showHelp)},
-		{keys: "q esc ctrl+c", help: "Leave without the plan", hint: label("quit"), do: handler(s.quit)},
-	}}}
+	return bindKeys(keymap, []keyGroup{{name: "Review a proposed plan", bindings: []binding{
+		{actions: "acceptDraft", help: "Accept the plan", hint: label("accept"), do: handler(s.accept)},
+		{actions: "changeDraft", help: "Ask the planner for a change, in words", hint: label("change"), do: handler(s.askForChange)},
+		{actions: "editDraft", help: "Edit it in $EDITOR", hint: label("edit"), do: s.openEditor},
+		{actions: "dropTask", help: "Drop the selected task", hint: label("drop"), whyNot: edit.whyNotDrop, do: handler(edit.drop)},
+		{actions: "undoChange", help: "Undo your last change", hint: label("undo"), whyNot: edit.whyNotUndo, do: handler(edit.undo)},
+		{actions: "moveEarlier", help: "Move it earlier", hint: label("earlier"), whyNot: edit.whyNotMoveEarlier, do: handler(edit.moveEarlier)},
+		{actions: "moveLater", help: "Move it later", hint: label("later"), whyNot: edit.whyNotMoveLater, do: handler(edit.moveLater)},
+		{actions: "down up top bottom", help: "Select a task", do: handlerWithKey(edit.moveSelection)},
+		{actions: "pageDown pageUp", help: "Scroll its text", do: handlerWithKey(s.scrollText)},
+		{actions: "help", help: "All keys", hint: label("help"), do: handler(s.showHelp)},
+		{actions: "leaveDraft", fixed: "ctrl+c", help: "Leave without the plan", hint: label("quit"), do: handler(s.quit)},
+	}}})
 }

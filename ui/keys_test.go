@@ -11,14 +11,18 @@ import (
 func allCockpitKeys(t testingT) keyTable { return newDriver(t).supervise(View{}).keys }
 
 func allDraftKeys(t testingT) keyTable {
-	return newDraftScene(newDriver(t).theme, sampleDraft(), newCompletion()).keys
+	return newDraftScene(newDriver(t).theme, nil, sampleDraft(), newCompletion()).keys
+}
+
+func codeSpans(words []string) string {
+	return textIf(len(words) > 0, "`"+strings.ReplaceAll(strings.Join(words, "` `"), "|", `\|`)+"`")
 }
 
 func manualPage(table keyTable) (page string) {
 	for _, g := range table {
-		page += fmt.Sprintf("\n## %s\n\n| key | what it does |\n|---|---|\n", g.name)
+		page += fmt.Sprintf("\n## %s\n\n| key | what it does | action |\n|---|---|---|\n", g.name)
 		for _, b := range g.bindings {
-			page += fmt.Sprintf("| `%s` | %s |\n", strings.Join(b.keyCaps(), "` `"), b.help)
+			page += fmt.Sprintf("| %s | %s | %s |\n", codeSpans(b.keyCaps()), b.help, codeSpans(strings.Fields(b.actions)))
 		}
 	}
 	return page
@@ -42,11 +46,11 @@ func keysBoundTwice(table keyTable) (keys []string) {
 	bound := map[string]bool{}
 	for _, g := range table {
 		for _, b := range g.bindings {
-			for key := range strings.FieldsSeq(b.keys) {
-				if bound[key] {
-					keys = append(keys, key)
+			for _, key := range b.keys {
+				if bound[key.name] {
+					keys = append(keys, key.name)
 				}
-				bound[key] = true
+				bound[key.name] = true
 			}
 		}
 	}

@@ -4,19 +4,28 @@ import (
 	"slices"
 	"strings"
 
+	"ralph/config"
+
 	tea "github.com/charmbracelet/bubbletea"
 )
 
 // binding is one row of a key table. The footer, the help and docs/keys.md all come from these.
 type binding struct {
-	keys   string // separated by spaces, as Bubble Tea names them
-	help   string
-	hint   func() string // its label in the footer just now; nil or "" keeps it out
-	whyNot func() string // why it does nothing just now; nil or "" when it works
-	do     keyHandler    // nil for a key that the model handles before any scene
+	actions string // their names in the keys setting, separated by spaces
+	fixed   string // a key that does the same, and that no setting changes
+	help    string
+	hint    func() string // its label in the footer just now; nil or "" keeps it out
+	whyNot  func() string // why it does nothing just now; nil or "" when it works
+	do      keyHandler    // nil for a key that the model handles before any scene
+
+	keys []boundKey // bindKeys fills them in
 }
 
-// keyHandler is told which of its binding's keys was pressed.
+// boundKey is a key as the settings name it, and the action that it has.
+type boundKey struct{ name, action string }
+
+// keyHandler is told which of its binding's actions is meant by that action's first default
+// key, whatever was pressed. So it can share code with dialogs, whose keys are fixed.
 type keyHandler func(key string) tea.Cmd
 
 // handler adapts a method that needs no key and starts no command.
@@ -59,20 +68,65 @@ func (g keyGroup) whyDisabled(b binding) string {
 
 type keyTable []keyGroup
 
+// bindKeys gives each binding the keys that its actions have.
+func bindKeys(keymap config.Keymap, groups []keyGroup) keyTable {
+	for _, group := range groups {
+		for i := range group.bindings {
+			group.bindings[i].bind(keymap)
+		}
+	}
+	return groups
+}
+
+// bind lists the first key of each action before the others, as in "j k ↓ ↑".
+func (b *binding) bind(keymap config.Keymap) {
+	var others []boundKey
+	action := ""
+	for action = range strings.FieldsSeq(b.actions) {
+		keys := keymap.Keys(action)
+		b.keys = append(b.keys, boundKey{keys[0], action})
+		for _, key := range keys[1:] {
+			others = append(others, boundKey{key, action})
+		}
+	}
+	b.keys = append(b.keys, others...)
+	if b.fixed != "" {
+		b.keys = append(b.keys, boundKey{b.fixed, action})
+	}
+}
+
 // press does what a key is bound to, or says why not.
-func (table keyTable) press(key string) (cmd tea.Cmd, whyNot string) {
+func (table keyTable) press(key tea.KeyMsg) (cmd tea.Cmd, whyNot string) {
+	name := keyName(key)
+	return table.doFirst(func(bound boundKey) bool { return bound.name == name })
+}
+
+// perform does an action as if its key were pressed.
+func (table keyTable) perform(action string) (cmd tea.Cmd, whyNot string) {
+	return table.doFirst(func(bound boundKey) bool { return bound.action == action })
+}
+
+func (table keyTable) doFirst(wanted func(boundKey) bool) (cmd tea.Cmd, whyNot string) {
 	for _, group := range table {
 		for _, b := range group.bindings {
-			if b.do == nil || !slices.Contains(strings.Fields(b.keys), key) {
+			i := slices.IndexFunc(b.keys, wanted)
+			if b.do == nil || i < 0 {
 				continue
 			}
 			if reason := group.whyDisabled(b); reason != "" {
 				return nil, reason
 			}
-			return b.do(key), ""
+			var defaults config.Keymap
+			return b.do(defaults.Keys(b.keys[i].action)[0]), ""
 		}
 	}
 	return nil, ""
+}
+
+// withGroupFirst is the table with one of its groups moved to the front.
+func (table keyTable) withGroupFirst(name string) keyTable {
+	i := slices.IndexFunc(table, func(g keyGroup) bool { return g.name == name })
+	return slices.Concat(table[i:i+1], table[:i], table[i+1:])
 }
 
 // hints are the keys that work just now and are worth a place in the footer.
@@ -91,29 +145,13 @@ func (table keyTable) hints() []hint {
 	return hints
 }
 
-// The first pair keeps the "up" in "pgup" from becoming an arrow.
-var keyCapNames = strings.NewReplacer("pgup", "pgup", "pgdown", "pgdn", "up", "↑", "down", "↓", "left", "←", "right", "→")
-
 // keyCaps is the binding's keys as they are printed on a keyboard.
-func (b binding) keyCaps() []string { return strings.Fields(keyCapNames.Replace(b.keys)) }
-
-func runeKey(r rune) tea.KeyMsg { return tea.KeyMsg{Type: tea.KeyRunes, Runes: []rune{r}} }
-
-// keyForHint is the key that a click on a hint presses. A hint for several keys presses none.
-func keyForHint(name string) (key tea.KeyMsg, ok bool) {
-	switch {
-	case name == "enter":
-		return tea.KeyMsg{Type: tea.KeyEnter}, true
-	case name == "esc":
-		return tea.KeyMsg{Type: tea.KeyEsc}, true
-	case name == "tab":
-		return tea.KeyMsg{Type: tea.KeyTab}, true
-	case name == "space":
-		return tea.KeyMsg{Type: tea.KeySpace, Runes: []rune{' '}}, true
-	case len(name) == 1:
-		return runeKey(rune(name[0])), true
+func (b binding) keyCaps() []string {
+	caps := make([]string, len(b.keys))
+	for i, key := range b.keys {
+		caps[i] = keyCap(key.name)
 	}
-	return tea.KeyMsg{}, false
+	return caps
 }
 
 // direction is -1 if the key is one of those that go backwards, and otherwise 1.

@@ -10,7 +10,9 @@ const (
 	minHeight = 7
 	// sideBySideWidth is the least width at which two panes fit next to each other.
 	sideBySideWidth = 76
-	maxDialogWidth  = 84
+	// fileListFromWidth is the least width at which a list of files leaves a diff room for its lines.
+	fileListFromWidth = 110
+	maxDialogWidth    = 84
 	// borderSize is what a box's two edges take of its width, and of its height.
 	borderSize = 2
 )
@@ -52,26 +54,33 @@ func splitRows(area image.Rectangle, height int) (upper, lower image.Rectangle) 
 }
 
 // paneAreas is where the cockpit's panes go. A pane that has no room has an empty area.
-type paneAreas [paneCount]image.Rectangle
+type paneAreas struct {
+	panes [paneCount]image.Rectangle
+	files image.Rectangle // the list beside a diff that has the whole screen
+}
 
 func layOutPanes(screen size, statusLines, tasks int, sel selection) paneAreas {
 	var areas paneAreas
 	body := screen.body(statusLines)
-	if screen.narrow() {
-		areas[sel.focus] = body
+	if sel.wholeScreen && screen.width >= fileListFromWidth {
+		areas.files, areas.panes[paneMain] = splitColumns(body, clamp(screen.width/5, 30, 48))
+		return areas
+	}
+	if sel.wholeScreen || screen.narrow() {
+		areas.panes[sel.focus] = body
 		return areas
 	}
 	side, main := splitColumns(body, clamp(screen.width*9/25, 32, 56))
-	areas[paneMain] = main
+	areas.panes[paneMain] = main
 	switch {
 	case side.Dy() >= 10:
 		// The plan takes what it needs, but leaves the timeline a share that does not shift as checkpoints come.
 		planHeight := clamp(tasks+borderSize, 5, side.Dy()*3/5)
-		areas[panePlan], areas[paneTimeline] = splitRows(side, planHeight)
+		areas.panes[panePlan], areas.panes[paneTimeline] = splitRows(side, planHeight)
 	case sel.byCheckpoint:
-		areas[paneTimeline] = side
+		areas.panes[paneTimeline] = side
 	default:
-		areas[panePlan] = side
+		areas.panes[panePlan] = side
 	}
 	return areas
 }

@@ -7,6 +7,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"ralph/config"
 	"ralph/ui/look"
 )
 
@@ -17,6 +18,7 @@ type model struct {
 	themeProbe *themeProbe // nil if the terminal is not asked for its background
 	inbox      *inbox
 	scripted   bool
+	keymap     config.Keymap
 
 	busy   *busyScene  // shown while no other scene is open
 	scenes []openScene // the last is in front
@@ -55,7 +57,7 @@ func newModel(theme *look.Theme, quit func()) *model {
 	}
 }
 
-func (m *model) screen() *Screen { return &Screen{theme: m.theme, inbox: m.inbox} }
+func (m *model) screen() *Screen { return &Screen{theme: m.theme, inbox: m.inbox, keymap: m.keymap} }
 
 // waitForTheme blocks until the theme changes no more, after which any goroutine may read it.
 func (m *model) waitForTheme() {

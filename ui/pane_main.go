@@ -1,11 +1,14 @@
 package ui
 
 import (
+	"cmp"
+	"fmt"
 	"image"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"ralph/loop/event"
+	"ralph/ui/diff"
 	"ralph/ui/look"
 	"ralph/ui/pager"
 )
@@ -100,13 +103,14 @@ func (p *mainPane) draw(cv *canvas, area image.Rectangle, run *runState, sel sel
 		return cv.theme.Box(box, lanes, area.Dx(), area.Dy())
 	}
 
+	p.diff.fit(inside.Dx())
 	text := p.pager(run, sel)
 	lines := cv.pagerLines(text, inside, func() { onClick(sel.tab, sel.task) })
 	if len(text.Blocks()) == 0 {
 		lines = []string{" " + cv.theme.Dim.On(p.output.emptyText(run, sel.task))}
 	}
 	box.Position, box.Scrolls = text.Position()
-	box.Note = mainPaneNote(cv, text, run, sel)
+	box.Note = mainPaneNote(cv, text, inside.Dx(), run, sel)
 	return cv.theme.Box(box, lines, area.Dx(), area.Dy())
 }
 
@@ -119,10 +123,11 @@ func (p *mainPane) workInView(run *runState, sel selection) shownWork {
 	return shownWork{task: subject.scope.Task, tree: subject.tree, withDiff: loaded}
 }
 
-func mainPaneNote(cv *canvas, text *pager.Pager, run *runState, sel selection) string {
+func mainPaneNote(cv *canvas, text *pager.Pager, width int, run *runState, sel selection) string {
 	theme := cv.theme
 	notes := []string{
 		textIf(text.Query() != "", theme.Info.On("/"+text.Query())),
+		theme.Dim.On(currentLineNote(text, width/2)),
 		moreBelowNote(theme, text),
 	}
 	// In a narrow window the plan is out of sight, so nothing else says whose output this is.
@@ -130,6 +135,16 @@ func mainPaneNote(cv *canvas, text *pager.Pager, run *runState, sel selection) s
 		notes = append(notes, theme.Dim.On(taskName(task)))
 	}
 	return look.Join(separator(theme), notes...)
+}
+
+// currentLineNote names the file and the line that a diff is at, since the file's title may have scrolled away.
+func currentLineNote(text *pager.Pager, width int) string {
+	current := text.Current()
+	if current == nil || current.Parent == nil {
+		return ""
+	}
+	place := current.Place
+	return diff.ShortPath(fmt.Sprintf("%s:%d", place.File, cmp.Or(place.New, place.Old)), width)
 }
 
 // drawTabBar is the main pane's title: every tab, or where they do not fit the one that is shown.

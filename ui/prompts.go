@@ -91,7 +91,7 @@ func (s *Screen) Interview(ctx context.Context, questions []event.Inquiry, answe
 // accept it, or ask for a change in words. The plan as they left it is returned either way.
 func (s *Screen) Review(ctx context.Context, d plan.Draft) (edited plan.Draft, change string, err error) {
 	done := newCompletion()
-	review := newDraftScene(s.theme, d, done)
+	review := newDraftScene(s.theme, s.keymap, d, done)
 	if err := s.showUntilDone(ctx, review, done); err != nil {
 		return d, "", err
 	}

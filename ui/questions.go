@@ -45,7 +45,7 @@ func (q *questionQueue) observe(e event.Event) {
 // did not open that dialog, so q still quits, unless it could be a letter of the answer.
 func (q *questionQueue) letsThrough(key tea.KeyMsg) bool {
 	d := q.shown()
-	return d != nil && !d.takesWords() && key.String() == "q"
+	return d != nil && !d.takesWords() && isKeyFor(q.run.keymap, "quit", key)
 }
 
 // withdrawSettled closes the dialog of a question that no longer needs an answer.

@@ -26,7 +26,9 @@ func TestRandomKeysAndResizesNeverBreakTheFrame(t *testing.T) {
 	keys := append(strings.Fields("y n Y backspace alt+d alt+b ctrl+w ctrl+j 1A 限 🚦 enter enter esc"), " ")
 	for _, g := range allCockpitKeys(t) {
 		for _, b := range g.bindings {
-			keys = append(keys, strings.Fields(b.keys)...)
+			for _, key := range b.keys {
+				keys = append(keys, strings.Replace(key.name, "space", " ", 1))
+			}
 		}
 	}
 	names := slices.Sorted(maps.Keys(screens))

@@ -7,6 +7,7 @@ import (
 	"strconv"
 	"strings"
 
+	"ralph/config"
 	"ralph/loop/event"
 	"ralph/ui/look"
 )
@@ -18,6 +19,7 @@ type runState struct {
 	stopping bool // it has been told to stop
 
 	runningChecks event.RunningChecks
+	keymap        config.Keymap // for the sentences that say what to press
 
 	version  int           // counts the changes, so that what is built from the state knows when it is stale
 	running  []*event.Task // in the plan's order
@@ -47,6 +49,9 @@ func (r *runState) reindex() {
 		}
 	}
 }
+
+// key is what to press for an action.
+func (r *runState) key(action string) string { return keyFor(r.keymap, action) }
 
 func (r *runState) markStopping() {
 	r.stopping = true

@@ -6,6 +6,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"ralph/config"
 	"ralph/loop/event"
 	"ralph/plan"
 	"ralph/ui/look"
@@ -30,9 +31,9 @@ type draftScene struct {
 // storyVersion is what a story's text was built from.
 type storyVersion struct{ selected, draftVersion int }
 
-func newDraftScene(theme *look.Theme, draft plan.Draft, done *completion) *draftScene {
-	s := &draftScene{theme: theme, editor: newDraftEditor(draft), done: done, list: listBox{title: "Proposed plan"}}
-	s.keys = draftKeys(s)
+func newDraftScene(theme *look.Theme, keymap config.Keymap, draft plan.Draft, done *completion) *draftScene {
+	s := &draftScene{theme: theme, editor: newDraftEditor(draft, keymap), done: done, list: listBox{title: "Proposed plan"}}
+	s.keys = draftKeys(s, keymap)
 	return s
 }
 
@@ -55,7 +56,7 @@ func (s *draftScene) press(key tea.KeyMsg) tea.Cmd {
 		s.dialogs.press(key)
 		return nil
 	}
-	cmd, whyNot := s.keys.press(key.String())
+	cmd, whyNot := s.keys.press(key)
 	s.problem = whyNot
 	return cmd
 }
@@ -97,7 +98,7 @@ func (s *draftScene) openEditor(string) tea.Cmd {
 func (s *draftScene) applyEdit(text []byte) {
 	s.problem = ""
 	if err := s.editor.applyEdit(text); err != nil {
-		s.problem = "Your edit is not taken yet; e opens it again. " + errorSentence(err)
+		s.problem = "Your edit is not taken yet; " + keyFor(s.editor.keymap, "editDraft") + " opens it again. " + errorSentence(err)
 	}
 }
 

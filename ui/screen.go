@@ -3,14 +3,16 @@ package ui
 import (
 	"context"
 
+	"ralph/config"
 	"ralph/loop/event"
 	"ralph/ui/look"
 )
 
 // Screen is what drive shows things on. Any goroutine may use it.
 type Screen struct {
-	theme *look.Theme
-	inbox *inbox
+	theme  *look.Theme
+	inbox  *inbox
+	keymap config.Keymap
 }
 
 // Busy says what Ralph is doing, beside a spinner, whenever nothing is being asked.

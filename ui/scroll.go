@@ -36,6 +36,8 @@ func rowsMoved(key string, page int) int {
 func scrollPager(p *pager.Pager, key string) {
 	switch by := rowsMoved(key, p.Height()); by {
 	case 0:
+	case 1, -1:
+		p.Move(by)
 	case toTheEnd:
 		p.End()
 	case -toTheEnd:

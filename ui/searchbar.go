@@ -8,10 +8,11 @@ import (
 
 // searchBar takes the footer's place while a search is typed.
 type searchBar struct {
-	theme  *look.Theme
-	target searchTarget
-	refuse func(reason string)
-	field  *textLine // nil while the bar is closed
+	theme   *look.Theme
+	target  searchTarget
+	refuse  func(reason string)
+	openKey string
+	field   *textLine // nil while the bar is closed
 }
 
 // searchTarget is what the search bar needs of the panes.
@@ -47,7 +48,7 @@ func (s *searchBar) press(key tea.KeyMsg) {
 }
 
 func (s *searchBar) whyNoMatch() string {
-	return textIf(!s.target.isSearching(), "Nothing is being searched for; / starts.")
+	return textIf(!s.target.isSearching(), "Nothing is being searched for; "+s.openKey+" starts.")
 }
 
 func (s *searchBar) nextMatch(key string) {

@@ -38,6 +38,9 @@ type selection struct {
 	byCheckpoint bool // the timeline was used last, so the diff is the checkpoint's and not the task's
 	wholeDiff    bool // the diff is the whole run's
 
+	wholeScreen bool  // the Diff tab is shown without the plan, the checkpoints and the gauges
+	tabBefore   tabID // what the whole screen goes back to
+
 	following bool  // the selection moves on with the run
 	liveTab   tabID // the tab that following last chose
 }
@@ -122,4 +125,20 @@ func (s *selection) toggleDiff(wholeRun bool) {
 		s.showTab(tabDiff)
 	}
 	s.wholeDiff = wholeRun && s.tab == tabDiff
+}
+
+// enterWholeScreen shows the diff that is in view, or else the selection's.
+func (s *selection) enterWholeScreen() {
+	if s.tab == tabTask {
+		s.byCheckpoint = false
+		s.wholeDiff = false
+	}
+	s.wholeScreen = true
+	s.tabBefore = s.tab
+	s.showTab(tabDiff)
+}
+
+func (s *selection) leaveWholeScreen() {
+	s.wholeScreen = false
+	s.tab = s.tabBefore
 }

@@ -1,7 +1,7 @@
 // Package ui owns Ralph's full screen: the prompts that lead up to a run, and the cockpit
 // that supervises one. It is one Bubble Tea model, whose Update does no I/O. The model shows
 // one scene at a time, and a scene is made of panes and dialogs that each keep their own state.
-// Of Ralph it imports loop/event, loop/phrase, plan and its own subpackages.
+// Of Ralph it imports config, loop/event, loop/phrase, plan and its own subpackages.
 package ui
 
 import (
@@ -15,6 +15,7 @@ import (
 	"github.com/charmbracelet/lipgloss"
 	"github.com/muesli/termenv"
 
+	"ralph/config"
 	"ralph/ui/hush"
 	"ralph/ui/look"
 )
@@ -31,6 +32,9 @@ type Options struct {
 	In     io.Reader // nil opens the terminal itself, for when standard input is a pipe
 	Out    io.Writer
 	Notify bool // ring the bell and notify the desktop when Ralph needs the user, or ends
+
+	Theme  string // one of config.Themes
+	Keymap config.Keymap
 
 	Scripted bool // label the model as scripted before a run has said so, as while it plans
 }
@@ -91,14 +95,15 @@ func screenFailed(failure, driveErr, cancelCause error) error {
 func modelFor(options Options, quit func()) *model {
 	// Until the terminal says otherwise its background is dark, or what COLORFGBG says.
 	profile := termenv.NewOutput(options.Out).EnvColorProfile()
-	theme := look.New(profile, lipgloss.HasDarkBackground())
+	theme := look.Named(options.Theme, profile, lipgloss.HasDarkBackground())
 
 	m := newModel(theme, quit)
+	m.keymap = options.Keymap
 	m.scripted = options.Scripted
 	if options.Notify {
 		m.notify = notifier(options.Out)
 	}
-	if !theme.Plain() && runtime.GOOS != "windows" {
+	if !theme.Plain() && !look.HasPalette(options.Theme) && runtime.GOOS != "windows" {
 		m.themeProbe = newThemeProbe(options.Out, func(dark bool) {
 			*theme = *look.New(profile, dark)
 		})

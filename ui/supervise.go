@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"ralph/config"
 	"ralph/loop/event"
 )
 
@@ -36,6 +37,8 @@ type View struct {
 	ShowsNeeds bool
 	Dir        string // where a shell opens
 	PlanFile   string // what the editor opens; "" if the plan is in no one file
+
+	keymap config.Keymap // the Screen fills it in
 }
 
 // Tie is what becomes of a run when its screen closes.
@@ -60,6 +63,7 @@ func (s *Screen) Supervise(ctx context.Context, run Run, view View) error {
 	readCtx, cancelReads := context.WithCancel(ctx)
 	defer cancelReads()
 	done := newCompletion()
+	view.keymap = s.keymap
 	c := newCockpit(readCtx, s.theme, run, view, done)
 	s.inbox.post(func(m *model) { m.open(c, done) })
 	defer s.inbox.post(func(*model) { done.finish(nil) })

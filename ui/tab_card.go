@@ -12,6 +12,7 @@ type cardTab struct {
 	theme     *look.Theme
 	pager     *pager.Pager
 	builtFrom cardSource
+	summary   *pager.Block // of a review; it is kept, so that it stays open when the card is built again
 }
 
 // cardSource is all that a card's content depends on.
@@ -39,7 +40,10 @@ func (c *cardTab) pagerFor(run *runState, sel selection, diff *document) *pager.
 	case task == nil:
 		c.pager.Set(runCard(c.theme, run))
 	case run.underReview(task):
-		c.pager.Set(reviewCard(c.theme, run, task, diff.pager.Blocks()))
+		if c.summary == nil || c.summary.Text != task.Summary {
+			c.summary = foldedSummary(c.theme, task.Summary, run.key("open"))
+		}
+		c.pager.Set(reviewCard(c.theme, run, task, c.summary, diff.pager.Blocks()))
 	default:
 		c.pager.Set(taskCard(c.theme, run, task))
 	}

@@ -17,6 +17,10 @@ type diffTab struct {
 	readDiff func(event.Scope) (string, error)
 	document *document
 	subject  diffSubject
+	view     *diff.View // of the last read that went well; nil before that
+	seen     diff.Seen
+	options  diffOptions
+	layout   diff.Layout // that the document has
 }
 
 // diffSubject is what a diff is of. It includes the tree that waits for approval, so that
@@ -27,7 +31,7 @@ type diffSubject struct {
 }
 
 func newDiffTab(theme *look.Theme, readDiff func(event.Scope) (string, error)) *diffTab {
-	return &diffTab{theme: theme, readDiff: readDiff, document: newDocument(theme)}
+	return &diffTab{theme: theme, readDiff: readDiff, document: newDocument(theme), seen: diff.Seen{}}
 }
 
 func (d *diffTab) observe(e event.Event) {
@@ -52,17 +56,44 @@ func (d *diffTab) fetch(run *runState, sel selection) tea.Cmd {
 	subject, heading := selectedDiff(run, sel)
 	if subject != d.subject {
 		d.subject = subject
+		d.view = nil
 		d.document.reset()
 	}
-	planFile := run.Run.Plan
-	return d.document.fetch(func() ([]*pager.Block, error) {
-		text, err := d.readDiff(subject.scope)
+	planFile, options := run.Run.Plan, d.options
+	return d.document.fetch(func() (content, error) {
+		text, err := d.readDiff(options.applyTo(subject.scope))
 		if err != nil {
 			return nil, err
 		}
-		files := diff.Parse(event.Printable(text))
-		return diff.Blocks(d.theme, heading, workBeforeRecords(files, planFile)), nil
+		files := workBeforeRecords(diff.Parse(text), planFile)
+		view := diff.NewView(d.theme, heading, options.note(), files, options.layout())
+		return func() []*pager.Block { return d.adopt(view) }, nil
 	})
+}
+
+// adopt makes a new read the one that is shown, and returns its document.
+func (d *diffTab) adopt(view *diff.View) []*pager.Block {
+	view.Fold(d.seen, d.view)
+	d.view = view
+	d.layout = d.options.layout()
+	return view.Blocks(d.layout)
+}
+
+// fit arranges the diff for a pane of a width.
+func (d *diffTab) fit(width int) {
+	d.options.width = width
+	if layout := d.options.layout(); d.view != nil && layout != d.layout {
+		d.layout = layout
+		d.document.show(d.view.Blocks(layout))
+	}
+}
+
+// fileAt is the index of the file that has the current line of a pager, or -1.
+func (d *diffTab) fileAt(p *pager.Pager) int {
+	if d.view == nil {
+		return -1
+	}
+	return d.view.IndexOf(p.Current())
 }
 
 func selectedDiff(run *runState, sel selection) (subject diffSubject, heading string) {

@@ -28,7 +28,7 @@ func (p *progressTab) observe(e event.Event) {
 }
 
 func (p *progressTab) fetch() tea.Cmd {
-	return p.document.fetch(func() ([]*pager.Block, error) {
+	return p.document.fetch(func() (content, error) {
 		text, err := p.readText()
 		if err != nil {
 			return nil, err
@@ -37,6 +37,6 @@ func (p *progressTab) fetch() tea.Cmd {
 		if len(blocks) == 0 {
 			blocks = messageBlocks(p.theme.Dim, "PROGRESS.md is written when the first task ends.")
 		}
-		return blocks, nil
+		return func() []*pager.Block { return blocks }, nil
 	})
 }

@@ -80,7 +80,8 @@ func (s *session) close() { s.agent.close() }
 
 // present does the work, on the screen if there is one, and then says how it ended.
 func (s *session) present(ctx context.Context, work func(context.Context) error) error {
-	options := ui.Options{Notify: s.options.Settings.Notify, Scripted: s.options.Scripted}
+	settings := s.options.Settings
+	options := ui.Options{Notify: settings.Notify, Theme: settings.Theme, Keymap: settings.Keymap, Scripted: s.options.Scripted}
 	err := s.display.show(ctx, options, func(ctx context.Context) error {
 		if s.display.screen != nil {
 			s.setConfirm(s.display.screen.Confirm)

@@ -1,42 +1,100 @@
 package diff
 
 import (
+	"cmp"
 	"fmt"
-	"slices"
-	"strings"
+	"strconv"
+
+	"github.com/charmbracelet/x/ansi"
 
 	"ralph/ui/look"
-	"ralph/ui/pager"
 )
 
-// linesInBlock keeps the cost of drawing one block well inside a frame.
-const linesInBlock = 100
+// minWidthForBothNumbers is the least width at which one column has room for a line's old number as well as its new.
+const minWidthForBothNumbers = 70
 
-// Draw colours lines and numbers them. Long lines wrap, so that nothing under review is hidden.
-func Draw(t *look.Theme, lines []Line, width int) (out []string) {
-	for _, l := range lines {
-		var ink look.Ink
-		switch l.Sign {
-		case '@':
-			out = append(out, t.Dim.On("   ⋯   "+l.Text))
-			continue
-		case '+':
-			ink = t.Good
-		case '-':
-			ink = t.Bad
-		}
-		number := fmt.Sprintf("%4d ", l.Number)
-		gutter := len(number)
-		for _, part := range look.Verbatim(ink.On(string(l.Sign)+" "), ink, l.Text, width-gutter) {
-			out = append(out, t.Dim.On(number)+part)
-			number = look.Space(gutter-2) + "↳ "
-		}
+// painter draws the lines of one file.
+type painter struct {
+	theme  *look.Theme
+	digits int // of the file's largest line number
+}
+
+func newPainter(theme *look.Theme, file File) painter {
+	largest := 0
+	for _, line := range file.Lines {
+		largest = max(largest, line.Old, line.New)
 	}
-	return out
+	return painter{theme: theme, digits: max(len(strconv.Itoa(largest)), 3)}
+}
+
+// Draw is all of a file's lines in one column. Long lines wrap, so that nothing under review is hidden.
+func Draw(theme *look.Theme, file File, width int) (rows []string) {
+	p := newPainter(theme, file)
+	for _, line := range prepare(file) {
+		rows = append(rows, p.oneColumn(line, width)...)
+	}
+	return rows
+}
+
+func (p painter) oneColumn(line *sourceLine, width int) []string {
+	switch {
+	case line.Sign == '@':
+		return []string{look.Cut(p.theme.Dim.On(look.Space(p.digits-1)+"⋯   "+line.Text), width)}
+	case width < minWidthForBothNumbers:
+		return p.cell(line, p.number(cmp.Or(line.New, line.Old)), width)
+	}
+	return p.cell(line, p.number(line.Old)+p.number(line.New), width)
+}
+
+func (p painter) twoColumns(r row, width int) []string {
+	if r.left != nil && r.left.Sign == '@' {
+		return p.oneColumn(r.left, width)
+	}
+	leftWidth := (width - 1) / 2
+	rightWidth := width - 1 - leftWidth
+	var left, right []string
+	if r.left != nil {
+		left = p.cell(r.left, p.number(r.left.Old), leftWidth)
+	}
+	if r.right != nil {
+		right = p.cell(r.right, p.number(r.right.New), rightWidth)
+	}
+	height := max(len(left), len(right))
+	right = look.Indent(p.theme.Faint.On("│"), look.Fill(right, rightWidth, height))
+	return look.Beside(look.Fill(left, leftWidth, height), right)
+}
+
+// number is blank for a line that is not in that file.
+func (p painter) number(n int) string {
+	if n == 0 {
+		return look.Space(p.digits + 1)
+	}
+	return fmt.Sprintf("%*d ", p.digits, n)
+}
+
+// cell draws a line after its numbers. Each row repeats the sign, which is all that tells of a change without colour.
+func (p painter) cell(line *sourceLine, numbers string, width int) []string {
+	var tint look.Tint
+	sign := "  "
+	switch line.Sign {
+	case '+':
+		tint, sign = p.theme.Added, p.theme.Good.On("+ ")
+	case '-':
+		tint, sign = p.theme.Removed, p.theme.Bad.On("- ")
+	}
+	gutter := len(numbers)
+	rows := p.theme.WrapCode(line.markedCode(), tint, width-gutter-2)
+	for i, text := range rows {
+		rows[i] = p.theme.Dim.On(numbers) + tint.On(look.Fit(sign+text, width-gutter))
+		numbers = look.Space(gutter-2) + "↳ "
+	}
+	return rows
 }
 
 // Row is a file's line in a list of changes.
-func Row(t *look.Theme, f File, width int) string {
+func Row(t *look.Theme, f File, width int) string { return listRow(t, "  ", f, width) }
+
+func listRow(t *look.Theme, mark string, f File, width int) string {
 	letter := t.Warn.On("M")
 	switch f.Status {
 	case "added":
@@ -46,51 +104,21 @@ func Row(t *look.Theme, f File, width int) string {
 	case "renamed":
 		letter = t.Info.On("R")
 	}
-	return look.Spread("  "+letter+" "+f.Path, t.Lines(f.Added, f.Removed), min(width, 80))
+	width = min(width, 80)
+	prefix := mark + letter + " "
+	counts := t.Lines(f.Added, f.Removed)
+	return look.Spread(prefix+ShortPath(f.Path, width-look.Width(prefix+counts)-1), counts, width)
 }
 
-// Blocks is the document for a diff: a heading, a list of files that leads to each, then the files.
-func Blocks(t *look.Theme, heading string, files []File) []*pager.Block {
-	var list, contents []*pager.Block
-	for _, file := range files {
-		title := titleBlock(t, file)
-		drawRow := func(width int) []string { return []string{Row(t, file, width)} }
-		list = append(list, &pager.Block{Text: file.Path, Stop: true, Link: title, Draw: drawRow})
-		contents = append(contents, title)
-		for lines := range slices.Chunk(file.Lines, linesInBlock) {
-			contents = append(contents, linesBlock(t, lines))
-		}
+// ShortPath cuts a path at its start, since the file's name says most.
+func ShortPath(path string, width int) string {
+	excess := look.Width(path) - width
+	if excess <= 0 {
+		return path
 	}
-	return slices.Concat([]*pager.Block{headingBlock(t, heading, files)}, list, contents)
-}
-
-func headingBlock(t *look.Theme, heading string, files []File) *pager.Block {
-	var added, removed int
-	for _, file := range files {
-		added += file.Added
-		removed += file.Removed
+	short := ansi.TruncateLeft(path, excess+1, "…")
+	if halvesWideCharacter := look.Width(short) > width; halvesWideCharacter {
+		return ansi.TruncateLeft(path, excess+2, "…")
 	}
-	summary := t.Dim.On("no changes")
-	if len(files) > 0 {
-		summary = t.Dim.On(look.Plural(len(files), "file")) + " " + t.Lines(added, removed)
-	}
-	return &pager.Block{Gap: true, Draw: func(width int) []string {
-		title := look.Cut(t.Title.On(heading), width-look.Width(summary)-2)
-		return []string{title + "  " + summary}
-	}}
-}
-
-func titleBlock(t *look.Theme, file File) *pager.Block {
-	return &pager.Block{Text: file.Path, Gap: true, Stop: true, Draw: func(width int) []string {
-		title := t.Bold.On(file.Path) + " " + t.Dim.On(file.Status)
-		return []string{t.Rule(title, width)}
-	}}
-}
-
-func linesBlock(t *look.Theme, lines []Line) *pager.Block {
-	var text strings.Builder
-	for _, line := range lines {
-		text.WriteString(line.Text + "\n")
-	}
-	return &pager.Block{Text: text.String(), Draw: func(width int) []string { return Draw(t, lines, width) }}
+	return short
 }

@@ -8,9 +8,11 @@ import (
 
 	"github.com/charmbracelet/glamour"
 	style "github.com/charmbracelet/glamour/ansi"
-	"github.com/charmbracelet/lipgloss"
 	"github.com/charmbracelet/x/ansi"
 	"github.com/charmbracelet/x/cellbuf"
+
+	"ralph/loop/event"
+	"ralph/loop/phrase"
 )
 
 var (
@@ -25,6 +27,34 @@ const noWrap = 0
 
 // Markdown renders text to lines of at most width cells.
 func (t *Theme) Markdown(text string, width int) []string {
+	var lines []string
+	for _, part := range phrase.SplitCode(text) {
+		var drawn []string
+		if part.IsCode {
+			drawn = t.codeBlock(part, width)
+		} else {
+			drawn = t.prose(part.Text, width)
+		}
+		if lines != nil && drawn != nil {
+			lines = append(lines, "")
+		}
+		lines = append(lines, drawn...)
+	}
+	return lines
+}
+
+// codeBlock is drawn without Glamour, so that it has the colours and the wrapping of a diff.
+func (t *Theme) codeBlock(part phrase.Part, width int) []string {
+	margin := Space(min(max(part.Indent, 2), width/4))
+	source := strings.Split(strings.TrimRight(event.Printable(part.Text), "\n"), "\n")
+	var lines []string
+	for _, code := range LanguageNamed(part.Language).Read(source) {
+		lines = append(lines, t.WrapCode(code, Tint{}, width-len(margin))...)
+	}
+	return Indent(margin, lines)
+}
+
+func (t *Theme) prose(text string, width int) []string {
 	// Glamour's own wrapping pads each line cell by cell, which is slow, and gives
 	// lists no hanging indent. Only tables need it to know the width.
 	wrapAt := noWrap
@@ -89,12 +119,7 @@ func (t *Theme) markdownStyles() style.StyleConfig {
 		text  = style.StylePrimitive
 		block = style.StyleBlock
 	)
-	colour := func(c lipgloss.AdaptiveColor) *string {
-		if t.renderer.HasDarkBackground() {
-			return &c.Dark
-		}
-		return &c.Light
-	}
+	accent, info, dim := new(string(t.palette.accent)), new(string(t.palette.info)), new(string(t.palette.dim))
 	yes := new(true)
 	// Without colour, code and headings keep their Markdown marks.
 	var tick, hash string
@@ -103,22 +128,22 @@ func (t *Theme) markdownStyles() style.StyleConfig {
 		hash = "# "
 	}
 	return style.StyleConfig{
-		BlockQuote:     block{StylePrimitive: text{Color: colour(dim)}, Indent: new(uint(1)), IndentToken: new("│ ")},
+		BlockQuote:     block{StylePrimitive: text{Color: dim}, Indent: new(uint(1)), IndentToken: new("│ ")},
 		List:           style.StyleList{LevelIndent: 2},
-		Heading:        block{StylePrimitive: text{BlockSuffix: "\n", Prefix: hash, Color: colour(accent), Bold: yes}},
+		Heading:        block{StylePrimitive: text{BlockSuffix: "\n", Prefix: hash, Color: accent, Bold: yes}},
 		H1:             block{StylePrimitive: text{Underline: yes}},
-		H3:             block{StylePrimitive: text{Color: colour(info)}},
+		H3:             block{StylePrimitive: text{Color: info}},
 		Strikethrough:  text{CrossedOut: yes},
 		Emph:           text{Italic: yes},
 		Strong:         text{Bold: yes},
-		HorizontalRule: text{Color: colour(dim), Format: "\n────────\n"},
+		HorizontalRule: text{Color: dim, Format: "\n────────\n"},
 		Item:           text{BlockPrefix: "• "},
 		Enumeration:    text{BlockPrefix: ". "},
 		Task:           style.StyleTask{Ticked: "[✓] ", Unticked: "[ ] "},
-		Link:           text{Color: colour(dim), Underline: yes},
-		LinkText:       text{Color: colour(info)},
-		Image:          text{Color: colour(dim), Underline: yes},
-		Code:           block{StylePrimitive: text{Color: colour(info), BlockPrefix: tick, BlockSuffix: tick}},
-		CodeBlock:      style.StyleCodeBlock{StyleBlock: block{StylePrimitive: text{Color: colour(info)}, Margin: new(uint(2))}},
+		Link:           text{Color: dim, Underline: yes},
+		LinkText:       text{Color: info},
+		Image:          text{Color: dim, Underline: yes},
+		Code:           block{StylePrimitive: text{Color: info, BlockPrefix: tick, BlockSuffix: tick}},
+		CodeBlock:      style.StyleCodeBlock{StyleBlock: block{StylePrimitive: text{Color: info}, Margin: new(uint(2))}},
 	}
 }

@@ -1,5 +1,5 @@
 // Package look owns how the screen draws: colours, text cut to size, boxes, gauges
-// and Markdown. It holds no state of a run, and of Ralph imports only loop/event.
+// and Markdown. It holds no state of a run, and of Ralph imports only loop/event and loop/phrase.
 package look
 
 import (
@@ -36,39 +36,26 @@ type Theme struct {
 	Accent, Good, Bad, Warn, Info, Dim, Faint Ink
 	Bold, Title, Tab, Thought                 Ink
 	Badge, Alert, Selected, Match             Ink
+	// Added and Removed are for the changed lines of a diff.
+	Added, Removed Tint
 
+	syntax            [tokenKinds]Ink
+	palette           palette
 	renderer          *lipgloss.Renderer
 	profile           termenv.Profile
 	markdownRenderers map[int]*glamour.TermRenderer // by the width at which they wrap
 }
 
-var (
-	accent = lipgloss.AdaptiveColor{Light: "#6D3FD6", Dark: "#B49BFF"}
-	good   = lipgloss.AdaptiveColor{Light: "#15803D", Dark: "#6BD79B"}
-	bad    = lipgloss.AdaptiveColor{Light: "#C62B3C", Dark: "#FF7F8A"}
-	warn   = lipgloss.AdaptiveColor{Light: "#9A6700", Dark: "#F2C56B"}
-	info   = lipgloss.AdaptiveColor{Light: "#0B7285", Dark: "#74C7E3"}
-	dim    = lipgloss.AdaptiveColor{Light: "#6C6C6C", Dark: "#949494"}
-	paper  = lipgloss.AdaptiveColor{Light: "#FFFFFF", Dark: "#17171F"}
+// New makes the default theme for a terminal's depth of colour and its background.
+func New(profile termenv.Profile, dark bool) *Theme { return Named("", profile, dark) }
 
-	// The near-greys are named for each depth of colour, because rounding would turn them blue or black.
-	faint = lipgloss.CompleteAdaptiveColor{
-		Light: lipgloss.CompleteColor{TrueColor: "#BCBCC8", ANSI256: "250", ANSI: "7"},
-		Dark:  lipgloss.CompleteColor{TrueColor: "#4E4E5E", ANSI256: "239", ANSI: "8"},
-	}
-	selected = lipgloss.CompleteAdaptiveColor{
-		Light: lipgloss.CompleteColor{TrueColor: "#EBE6FB", ANSI256: "254"},
-		Dark:  lipgloss.CompleteColor{TrueColor: "#2F2B48", ANSI256: "236"},
-	}
-)
-
-// New makes the theme for a terminal's depth of colour and its background.
+// Named makes the theme with a palette, or the default one if there is no palette of that name.
 // Without colour it keeps weight, underline and reverse, as NO_COLOR allows.
-func New(profile termenv.Profile, dark bool) *Theme {
+func Named(name string, profile termenv.Profile, dark bool) *Theme {
 	renderer := lipgloss.NewRenderer(io.Discard)
 	renderer.SetColorProfile(profile)
 	renderer.SetHasDarkBackground(dark)
-	t := &Theme{renderer: renderer, profile: profile}
+	t := &Theme{renderer: renderer, profile: profile, palette: paletteFor(name, profile, dark)}
 	if t.Plain() {
 		// With the profile for no colour, Lip Gloss would drop bold and reverse too.
 		renderer.SetColorProfile(termenv.ANSI)
@@ -89,24 +76,42 @@ func (t *Theme) setPlainInks(base lipgloss.Style) {
 	t.Badge = inkOf(base.Reverse(true))
 	t.Alert = t.Badge
 	t.Match = t.Badge
+	t.Added = Tint{word: inkOf(base.Bold(true).Underline(true))}
+	t.Removed = t.Added
 }
 
 func (t *Theme) setColourInks(base lipgloss.Style) {
-	t.Accent = inkOf(base.Foreground(accent))
-	t.Good = inkOf(base.Foreground(good))
-	t.Bad = inkOf(base.Foreground(bad))
-	t.Warn = inkOf(base.Foreground(warn))
-	t.Info = inkOf(base.Foreground(info))
-	t.Dim = inkOf(base.Foreground(dim))
-	t.Faint = inkOf(base.Foreground(faint))
+	p := t.palette
+	t.Accent = inkOf(base.Foreground(p.accent))
+	t.Good = inkOf(base.Foreground(p.good))
+	t.Bad = inkOf(base.Foreground(p.bad))
+	t.Warn = inkOf(base.Foreground(p.warn))
+	t.Info = inkOf(base.Foreground(p.info))
+	t.Dim = inkOf(base.Foreground(p.dim))
+	t.Faint = inkOf(base.Foreground(p.faint()))
 	t.Bold = inkOf(base.Bold(true))
-	t.Title = inkOf(base.Foreground(accent).Bold(true))
-	t.Tab = inkOf(base.Foreground(accent).Bold(true).Underline(true))
-	t.Thought = inkOf(base.Foreground(dim).Italic(true))
-	t.Badge = inkOf(base.Foreground(paper).Background(accent).Bold(true))
-	t.Alert = inkOf(base.Foreground(paper).Background(warn))
-	t.Selected = inkOf(base.Background(selected))
+	t.Title = inkOf(base.Foreground(p.accent).Bold(true))
+	t.Tab = inkOf(base.Foreground(p.accent).Bold(true).Underline(true))
+	t.Thought = inkOf(base.Foreground(p.dim).Italic(true))
+	t.Badge = inkOf(base.Foreground(p.paper).Background(p.accent).Bold(true))
+	t.Alert = inkOf(base.Foreground(p.paper).Background(p.warn))
+	t.Selected = inkOf(base.Background(p.selected()))
 	t.Match = t.Alert
+	for kind, colour := range p.syntax {
+		t.syntax[kind] = inkOf(base.Foreground(colour))
+	}
+	if p.hasTints() {
+		t.Added = p.tint(base, p.good, addedIn256)
+		t.Removed = p.tint(base, p.bad, removedIn256)
+		return
+	}
+	// Sixteen colours have no pale ones, and which of them shows on another is the terminal's secret.
+	t.Added = Tint{line: t.Good, word: inkOf(base.Reverse(true)), hidesSyntax: true}
+	t.Removed = Tint{line: t.Bad, word: t.Added.word, hidesSyntax: true}
+	t.Badge = inkOf(base.Foreground(p.accent).Reverse(true).Bold(true))
+	t.Alert = inkOf(base.Foreground(p.warn).Reverse(true))
+	t.Match = t.Alert
+	t.Selected = t.Bold
 }
 
 // Plain reports whether the terminal takes no colour.
@@ -124,5 +129,5 @@ func (t *Theme) FieldStyles() FieldStyles {
 	if t.Plain() {
 		return FieldStyles{Prompt: base, Placeholder: base.Faint(true), Cursor: base}
 	}
-	return FieldStyles{Prompt: base.Foreground(accent), Placeholder: base.Foreground(dim), Cursor: base}
+	return FieldStyles{Prompt: base.Foreground(t.palette.accent), Placeholder: base.Foreground(t.palette.dim), Cursor: base}
 }

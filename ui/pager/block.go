@@ -10,9 +10,15 @@ type Block struct {
 	Open  bool
 	Link  *Block // where activating it leads
 
+	Selectable bool   // it can be the current line
+	Place      Place  // by which the current line is found again in a new document
+	Parent     *Block // it has no lines while this block is closed
+
 	drawn      []string
 	drawnWidth int
 }
+
+func (b *Block) isHidden() bool { return b.Parent != nil && !b.Parent.Open }
 
 // Redraw says that the block has changed.
 func (b *Block) Redraw() {
@@ -30,7 +36,8 @@ func (b *Block) linesAfterBlank(width int) []string {
 	return b.drawn
 }
 
-func (b *Block) setOpen(open bool) {
+// SetOpen opens or closes the block, and so shows or hides those whose parent it is.
+func (b *Block) SetOpen(open bool) {
 	b.Open = open
 	b.Redraw()
 }

@@ -48,7 +48,7 @@ func (p *Pager) Step(by int) bool {
 
 // Activate opens, closes or follows the block at the cursor, or else at the last stop in view.
 func (p *Pager) Activate() {
-	if p.cursorInView() < 0 {
+	if p.Current() == nil && p.cursorInView() < 0 {
 		if found := p.Step(-1); !found {
 			return
 		}
@@ -59,8 +59,12 @@ func (p *Pager) Activate() {
 // Click activates the block on a row of the window.
 func (p *Pager) Click(row int) {
 	p.clampWindow()
-	if at := p.advance(p.top, row); at.block < len(p.blocks) && p.blocks[at.block].Stop {
-		p.activate(p.blocks[at.block])
+	at := p.advance(p.top, row)
+	if at.block >= len(p.blocks) {
+		return
+	}
+	if b := p.blocks[at.block]; b.Stop || b.Selectable {
+		p.activate(b)
 	}
 }
 
@@ -78,7 +82,7 @@ func (p *Pager) activate(b *Block) {
 
 // toggle opens or closes a block, and shows as much of it as fits without losing its first line.
 func (p *Pager) toggle(b *Block) {
-	b.setOpen(!b.Open)
+	b.SetOpen(!b.Open)
 	i := slices.Index(p.blocks, b)
 	if endAtBottom := p.advance(position{block: i + 1}, -p.height); p.top.before(endAtBottom) {
 		p.top = endAtBottom

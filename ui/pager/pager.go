@@ -41,8 +41,14 @@ func New(theme *look.Theme, tails bool) *Pager {
 // Blocks is the document.
 func (p *Pager) Blocks() []*Block { return p.blocks }
 
-// Set replaces the document and keeps the scroll position.
-func (p *Pager) Set(blocks []*Block) { p.blocks = blocks }
+// Set replaces the document. It keeps the current line on its row of the window, or else the scroll position.
+func (p *Pager) Set(blocks []*Block) {
+	if p.cursor == nil || !p.cursor.Selectable {
+		p.blocks = blocks
+		return
+	}
+	p.setKeepingCurrent(blocks)
+}
 
 // Append adds a block at the end.
 func (p *Pager) Append(b *Block) { p.blocks = append(p.blocks, b) }
@@ -68,6 +74,9 @@ func (p *Pager) Resize(width, height int) {
 
 // lines are a block's lines, with the blank one before it if it has that.
 func (p *Pager) lines(block int) []string {
+	if p.blocks[block].isHidden() {
+		return nil
+	}
 	lines := p.blocks[block].linesAfterBlank(p.width)
 	if p.hasGap(block) {
 		return lines
@@ -122,7 +131,7 @@ func (p *Pager) clampWindow() (atEnd bool) {
 
 // View draws the window.
 func (p *Pager) View() []string {
-	p.clampWindow()
+	p.settleCurrent()
 	view := make([]string, 0, p.height)
 	// Advancing by nothing skips the blocks that have no lines.
 	at := p.advance(p.top, 0)
@@ -155,12 +164,16 @@ func (p *Pager) scrollTo(at position) {
 }
 
 // Home goes to the start.
-func (p *Pager) Home() { p.scrollTo(position{}) }
+func (p *Pager) Home() {
+	p.scrollTo(position{})
+	p.selectInView(1)
+}
 
 // End goes to the end, and follows it again.
 func (p *Pager) End() {
 	p.cursor = nil
 	p.scrollTo(p.end())
+	p.selectInView(-1)
 }
 
 // Following reports whether the window stays at the end.
@@ -188,5 +201,6 @@ func (p *Pager) Position() (fraction float64, scrolls bool) {
 func (p *Pager) Show(b *Block) {
 	if i := slices.Index(p.blocks, b); i >= 0 {
 		p.scrollTo(p.firstLine(i))
+		p.selectBlock(b)
 	}
 }

@@ -53,6 +53,7 @@ func (p *Pager) Next(by int) (found bool) {
 			if step > 0 || pastStart {
 				p.match = position{block, line}
 				p.reveal(p.match)
+				p.selectBlock(p.blocks[block])
 				return true
 			}
 		}
@@ -66,6 +67,9 @@ func (p *Pager) matchingLines(block int) []int {
 	if b.Text != "" && !containsFold(b.Text, p.query) {
 		return nil
 	}
+	if b.Text != "" && b.isHidden() {
+		b.Parent.SetOpen(true)
+	}
 	var lines []int
 	for n, line := range p.lines(block) {
 		if p.pattern.MatchString(ansi.Strip(line)) {
@@ -76,7 +80,7 @@ func (p *Pager) matchingLines(block int) []int {
 		return lines
 	}
 	if b.Opens && !b.Open {
-		b.setOpen(true)
+		b.SetOpen(true)
 		return p.matchingLines(block)
 	}
 	// The words are there, but wrapping has parted them.
@@ -121,5 +125,13 @@ func (p *Pager) highlight(line string, current bool) string {
 	if current {
 		ink = p.theme.Bold + p.theme.Badge
 	}
-	return p.pattern.ReplaceAllStringFunc(plain, ink.On)
+	// The rest of the line keeps its paint, which in a diff says whether it was added or removed.
+	var marked strings.Builder
+	copied := 0
+	for _, match := range p.pattern.FindAllStringIndex(plain, -1) {
+		marked.WriteString(ansi.Cut(line, copied, ansi.StringWidth(plain[:match[0]])))
+		marked.WriteString(ink.On(plain[match[0]:match[1]]))
+		copied = ansi.StringWidth(plain[:match[1]])
+	}
+	return marked.String() + ansi.TruncateLeft(line, copied, "")
 }

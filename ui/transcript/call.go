@@ -1,6 +1,7 @@
 package transcript
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
@@ -188,7 +189,12 @@ func (c *call) drawOutput(theme *look.Theme, bar string, width int) []string {
 			if len(files) > 1 || file.Status == "renamed" || file.Status == "deleted" {
 				lines = append(lines, diff.Row(theme, file, width))
 			}
-			lines = append(lines, diff.Draw(theme, file.Lines, width)...)
+			if file.From != "" {
+				lines = append(lines, look.Hang("    from ", theme.Dim, file.From, width)...)
+			}
+			// Bare hunks name no file, and the colours go by its name.
+			file.Path = cmp.Or(file.Path, c.summary)
+			lines = append(lines, diff.Draw(theme, file, width)...)
 		}
 	}
 	if lines == nil {

@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"ralph/loop/event"
+	"ralph/loop/phrase"
 	"ralph/ui/look"
 	"ralph/ui/pager"
 )
@@ -22,6 +23,7 @@ type paragraph struct {
 	reasoning bool
 	opening   string // repeated from the block before, to keep a code block or a table going
 	fence     string // the mark that opened the code block that it is in, or ""
+	fenceLine string // the line with that mark, which names the language
 }
 
 // Document cuts Markdown into blocks that are rendered as they come into view.
@@ -76,7 +78,10 @@ func (l *Log) writePiece(piece string, reasoning bool) {
 			l.paragraph = nil
 			return
 		}
-		p.fence = fenceAfter(lastLine, p.fence)
+		if p.fence == "" {
+			p.fenceLine = lastLine
+		}
+		p.fence = phrase.FenceAfter(lastLine, p.fence)
 		limit = longParagraph
 	}
 	if len(text) > limit {
@@ -84,30 +89,11 @@ func (l *Log) writePiece(piece string, reasoning bool) {
 	}
 }
 
-// fenceAfter is the mark of the code block that is open after a line, given the one that was open before it.
-func fenceAfter(line, open string) string {
-	if open != "" {
-		closes := strings.HasPrefix(line, open) && strings.Trim(line, "`~") == ""
-		if closes {
-			return ""
-		}
-		return open
-	}
-	if !strings.HasPrefix(line, "```") && !strings.HasPrefix(line, "~~~") {
-		return ""
-	}
-	language := strings.TrimLeft(line, line[:1])
-	if strings.Contains(language, "`") {
-		return "" // It is inline code at the start of a line.
-	}
-	return strings.TrimSuffix(line, language)
-}
-
 // continuation is the next block of a paragraph that has grown too long.
 func (p *paragraph) continuation() *paragraph {
-	next := &paragraph{reasoning: p.reasoning, fence: p.fence, opening: tableHeading(p.block.Text)}
+	next := &paragraph{reasoning: p.reasoning, fence: p.fence, fenceLine: p.fenceLine, opening: tableHeading(p.block.Text)}
 	if p.fence != "" {
-		next.opening = p.fence + "\n"
+		next.opening = p.fenceLine + "\n"
 	}
 	next.block.Text = next.opening
 	return next
