@@ -31,7 +31,7 @@ func runCard(theme *look.Theme, run *runState) []*pager.Block {
 	}
 	// The reason of a run that has ended over it says so already.
 	if obstacle := run.Checkout.Obstacle; obstacle != "" && (run.End == nil || !strings.Contains(run.End.Reason, obstacle)) {
-		p.line(theme.Warn.On("  ! "), theme.Warn, "The branch is behind the run, since "+obstacle+".")
+		p.line(theme.Warn.On("  ! "), theme.Warn, phrase.Sentence("The branch is behind the run, since "+obstacle))
 	}
 	p.line("  ", theme.Info, run.Published.PullRequest)
 	if run.End != nil {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ralph/loop/event"
+	"ralph/loop/phrase"
 	"ralph/ui/look"
 )
 
@@ -66,7 +67,7 @@ func (c *controls) askToAllowDeletions(task *event.Task) {
 	deletes := task.Ending.Deletes
 	title := fmt.Sprintf("Let task %d delete %s?", task.Number, look.Plural(len(deletes), "file"))
 	files := event.Printable(strings.Join(deletes, "\n"))
-	detail := fmt.Sprintf("%s\n\nThe task, “%s”, is verified, but does not ask for this.", files, task.Title)
+	detail := fmt.Sprintf("%s\n\nThe task, “%s”, is verified, but does not ask for this.", files, phrase.Clause(task.Title))
 	c.openDialog(newConfirmDialog(title, detail, "delete and land", func(yes bool) {
 		if yes {
 			c.sendAndWatch(command)

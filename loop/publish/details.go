@@ -22,7 +22,7 @@ func taskDetails(t *event.Task) string {
 	if t.Status == event.Done && t.Ending.Unverified {
 		lines = append(lines, "- **Unverified:** there was neither a check nor a review\n")
 	}
-	lines = append(lines, labelledLine("The agent's summary", t.Summary), checksLine(t.Checks), labelledLine("Proof", phrase.Proof(t.Proof)))
+	lines = append(lines, summaryItem(t.Summary), checksLine(t.Checks), labelledLine("Proof", phrase.Proof(t.Proof)))
 	if t.Verdict != nil {
 		lines = append(lines, labelledLine("Review", verdictText(t.Verdict.Pass, t.Verdict.Notes)))
 	}
@@ -46,7 +46,7 @@ func branchReviewLines(review *event.BranchReviewed) string {
 	}
 	lines := []string{labelledLine("Review of the whole", verdictText(review.Pass, review.Notes))}
 	for _, gap := range review.Gaps {
-		lines = append(lines, "  - 👀 "+escapeMarkdown(gap.Title+". "+gap.Detail, remarkSize)+"\n")
+		lines = append(lines, "  - 👀 "+escapeMarkdown(phrase.Sentence(gap.Title)+" "+gap.Detail, remarkSize)+"\n")
 	}
 	space := room{bytesLeft: gapsBudget}
 	return strings.Join(space.takeFirst(lines), "")

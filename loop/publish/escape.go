@@ -23,7 +23,11 @@ func breakLinks(text string) string { return linkStart.ReplaceAllString(text, "$
 
 // oneLine is text on a single line, of at most so many characters.
 func oneLine(text string, maxChars int) string {
-	runes := []rune(strings.Join(strings.Fields(event.Printable(text)), " "))
+	return shorten(strings.Join(strings.Fields(event.Printable(text)), " "), maxChars)
+}
+
+func shorten(text string, maxChars int) string {
+	runes := []rune(text)
 	if len(runes) > maxChars {
 		runes = append(runes[:maxChars-1], '…')
 	}

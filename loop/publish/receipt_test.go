@@ -52,6 +52,13 @@ func TestTheReceiptAccountsForEachTask(t *testing.T) {
 `)
 }
 
+func TestASummaryKeepsItsParagraphsListsAndCode(t *testing.T) {
+	s := finishedRun(1, "x")
+	s.Tasks[0].Summary = "## Limits\n\nEach key has a **bucket**.\n\n- `Take` refills <it>\n  1. first\n\n```go\nb := New(a[0])\n```"
+	contains(t, Receipt(s), "- **The agent's summary:**\n  > **Limits**\n  >\n  > Each key has a **bucket**.\n  >\n"+
+		"  > - `Take` refills &lt;it>\n  >   1. first\n  >\n  > ```go\n  > b := New(a[0])\n  > ```\n- **Checks:**")
+}
+
 func TestAHugeReceiptFitsAndStillClosesEveryIssue(t *testing.T) {
 	for _, issues := range []int{10, 100, 3000} {
 		s := finishedRun(issues, strings.Repeat("語*", 600))
@@ -68,9 +75,10 @@ func TestNoTextCanMentionCloseLinkOrLoad(t *testing.T) {
 	pieces := rapid.SampledFrom([]string{
 		"@writer", "@", "#77", "#", "77", "GH-77", "\nCloses #77\n", "owner/repo#77", "https://example.com/issues/77", "www.example.com", "&#64;writer", "&commat;", "writer",
 		"![a](//example.com)", "[a]: b", "<img src=a>", "`", "``", "```", `\`, "\n", " ", "|", "\x1b[31m", receiptEnd,
+		"\n```\n", "\n~~~\n", "\n- ", "\n    - ", "\n# ", "**", "a|b\n-|-\n", "\t",
 	})
 	live := regexp.MustCompile(`(?i)@\w|#77|gh-\d|://|\x1b`)
-	element := regexp.MustCompile(`<a |<img|<pre|<table`)
+	element := regexp.MustCompile(`<a |<img|<table`)
 	markdown := goldmark.New(goldmark.WithExtensions(extension.GFM))
 	rapid.Check(t, func(t *rapid.T) {
 		s := finishedRun(1, strings.Join(rapid.SliceOfN(pieces, 1, 8).Draw(t, "text"), ""))

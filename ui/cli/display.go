@@ -11,6 +11,7 @@ import (
 
 	"ralph/loop"
 	"ralph/loop/event"
+	"ralph/loop/phrase"
 	"ralph/ui"
 )
 
@@ -130,6 +131,6 @@ func (d *display) reportFinished(err error) error {
 	if !ok {
 		return err
 	}
-	fmt.Fprintln(d.messages(), "Nothing to do:", event.Printable(finished.Message)+".")
+	fmt.Fprintln(d.messages(), "Nothing to do:", phrase.Sentence(event.Printable(finished.Message)))
 	return nil
 }

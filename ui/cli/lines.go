@@ -29,7 +29,8 @@ type linePrinter struct {
 	// partial holds, by task, streamed text that has no end of line yet.
 	partial map[string]string
 	// calls holds the tool calls that are running. Each is printed when it ends.
-	calls map[toolCall]event.ToolStarted
+	calls    map[toolCall]event.ToolStarted
+	refusals phrase.Refusals
 }
 
 // toolCall names a call. Sessions that run side by side may use the same ids, so its task is part of the name.
@@ -192,7 +193,7 @@ func (l *linePrinter) iterationLine(task string, body event.Body) string {
 	case event.ToolFinished:
 		call := l.calls[toolCall{task, b.Call}]
 		delete(l.calls, toolCall{task, b.Call})
-		if !l.verbose {
+		if !l.verbose || l.refusals.Explain(b) {
 			b.Output = ""
 		}
 		return withDetail(fmt.Sprintf("▸ %s  %s %s", call.Tool, call.Summary, tick(b.OK)), b.Output)
@@ -213,6 +214,7 @@ func (l *linePrinter) iterationLine(task string, body event.Body) string {
 		}
 		return uncoloured().Proof(b.Proof) + " " + phrase.Proof(b.Proof)
 	case event.Found:
+		l.refusals.Observe(b)
 		return fmt.Sprintf("! guard, %s: %s", b.Kind, b.Text)
 	case event.Reviewed:
 		for _, j := range b.Criteria {

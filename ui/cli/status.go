@@ -148,7 +148,7 @@ func lagText(state *event.State, lag *lagReport) string {
 	if lag.Tasks > 0 {
 		distance = look.Plural(lag.Tasks, "task") + " "
 	}
-	text := fmt.Sprintf("\nThe branch %s is %sbehind the run, since %s.\n", state.Run.Branch, distance, lag.Reason)
+	text := fmt.Sprintf("\nThe branch %s is %sbehind the run, since %s\n", state.Run.Branch, distance, phrase.Sentence(lag.Reason))
 	if state.Run.NoCommit {
 		return text
 	}

@@ -124,7 +124,7 @@ func sentence(text string) string {
 	if text == "" {
 		return ""
 	}
-	return strings.ToUpper(text[:1]) + strings.TrimSuffix(text[1:], ".") + "."
+	return phrase.Sentence(strings.ToUpper(text[:1]) + text[1:])
 }
 
 func nextStep(repo *gitops.Repo, s *event.State) string {

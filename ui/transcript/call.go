@@ -70,6 +70,9 @@ func (l *Log) finishTool(finished event.ToolFinished) {
 	theme := l.theme
 	took := theme.Dim.On(look.Span(finished.Took))
 	switch {
+	case l.refusals.Explain(finished):
+		c.result = theme.Warn.On("refused")
+		finished.Output = ""
 	case !finished.OK:
 		c.result = theme.Bad.On("✗ ") + took
 	case finished.Diff:

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"ralph/loop/event"
+	"ralph/loop/phrase"
 	"ralph/ui/look"
 	"ralph/ui/pager"
 )
@@ -39,6 +40,7 @@ type Log struct {
 	lastKind     blockKind
 	paragraph    *paragraph       // the one that is being written, or nil
 	runningCalls map[string]*call // by the id of a tool call, or by checkID
+	refusals     phrase.Refusals
 
 	prepended bool      // earlier output was brought in, so the user is reading
 	readUntil time.Time // the disk can be ahead of the stream, whose events up to this time are repeats
@@ -79,6 +81,7 @@ func (l *Log) Add(e event.Event) {
 
 func (l *Log) addEvent(e event.Event) {
 	l.eventTime = e.Time
+	l.refusals.Observe(e.Body)
 	switch body := e.Body.(type) {
 	case event.Text:
 		l.setSpeaker(body.Role)
@@ -94,6 +97,8 @@ func (l *Log) addEvent(e event.Event) {
 	case event.IterationEnded, event.TaskEnded:
 		l.stopRunningCalls()
 		l.addRemark(remarkOn(l.theme, body))
+	case event.Claimed:
+		l.addClaim(body.Summary)
 	case event.Reviewed:
 		l.addVerdict(body.Verdict)
 	default:

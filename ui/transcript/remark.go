@@ -2,6 +2,7 @@ package transcript
 
 import (
 	"fmt"
+	"strings"
 
 	"ralph/loop/event"
 	"ralph/loop/phrase"
@@ -27,6 +28,23 @@ func (l *Log) addRemark(r remark) {
 	}
 	draw := func(width int) []string { return look.Hang(r.mark+" ", r.ink, r.text, width) }
 	l.addBlock(remarkBlock, &pager.Block{Text: r.text, Gap: l.lastKind != remarkBlock, Draw: draw})
+}
+
+// addClaim renders the summary as Markdown, which is what a model writes.
+func (l *Log) addClaim(summary string) {
+	theme := l.theme
+	// A summary of several lines may start with a heading or a list, which needs a line of its own.
+	separator := ": "
+	if strings.Contains(summary, "\n") {
+		separator = ":\n\n"
+	}
+	text := look.Join(separator, "Claims done", summary)
+	draw := func(width int) []string {
+		lines := look.Indent("  ", theme.Markdown(text, max(width-2, 2)))
+		lines[0] = theme.Accent.On("◆") + lines[0][1:]
+		return lines
+	}
+	l.addBlock(remarkBlock, &pager.Block{Text: text, Gap: l.lastKind != remarkBlock, Draw: draw})
 }
 
 func (l *Log) addVerdict(verdict event.Verdict) {
@@ -89,11 +107,9 @@ func remarkOn(theme *look.Theme, body event.Body) remark {
 	return remarkOnClaim(theme, body)
 }
 
-// remarkOnClaim is remarkOn for a claim, and for what Ralph finds out about the work.
+// remarkOnClaim is remarkOn for what Ralph finds out about a claim.
 func remarkOnClaim(theme *look.Theme, body event.Body) remark {
 	switch body := body.(type) {
-	case event.Claimed:
-		return remark{mark: theme.Accent.On("◆"), text: look.Join(": ", "Claims done", body.Summary)}
 	case event.Found:
 		return inked(theme.Warn, "!", fmt.Sprintf("Guard, %s: %s", body.Kind, body.Text))
 	case event.Proved:
