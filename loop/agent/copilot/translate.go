@@ -132,6 +132,8 @@ func (s *session) toolEnded(d *sdk.ToolExecutionCompleteData) {
 func toolFinished(d *sdk.ToolExecutionCompleteData, took time.Duration, dir string) event.ToolFinished {
 	result := value(d.Result)
 	finished := event.ToolFinished{Call: d.ToolCallID, OK: d.Success, Took: took, Output: cmp.Or(value(d.Error).Message, result.Content)}
+	// The runtime blames the user for every refusal, though it is Ralph that refuses.
+	finished.Output = strings.TrimPrefix(finished.Output, "The user rejected this tool call. User feedback: ")
 	for _, content := range result.Contents {
 		exit, isShell := content.(*sdk.ToolExecutionCompleteContentShellExit)
 		if !isShell {
