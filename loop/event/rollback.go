@@ -32,7 +32,15 @@ func (b RolledBack) apply(s *State, _ Event) {
 	}
 	s.rewindTasks(live)
 	s.rewindFollowUps(live)
-	s.rewindResults(b.To)
+	s.rewindResults(b.To, RollbackReason(b.Undo))
+}
+
+// RollbackReason is why a run waits, or is unfinished, after a rollback or after its undoing.
+func RollbackReason(undo bool) string {
+	if undo {
+		return "rollback undone"
+	}
+	return "rolled back"
 }
 
 // moveTo makes a checkpoint the current one, and returns which checkpoints lead to it.
@@ -120,7 +128,7 @@ func (s *State) rememberUnfinishedWork(n int) {
 
 // rewindResults takes the checks' results back with the tree that they belong to. A rollback decides no verdict
 // of its own: the run is done only at a checkpoint where it was done before. Elsewhere the checks have to run again.
-func (s *State) rewindResults(n int) {
+func (s *State) rewindResults(n int, reason string) {
 	known := s.Results[n]
 	s.Checks = slices.Clone(known.Checks)
 	switch {
@@ -128,6 +136,6 @@ func (s *State) rewindResults(n int) {
 	case known.Done && s.Count(Done, Skipped) == len(s.Tasks):
 		s.End = &RunEnded{Exit: ExitDone, Reason: ReasonDone}
 	default:
-		s.End = &RunEnded{Exit: ExitUnfinished, Reason: "rolled back"}
+		s.End = &RunEnded{Exit: ExitUnfinished, Reason: reason}
 	}
 }

@@ -227,7 +227,7 @@ func (s *step) rollBack(job Job) {
 		}
 	}
 	s.cancelWork(event.ErrRollingBack)
-	s.holdAfterRollback()
+	s.holdAfterRollback(job)
 	s.enqueue(job)
 }
 
@@ -245,8 +245,8 @@ func (s *step) aim(job Job) (aimed Job, refusal string) {
 	return job, ""
 }
 
-func (s *step) holdAfterRollback() {
+func (s *step) holdAfterRollback(job Job) {
 	if !s.state.ended {
-		s.state.hold = &event.Held{Reason: "rolled back"}
+		s.state.hold = &event.Held{Reason: event.RollbackReason(job.Undo)}
 	}
 }

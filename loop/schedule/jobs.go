@@ -55,7 +55,7 @@ func (s *step) jobFinished(result JobFinished) {
 	case RollBack:
 		s.forgetChecks()
 		s.state.failures = 0
-		s.holdAfterRollback()
+		s.holdAfterRollback(job)
 		if job.rejection != nil {
 			if job.work > 0 {
 				s.record(job.rejection.Task, event.TaskReopened{From: job.work})
