@@ -31,7 +31,7 @@ func (j *jobs) fallBackIfNeeded(ctx context.Context, baselineErr error, offer *c
 		return err
 	}
 	j.recorder.Emit("", event.FellBack{Reason: reason})
-	j.recorder.Warn("", "The agent works in your checkout, since "+reason+". Leave its files alone while a task runs.")
+	j.recorder.Warn("", "The agent works in your checkout, since "+phrase.Sentence(reason)+" Leave its files alone while a task runs.")
 	if err := j.spaces.Importer.Import(checkpoint.NewFilesStayUntracked); err != nil {
 		return err
 	}
@@ -57,7 +57,7 @@ func (j *jobs) agreeToWorkInPlace(ctx context.Context, reason string) error {
 		advice := fmt.Sprintf(", which has uncommitted changes in %s: commit them, or pass --in-place", phrase.List(edited))
 		return &event.Halt{Exit: event.ExitSetup, Reason: reason + advice}
 	}
-	detail := "It seems that this project works only where it is: " + reason + "."
+	detail := "It seems that this project works only where it is: " + phrase.Sentence(reason)
 	if j.user.Attended() && !j.startup.options.Yes && !j.user.Confirm(ctx, "", "Let the agent work in your own checkout?", detail) {
 		return &event.Halt{Exit: event.ExitSetup, Reason: reason + equipOrWorkInPlace}
 	}

@@ -1,4 +1,4 @@
-// Package check finds a project's checks and runs them. It imports config, config/textfile,
+// Package check finds a project's checks and runs them. It imports config, config/textfile, loop/phrase,
 // gitops, loop/event and loop/proc.
 //
 // Search (search.go) takes the commands of each kind of project (ecosystems.go) in each folder (detect.go,

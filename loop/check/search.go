@@ -9,6 +9,7 @@ import (
 
 	"ralph/config"
 	"ralph/loop/event"
+	"ralph/loop/phrase"
 )
 
 // Listed is a command that a plan or a workflow lists. Others may have written those, and the agent can edit them,
@@ -50,7 +51,7 @@ type LeftOut struct {
 
 // Notice tells the user of it.
 func (l LeftOut) Notice() string {
-	return fmt.Sprintf("The check %q is left out: %s.", l.Name, l.Reason)
+	return fmt.Sprintf("The check %q is left out: %s", l.Name, phrase.Sentence(l.Reason))
 }
 
 // All are the checks that a name may stand for.

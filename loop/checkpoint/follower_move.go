@@ -114,7 +114,7 @@ func (f *Follower) moveBranchAlone(from event.Checkout, head string) (string, er
 func (f *Follower) stayBehind(at event.Checkout, obstacle string) error {
 	obstacle = phrase.Line(obstacle, 200)
 	if obstacle != at.Obstacle {
-		f.recorder.Warn("", "The branch "+f.branch+" stays behind, since "+obstacle+". The run goes on under refs/ralph, and the branch catches up when it can.")
+		f.recorder.Warn("", "The branch "+f.branch+" stays behind, since "+phrase.Sentence(obstacle)+" The run goes on under refs/ralph, and the branch catches up when it can.")
 	}
 	at.Obstacle = obstacle
 	return f.record(at)

@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"ralph/loop/phrase"
+
 	"mvdan.cc/sh/v3/expand"
 	"mvdan.cc/sh/v3/syntax"
 )
@@ -33,7 +35,7 @@ func (g *Guard) Command(line string) *Refusal {
 func (g *Guard) topShell() shell { return shell{Guard: g, dir: g.Work.Root, vars: os.Environ()} }
 
 func unreadable(cause error) *Refusal {
-	return refuse("This command line cannot be read, and so is not run: " + cause.Error() + ". Mend it, or split it into simpler commands.")
+	return refuse("This command line cannot be read, and so is not run: " + phrase.Sentence(cause.Error()) + " Mend it, or split it into simpler commands.")
 }
 
 // script judges a line in a copy of the shell, so that its folder and variables do not outlast it.

@@ -1,5 +1,5 @@
 // Package picture finds the images that a task's text shows, in the repository or among an issue's
-// uploads, and decides which a model gets. It imports plan, loop/agent, loop/planstore and loop/recorder.
+// uploads, and decides which a model gets. It imports plan, loop/agent, loop/phrase, loop/planstore and loop/recorder.
 package picture
 
 import (
@@ -169,7 +169,7 @@ func (t *taskImages) read(ctx context.Context, address string) (agent.Image, err
 // NotSent implements agent.Images. Each session of a task would say the same, so the user hears it once.
 func (t *taskImages) NotSent(names []string, why string) {
 	const longestList = 300 // An address may hold a whole image.
-	text := fmt.Sprintf("The model does not get %s: %s.", phrase.Line(phrase.List(names), longestList), why)
+	text := fmt.Sprintf("The model does not get %s: %s", phrase.Line(phrase.List(names), longestList), phrase.Sentence(why))
 	if t.recorder.FirstTime(text) {
 		t.recorder.Warn(t.task, text)
 	}

@@ -43,7 +43,7 @@ func demandProof(proof event.Proof) string {
 	case proof.Result == event.Unproven:
 		return passWithoutTheChange(proof) + demand
 	case proof.Result == event.NoProof && proof.ChangesCode:
-		return "Nothing proves your change: " + proof.Reason + "." + demand
+		return "Nothing proves your change: " + phrase.Sentence(proof.Reason) + demand
 	}
 	return ""
 }

@@ -55,7 +55,7 @@ func (w *worker) makeAttempt(ctx context.Context, number int) (again bool, err e
 	ending := a.work(ctx)
 	failed, isFailure := errors.AsType[*failure](ending)
 	if isFailure && !failed.hopeless && number < w.attempts && w.budget.hasIterationsLeft() {
-		w.recorder.Notice(w.task, fmt.Sprintf("Attempt %d is over: %s. The next starts afresh.", number, strings.TrimSuffix(failed.reason, ".")))
+		w.recorder.Notice(w.task, fmt.Sprintf("Attempt %d is over: %s The next starts afresh.", number, phrase.Sentence(failed.reason)))
 		err := a.space.SetAside(nil)
 		return err == nil, err
 	}
@@ -108,11 +108,11 @@ func (w *worker) explain(failed *failure) string {
 	reason := failed.reason
 	if tries := w.recorder.Task(w.task).Tries; len(tries) > 0 {
 		if last := tries[len(tries)-1]; !strings.Contains(last, reason) {
-			reason += "; at last: " + strings.TrimSuffix(phrase.Line(last, 300), ".")
+			reason += "; at last: " + phrase.Clause(phrase.Line(last, 300))
 		}
 	}
 	if denied := w.gate.Denied(); len(denied) > 0 {
-		reason += fmt.Sprintf("; it was not allowed to delete %s: if it should, pass --allow-delete=%s", phrase.List(denied), denied[0])
+		reason = phrase.Clause(reason) + fmt.Sprintf("; it was not allowed to delete %s: if it should, pass --allow-delete=%s", phrase.List(denied), denied[0])
 	}
 	return reason
 }

@@ -14,6 +14,7 @@ import (
 	"ralph/loop/check"
 	"ralph/loop/event"
 	"ralph/loop/guard"
+	"ralph/loop/phrase"
 	"ralph/loop/planstore"
 )
 
@@ -138,7 +139,7 @@ func (v *Verifier) missingGates(claim Claim) string {
 	var faults []string
 	for _, gate := range v.Recorder.Task(claim.Task).Gates {
 		if _, err := v.Checks.Lookup(claim.Site.Guard().Work.Root, gate); err != nil {
-			faults = append(faults, fmt.Sprintf("The task must pass ralph_verify(%s), but %v.", gate, err))
+			faults = append(faults, fmt.Sprintf("The task must pass ralph_verify(%s), but %s", gate, phrase.Sentence(err.Error())))
 		}
 	}
 	return strings.Join(faults, "\n\n")

@@ -11,6 +11,7 @@ import (
 	"ralph/config"
 	"ralph/loop/check"
 	"ralph/loop/event"
+	"ralph/loop/phrase"
 	"ralph/loop/recorder"
 )
 
@@ -187,6 +188,6 @@ func (c *Checks) CanRun() error {
 }
 
 func cannotRun(c check.Check, cause string) *event.Halt {
-	reason := fmt.Sprintf("the check %q cannot run: %s; install it, or pass --skip-check %q or --check", c.Name, cause, c.Name)
+	reason := fmt.Sprintf("the check %q cannot run: %s; install it, or pass --skip-check %q or --check", c.Name, phrase.Clause(cause), c.Name)
 	return &event.Halt{Exit: event.ExitSetup, Reason: reason}
 }

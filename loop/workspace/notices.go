@@ -32,7 +32,7 @@ func showProgress(rec *recorder.Recorder) func(done, total int) {
 // sayWhatDiffers tells the user, once a run, where a workspace is no true copy of their checkout.
 func sayWhatDiffers(rec *recorder.Recorder, report equip.Report) {
 	for _, omission := range report.LeftOut {
-		text := fmt.Sprintf("The workspace lacks %s: %s.", omission.Path, omission.Why)
+		text := fmt.Sprintf("The workspace lacks %s: %s", omission.Path, phrase.Sentence(omission.Why))
 		if omission.TooLarge {
 			text += " If the project needs it, pass --share " + omission.Path
 		}

@@ -54,7 +54,7 @@ func (r *Runtime) classify(e *sdk.SessionErrorData, said serverSaid) *agent.Faul
 		return &agent.Fault{Kind: agent.RateLimited, Message: message, Wait: advisedWait(message)}
 	case e.ErrorType == "policy" || status == http.StatusForbidden && !aboutSignIn.MatchString(ownWords):
 		const advice = "; ask whoever manages the account, or choose another model with --model"
-		return &agent.Fault{Kind: agent.Forbidden, Message: "the account is not allowed this: " + strings.TrimSuffix(ownWords, ".") + advice}
+		return &agent.Fault{Kind: agent.Forbidden, Message: "the account is not allowed this: " + phrase.Clause(ownWords) + advice}
 	case e.ErrorType == "authentication" || e.ErrorType == "authorization" || status == http.StatusUnauthorized || status == http.StatusForbidden:
 		return &agent.Fault{Kind: agent.SignedOut, Message: "Copilot's sign-in was refused (" + ownWords + "); " + r.credential()}
 	}

@@ -8,6 +8,8 @@ import (
 	"strings"
 	"sync"
 
+	"ralph/loop/phrase"
+
 	"github.com/github/copilot-sdk/go/rpc"
 )
 
@@ -30,7 +32,7 @@ func (r *Runtime) checkSandbox(ctx context.Context) error {
 		}
 	}
 	if !supported {
-		return fmt.Errorf("--sandbox cannot work on this machine: %s; mend that, or run without --sandbox and with sandbox.enabled off in Copilot's settings", strings.TrimSuffix(value(reason), "."))
+		return fmt.Errorf("--sandbox cannot work on this machine: %s; mend that, or run without --sandbox and with sandbox.enabled off in Copilot's settings", phrase.Clause(value(reason)))
 	}
 	return nil
 }
