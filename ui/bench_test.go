@@ -28,9 +28,13 @@ func hugeDiff() string {
 	var diff strings.Builder
 	for n := range manyDiffLines {
 		if n%200 == 0 {
-			fmt.Fprintf(&diff, "diff --git a/%d.go b/%[1]d.go\n@@ -0,0 +1,200 @@\n", n)
+			fmt.Fprintf(&diff, "diff --git a/%d.go b/%[1]d.go\n@@ -1,100 +1,100 @@\n", n)
 		}
-		fmt.Fprintf(&diff, "+\tbuckets[%d] = limit.New(clock, 10, time.Second)\n", n)
+		if n%2 == 0 {
+			fmt.Fprintf(&diff, "-\tbuckets[%d] = limit.New(10, time.Minute)\n", n)
+		} else {
+			fmt.Fprintf(&diff, "+\tbuckets[%d] = limit.New(clock, 10, time.Second)\n", n-1)
+		}
 	}
 	return diff.String()
 }
@@ -75,14 +79,15 @@ func markdownDeltas(n int, task string, at time.Time) []event.Event {
 }
 
 // reportLatency reports the median and the 99th percentile.
-func reportLatency(b *testing.B, took []time.Duration) {
+func reportLatency(b *testing.B, prefix string, took []time.Duration) {
 	b.Helper()
 	slices.Sort(took)
-	b.ReportMetric(took[len(took)/2].Seconds()*1000, "p50-ms")
-	b.ReportMetric(took[len(took)*99/100].Seconds()*1000, "p99-ms")
+	b.ReportMetric(took[len(took)/2].Seconds()*1000, prefix+"p50-ms")
+	b.ReportMetric(took[len(took)*99/100].Seconds()*1000, prefix+"p99-ms")
 }
 
 // BenchmarkKeyToFrame times a frame's worth of deltas, a key, what the key fetches, and the frames after both.
+// The figures for the screen leave out what is done in the background.
 func BenchmarkKeyToFrame(b *testing.B) {
 	d, c := showHugeRun(b)
 	live := c.browser.selection.task
@@ -92,24 +97,29 @@ func BenchmarkKeyToFrame(b *testing.B) {
 		{"plan", "1 g", "j j k pgdown pgdown pgup"},
 		{"timeline", "2 g", "j j k pgdown"},
 		{"diff", "3 D", "pgdown pgdown j"},
+		{"diff by line", "3 D f", "j"},
+		{"diff by file", "3 D f", "J"},
 		{"progress", "3 v", "pgdown j"},
 		{"rollback", "2 G r", "k j"},
 		{"search in vain", "3 D / nowhere enter", "n"},
 	} {
 		b.Run(scene.name, func(b *testing.B) {
-			d.keys("esc", "esc")
+			d.keys("esc", "esc", "esc")
 			d.keys(strings.Fields(scene.opening)...)
 			keys := strings.Fields(scene.keys)
-			var took []time.Duration
+			var took, heldUp []time.Duration
 			for n := 0; b.Loop(); n++ {
 				deltas := markdownDeltas(deltasPerFrame, live, d.time)
+				d.inBackground = 0
 				start := time.Now()
 				d.do(func() { c.apply(deltas) })
 				d.keys(keys[n%len(keys)])
 				d.View()
 				took = append(took, time.Since(start))
+				heldUp = append(heldUp, took[n]-d.inBackground)
 			}
-			reportLatency(b, took)
+			reportLatency(b, "", took)
+			reportLatency(b, "screen-", heldUp)
 			var memory runtime.MemStats
 			runtime.GC()
 			runtime.ReadMemStats(&memory)
@@ -127,5 +137,15 @@ func BenchmarkFirstFrame(b *testing.B) {
 		d.run = long.run
 		d.supervise(View{})
 		d.View()
+	}
+}
+
+// BenchmarkOpenHugeDiff times what is done in the background before a diff shows, and its first frame.
+func BenchmarkOpenHugeDiff(b *testing.B) {
+	d := newSizedDriver(b, look.New(termenv.TrueColor, true), 200, 60)
+	d.showRunMidway(View{})
+	d.run.diff = hugeDiff()
+	for b.Loop() {
+		d.keys("D", "D")
 	}
 }

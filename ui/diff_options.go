@@ -17,6 +17,8 @@ const (
 	wholeFile = 1 << 24
 )
 
+const whitespaceHidden = "whitespace hidden"
+
 // contextSteps are the amounts of context to choose from. The first is git's default.
 var contextSteps = []int{0, 10, 30, wholeFile}
 
@@ -52,5 +54,5 @@ func (o diffOptions) note() string {
 	} else if lines > 0 {
 		context = fmt.Sprintf("%d lines of context", lines)
 	}
-	return look.Join(" · ", textIf(o.ignoreSpace, "whitespace hidden"), context)
+	return look.Join(" · ", textIf(o.ignoreSpace, whitespaceHidden), context)
 }

@@ -14,6 +14,7 @@ type document struct {
 	pager   *pager.Pager
 	version int  // counts the changes of its content
 	loaded  bool // it shows what a read gave, and no longer "Reading…"
+	failed  bool // what it shows is the error of a read
 	stale   bool
 	reading bool
 }
@@ -52,6 +53,7 @@ func (d *document) fetch(read func() (content, error)) tea.Cmd {
 			return // The subject has changed since the read began.
 		}
 		d.loaded = true
+		d.failed = err != nil
 		if err != nil {
 			d.show(messageBlocks(d.theme.Bad, errorSentence(err)))
 			return

@@ -30,6 +30,8 @@ type driver struct {
 	ticks  int
 	quits  int
 
+	inBackground time.Duration // spent in commands, which on a terminal hold up no frame
+
 	holding     bool
 	heldResults []resultMsg
 }
@@ -60,7 +62,10 @@ func (d *driver) runCmd(cmd tea.Cmd) {
 	if cmd == nil {
 		return
 	}
-	switch msg := cmd().(type) {
+	start := time.Now()
+	result := cmd()
+	d.inBackground += time.Since(start)
+	switch msg := result.(type) {
 	case tea.BatchMsg:
 		for _, c := range msg {
 			d.runCmd(c)

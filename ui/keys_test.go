@@ -3,9 +3,17 @@ package ui
 import (
 	"flag"
 	"fmt"
+	"maps"
 	"os"
+	"slices"
 	"strings"
 	"testing"
+
+	"ralph/config"
+	"ralph/loop/event"
+	"ralph/ui/look"
+
+	tea "github.com/charmbracelet/bubbletea"
 )
 
 func allCockpitKeys(t testingT) keyTable { return newDriver(t).supervise(View{}).keys }
@@ -60,4 +68,39 @@ func keysBoundTwice(table keyTable) (keys []string) {
 func TestNoKeyHasTwoMeanings(t *testing.T) {
 	assertEqual(t, keysBoundTwice(allCockpitKeys(t)), nil)
 	assertEqual(t, keysBoundTwice(allDraftKeys(t)), nil)
+}
+
+func TestEveryActionOfTheSettingsHasABinding(t *testing.T) {
+	bound := map[string]bool{}
+	for _, g := range append(allCockpitKeys(t), allDraftKeys(t)...) {
+		for _, b := range g.bindings {
+			for action := range strings.FieldsSeq(b.actions) {
+				bound[action] = true
+			}
+		}
+	}
+	assertEqual(t, slices.Sorted(maps.Keys(bound)), slices.Sorted(slices.Values(config.Actions())))
+}
+
+func TestAReboundKeyWorksAndTheFooterAndHelpFollow(t *testing.T) {
+	d := newDriver(t)
+	d.showPausedRun(View{keymap: config.Keymap{"approve": {"ctrl+y"}, "previousTab": {"H"}}})
+	d.keys("a", "H")
+	d.sent()
+	assertEqual(t, d.front().(*cockpit).browser.selection.tab, tabChecks)
+	d.sees("ctrl+y approve")
+	d.keys("?")
+	d.sees("ctrl+y  Approve a task")
+	d.keys("esc", "ctrl+y")
+	d.sent(event.Approve{})
+	d.mouse(tea.MouseButtonLeft, "ctrl+y approve")
+	d.sent(event.Approve{})
+}
+
+func TestEveryThemeOfTheSettingsHasAPalette(t *testing.T) {
+	for _, name := range config.Themes {
+		if look.HasPalette(name) == (name == config.Defaults().Theme) {
+			t.Errorf("HasPalette(%q) is %v", name, look.HasPalette(name))
+		}
+	}
 }

@@ -63,7 +63,8 @@ func (p *mainPane) fetch(run *runState, sel selection) tea.Cmd {
 	case sel.tab == tabProgress:
 		return p.progress.fetch()
 	case showsDiff(run, sel):
-		return p.diff.fetch(run, sel)
+		read := p.diff.fetch(run, sel)
+		return tea.Batch(read, p.diff.colourInBackground(p.pager(run, sel)))
 	}
 	return nil
 }
@@ -105,12 +106,18 @@ func (p *mainPane) draw(cv *canvas, area image.Rectangle, run *runState, sel sel
 
 	p.diff.fit(inside.Dx())
 	text := p.pager(run, sel)
+	if showsDiff(run, sel) {
+		text.Resize(inside.Dx(), inside.Dy())
+		p.diff.colourNow(text)
+	}
 	lines := cv.pagerLines(text, inside, func() { onClick(sel.tab, sel.task) })
 	if len(text.Blocks()) == 0 {
 		lines = []string{" " + cv.theme.Dim.On(p.output.emptyText(run, sel.task))}
 	}
 	box.Position, box.Scrolls = text.Position()
-	box.Note = mainPaneNote(cv, text, inside.Dx(), run, sel)
+	// The diff's heading says so too, but scrolls away.
+	hides := textIf(showsDiff(run, sel) && p.diff.options.ignoreSpace, cv.theme.Warn.On(whitespaceHidden))
+	box.Note = look.Join(separator(cv.theme), hides, mainPaneNote(cv, text, inside.Dx(), run, sel))
 	return cv.theme.Box(box, lines, area.Dx(), area.Dy())
 }
 

@@ -82,9 +82,39 @@ func (d *diffTab) adopt(view *diff.View) []*pager.Block {
 // fit arranges the diff for a pane of a width.
 func (d *diffTab) fit(width int) {
 	d.options.width = width
-	if layout := d.options.layout(); d.view != nil && layout != d.layout {
+	if layout := d.options.layout(); d.view != nil && !d.document.failed && layout != d.layout {
 		d.layout = layout
 		d.document.show(d.view.Blocks(layout))
+	}
+}
+
+// takeColouring is the work for the rows that a pager has in view without their colours, or nil.
+func (d *diffTab) takeColouring(p *pager.Pager) *diff.Colouring {
+	if d.view == nil {
+		return nil
+	}
+	p.View()
+	return d.view.TakeColouring()
+}
+
+// colourInBackground colours what a key has brought into view.
+func (d *diffTab) colourInBackground(p *pager.Pager) tea.Cmd {
+	colouring := d.takeColouring(p)
+	if colouring == nil {
+		return nil
+	}
+	run := func() (*diff.Colouring, error) {
+		colouring.Run()
+		return colouring, nil
+	}
+	return inBackground(run, func(done *diff.Colouring, _ error) { done.Apply() })
+}
+
+// colourNow colours what only a new size has brought into view. That is known too late to start a command.
+func (d *diffTab) colourNow(p *pager.Pager) {
+	if colouring := d.takeColouring(p); colouring != nil {
+		colouring.Run()
+		colouring.Apply()
 	}
 }
 

@@ -122,7 +122,7 @@ func BenchmarkKeyToTerminal(b *testing.B) {
 		tt.shows([]string{"Nothing waits", "no rollback"}[n%2])
 		took = append(took, time.Since(start))
 	}
-	reportLatency(b, took)
+	reportLatency(b, "", took)
 	b.ReportMetric(0, "ns/op") // it would count the sleep
 	tt.types("q")
 	assertNoError(b, tt.closes())

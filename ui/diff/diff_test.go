@@ -39,7 +39,7 @@ func TestEveryKindOfChangeIsRead(t *testing.T) {
 		},
 		"a binary file": {
 			"diff --git a/x.png b/x.png\nindex 1a..2b\nBinary files a/x.png and b/x.png differ\n",
-			[]File{{Path: "x.png", Status: "modified", Blobs: "1a..2b", Lines: []Line{remark("A binary file, which is not shown")}}},
+			[]File{{Path: "x.png", Status: "modified", Blobs: "1a..2b", Binary: true, Lines: []Line{remark("A binary file, which is not shown")}}},
 		},
 		"a file that the run has found to be generated": {
 			"diff --git a/x.go b/x.go\n" + event.GeneratedHeading + "\n", []File{{Path: "x.go", Status: "modified", Generated: true}},
@@ -120,7 +120,7 @@ func TestSideBySideALineStandsBesideItsNewForm(t *testing.T) {
 }
 
 func addedFile(path string, lines int) string {
-	return fmt.Sprintf("diff --git a/%s b/%[1]s\nnew file mode 100644\n@@ -0,0 +1,%d @@\n%s", path, lines, strings.Repeat("+x\n", lines))
+	return fmt.Sprintf("diff --git a/%s b/%[1]s\nnew file mode 100644\n@@ -0,0 +1,%d @@\n%s", path, lines, strings.Repeat("+return\n", lines))
 }
 
 func TestTheListOfFilesLeadsToEach(t *testing.T) {
@@ -140,10 +140,16 @@ func TestOnlyWhatIsInViewIsColoured(t *testing.T) {
 	p.Resize(80, 20)
 	p.End()
 	p.Search("nowhere")
-	p.View()
+	plain := p.View()
+	colouring := view.TakeColouring()
+	colouring.Run()
+	colouring.Apply()
+	if after := p.View(); slices.Equal(after, plain) || look.Bare(after[0]) != look.Bare(plain[0]) {
+		t.Errorf("colouring turned %q into %q", plain[0], after[0])
+	}
 	coloured := 0
 	for _, line := range view.Sections[0].lines {
-		if line.passage.code != nil {
+		if line.passage.coloured {
 			coloured++
 		}
 	}

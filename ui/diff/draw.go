@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/charmbracelet/x/ansi"
 
@@ -31,6 +32,9 @@ func newPainter(theme *look.Theme, file File) painter {
 func Draw(theme *look.Theme, file File, width int) (rows []string) {
 	p := newPainter(theme, file)
 	for _, line := range prepare(file) {
+		if passage := line.passage; passage != nil && !passage.coloured {
+			passage.setColours(passage.language.Read(passage.texts))
+		}
 		rows = append(rows, p.oneColumn(line, width)...)
 	}
 	return rows
@@ -39,29 +43,36 @@ func Draw(theme *look.Theme, file File, width int) (rows []string) {
 func (p painter) oneColumn(line *sourceLine, width int) []string {
 	switch {
 	case line.Sign == '@':
-		return []string{look.Cut(p.theme.Dim.On(look.Space(p.digits-1)+"⋯   "+line.Text), width)}
+		return []string{p.remark(line.Text, width)}
 	case width < minWidthForBothNumbers:
 		return p.cell(line, p.number(cmp.Or(line.New, line.Old)), width)
 	}
 	return p.cell(line, p.number(line.Old)+p.number(line.New), width)
 }
 
+// remark has a dotted rule, so that the name of a hunk's function is not taken for a line of the file.
+func (p painter) remark(text string, width int) string {
+	label := look.Cut(look.Join(" ", look.Space(p.digits-1)+"⋯", text), width)
+	rule := strings.Repeat("┄", max(width-look.Width(label)-1, 0))
+	return p.theme.Thought.On(label) + " " + p.theme.Faint.On(rule)
+}
+
 func (p painter) twoColumns(r row, width int) []string {
 	if r.left != nil && r.left.Sign == '@' {
 		return p.oneColumn(r.left, width)
 	}
-	leftWidth := (width - 1) / 2
-	rightWidth := width - 1 - leftWidth
+	// The sides are equally wide, so that an unchanged line wraps alike in both.
+	side := (width - 1) / 2
 	var left, right []string
 	if r.left != nil {
-		left = p.cell(r.left, p.number(r.left.Old), leftWidth)
+		left = p.cell(r.left, p.number(r.left.Old), side)
 	}
 	if r.right != nil {
-		right = p.cell(r.right, p.number(r.right.New), rightWidth)
+		right = p.cell(r.right, p.number(r.right.New), side)
 	}
 	height := max(len(left), len(right))
-	right = look.Indent(p.theme.Faint.On("│"), look.Fill(right, rightWidth, height))
-	return look.Beside(look.Fill(left, leftWidth, height), right)
+	right = look.Indent(p.theme.Faint.On("│"), look.Fill(right, side, height))
+	return look.Beside(look.Fill(left, side, height), right)
 }
 
 // number is blank for a line that is not in that file.
@@ -106,11 +117,19 @@ func listRow(t *look.Theme, mark string, f File, width int) string {
 	}
 	width = min(width, 80)
 	prefix := mark + letter + " "
-	counts := t.Lines(f.Added, f.Removed)
+	counts := extent(t, f)
 	return look.Spread(prefix+ShortPath(f.Path, width-look.Width(prefix+counts)-1), counts, width)
 }
 
-// ShortPath cuts a path at its start, since the file's name says most.
+// extent is how much of a file has changed.
+func extent(t *look.Theme, f File) string {
+	if f.Binary {
+		return t.Dim.On("binary")
+	}
+	return t.Lines(f.Added, f.Removed)
+}
+
+// ShortPath cuts a path at its start, since the file's name says most. It keeps no part of a folder's name.
 func ShortPath(path string, width int) string {
 	excess := look.Width(path) - width
 	if excess <= 0 {
@@ -118,7 +137,10 @@ func ShortPath(path string, width int) string {
 	}
 	short := ansi.TruncateLeft(path, excess+1, "…")
 	if halvesWideCharacter := look.Width(short) > width; halvesWideCharacter {
-		return ansi.TruncateLeft(path, excess+2, "…")
+		short = ansi.TruncateLeft(path, excess+2, "…")
+	}
+	if _, rest, found := strings.Cut(short, "/"); found {
+		return "…/" + rest
 	}
 	return short
 }

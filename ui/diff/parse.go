@@ -18,7 +18,8 @@ type File struct {
 	Lines          []Line
 	From           string // the old path of a rename
 	Blobs          string // the ids of its content before and after, which tell one change of a file from another
-	Generated      bool   // it is a lock file or generated code
+	Binary         bool
+	Generated      bool // it is a lock file or generated code
 }
 
 // Line is a line of a hunk. Sign is '+', '-', ' ', or '@' for a heading or a remark.
@@ -115,6 +116,7 @@ func readFileHeading(file *File, line string) {
 	case line == event.GeneratedHeading:
 		file.Generated = true
 	case strings.HasPrefix(line, "Binary files"):
+		file.Binary = true
 		file.Lines = append(file.Lines, Line{Sign: '@', Text: "A binary file, which is not shown"})
 	case strings.HasPrefix(line, "new mode"):
 		file.Lines = append(file.Lines, Line{Sign: '@', Text: line})

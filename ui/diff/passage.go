@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"ralph/ui/look"
+	"ralph/ui/pager"
 )
 
 // A passage is cut between these lengths. A longer one would cost too much of a frame to colour.
@@ -18,7 +19,18 @@ const (
 type passage struct {
 	language look.Language
 	texts    []string
-	code     []look.Code
+	code     []look.Code // without colours at first
+	coloured bool
+	waiting  []*pager.Block // those that were drawn without colours
+}
+
+func (p *passage) setColours(code []look.Code) {
+	p.code = code
+	p.coloured = true
+	for _, b := range p.waiting {
+		b.Redraw()
+	}
+	p.waiting = nil
 }
 
 // sourceLine is a line of a diff with what drawing it needs.
@@ -32,7 +44,7 @@ type sourceLine struct {
 func (l *sourceLine) code() look.Code {
 	p := l.passage
 	if p.code == nil {
-		p.code = p.language.Read(p.texts)
+		p.code = look.Language{}.Read(p.texts)
 	}
 	return p.code[l.index]
 }

@@ -66,7 +66,7 @@ func (s *Section) drawTitle(width int) []string {
 	facts = theme.Dim.On(facts)
 	if !s.Title.Open {
 		arrow = "▸ "
-		facts += " " + theme.Lines(s.Added, s.Removed)
+		facts += " " + extent(theme, s.File)
 	}
 	path := ShortPath(s.Path, max(width-look.Width(arrow+facts)-3, width/2))
 	lines := []string{theme.Rule(theme.Dim.On(arrow)+theme.Bold.On(path)+" "+facts, width)}
@@ -88,21 +88,29 @@ func (s *Section) blocks(layout Layout) []*pager.Block {
 	var blocks []*pager.Block
 	if layout == TwoColumns {
 		for _, r := range sideBySide(s.lines) {
-			blocks = append(blocks, s.block(r, func(width int) []string { return s.painter.twoColumns(r, width) }))
+			blocks = append(blocks, s.block(r, layout))
 		}
 	} else {
 		for _, line := range s.lines {
-			blocks = append(blocks, s.block(row{line, line}, func(width int) []string { return s.painter.oneColumn(line, width) }))
+			blocks = append(blocks, s.block(row{line, line}, layout))
 		}
 	}
 	s.rows[layout] = blocks
 	return blocks
 }
 
-func (s *Section) block(r row, draw func(width int) []string) *pager.Block {
+func (s *Section) block(r row, layout Layout) *pager.Block {
 	left, right := cmp.Or(r.left, r.right), cmp.Or(r.right, r.left)
 	// A block without text would be drawn by every search.
-	b := &pager.Block{Draw: draw, Text: cmp.Or(right.Text, "\n"), Parent: s.Title}
+	b := &pager.Block{Text: cmp.Or(right.Text, "\n"), Parent: s.Title}
+	b.Draw = func(width int) []string {
+		s.view.noteDrawn(left, b)
+		s.view.noteDrawn(right, b)
+		if layout == TwoColumns {
+			return s.painter.twoColumns(r, width)
+		}
+		return s.painter.oneColumn(left, width)
+	}
 	if left != right {
 		b.Text = left.Text + "\n" + right.Text
 	}

@@ -27,9 +27,10 @@ type change struct{ path, blobs string }
 type View struct {
 	Sections []*Section
 
-	theme   *look.Theme
-	heading *pager.Block
-	seen    Seen
+	theme      *look.Theme
+	heading    *pager.Block
+	seen       Seen
+	uncoloured []*passage // those that have been drawn, and that no Colouring has taken yet
 }
 
 // NewView does the work that grows with the diff, for the layout that is likely to be asked for.

@@ -1,6 +1,7 @@
 package look
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -86,4 +87,18 @@ func TestMarkdownKeepsWhatLooksLikeATag(t *testing.T) {
 	assertEqual(t, bare(dark.Markdown("It returns a List<String>, or `Vec<T>`.<!-- a marker -->", 60)), "It returns a List<String>, or Vec<T>.")
 	assertEqual(t, bare(dark.Markdown("<promise>\nCOMPLETE\n</promise>", 60)), "<promise>\nCOMPLETE\n</promise>")
 	assertEqual(t, bare(dark.Markdown("<!-- a marker -->\n<script>\nx\n</script>", 60)), "<script>\nx\n</script>")
+}
+
+func TestCodeInMarkdownHasTheColoursOfADiff(t *testing.T) {
+	got := dark.Markdown("So:\n```go\nreturn 1\n```", 40)
+	assertEqual(t, bare(got), "So:\n\n  return 1")
+	assertEqual(t, got[2], "  "+dark.syntax[keywordToken].On("return")+" "+dark.syntax[numberToken].On("1"))
+}
+
+func TestTheTerminalsThemeUsesOnlyItsSixteenColours(t *testing.T) {
+	theme := Named("terminal", termenv.TrueColor, true)
+	drawn := fmt.Sprint(theme.Markdown("# A\n> b `c`\n```go\nreturn 1\n```", 40), *theme)
+	if !strings.Contains(drawn, "\x1b[35m") || strings.Contains(drawn, "8;2;") || strings.Contains(drawn, "8;5;") {
+		t.Errorf("got %q", drawn)
+	}
 }

@@ -63,16 +63,10 @@ func (p palette) wash(colour lipgloss.Color, share float64, rounded in256) lipgl
 }
 
 func (p palette) faint() lipgloss.TerminalColor {
-	if !p.hasTints() {
-		return p.dim
-	}
 	return p.wash(p.dim, 0.45, in256{"239", "250"})
 }
 
 func (p palette) selected() lipgloss.TerminalColor {
-	if !p.hasTints() {
-		return lipgloss.NoColor{}
-	}
 	return p.wash(p.accent, 0.16, in256{"236", "254"})
 }
 

@@ -1,6 +1,7 @@
 package look
 
-// palettes are the values of the theme setting. Where a well-known palette's grey would be hard to read on a tinted line, it is lighter here.
+// palettes are the values of the theme setting. Where a well-known palette's grey
+// would be hard to read on a tinted line, it is lighter here.
 var palettes = map[string]palette{
 	"dark": {
 		dark: true, paper: "#17171F", accent: "#B49BFF", good: "#6BD79B", bad: "#FF7F8A", warn: "#F2C56B", info: "#74C7E3", dim: "#949494",
@@ -45,6 +46,6 @@ var palettes = map[string]palette{
 	// Its syntax has neither red nor green, since those are all that marks a changed line.
 	"terminal": {
 		accent: "5", good: "2", bad: "1", warn: "3", info: "6", dim: "8",
-		syntax: syntaxColours{keywordToken: "5", stringToken: "3", numberToken: "3", commentToken: "8", functionToken: "4", typeToken: "6"},
+		syntax: syntaxColours{keywordToken: "5", stringToken: "3", numberToken: "3", functionToken: "4", typeToken: "6"},
 	},
 }

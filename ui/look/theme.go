@@ -88,24 +88,33 @@ func (t *Theme) setColourInks(base lipgloss.Style) {
 	t.Warn = inkOf(base.Foreground(p.warn))
 	t.Info = inkOf(base.Foreground(p.info))
 	t.Dim = inkOf(base.Foreground(p.dim))
-	t.Faint = inkOf(base.Foreground(p.faint()))
 	t.Bold = inkOf(base.Bold(true))
 	t.Title = inkOf(base.Foreground(p.accent).Bold(true))
 	t.Tab = inkOf(base.Foreground(p.accent).Bold(true).Underline(true))
 	t.Thought = inkOf(base.Foreground(p.dim).Italic(true))
 	t.Badge = inkOf(base.Foreground(p.paper).Background(p.accent).Bold(true))
 	t.Alert = inkOf(base.Foreground(p.paper).Background(p.warn))
-	t.Selected = inkOf(base.Background(p.selected()))
 	t.Match = t.Alert
 	for kind, colour := range p.syntax {
 		t.syntax[kind] = inkOf(base.Foreground(colour))
 	}
 	if p.hasTints() {
+		t.Faint = inkOf(base.Foreground(p.faint()))
+		t.Selected = inkOf(base.Background(p.selected()))
 		t.Added = p.tint(base, p.good, addedIn256)
 		t.Removed = p.tint(base, p.bad, removedIn256)
 		return
 	}
-	// Sixteen colours have no pale ones, and which of them shows on another is the terminal's secret.
+	t.adaptToSixteenColours(base)
+}
+
+// adaptToSixteenColours does without pale and grey colours. Only the terminal knows which of its own shows on which.
+func (t *Theme) adaptToSixteenColours(base lipgloss.Style) {
+	p := t.palette
+	t.Dim = inkOf(base.Faint(true))
+	t.Faint = t.Dim
+	t.Thought = inkOf(base.Faint(true).Italic(true))
+	t.syntax[commentToken] = t.Dim
 	t.Added = Tint{line: t.Good, word: inkOf(base.Reverse(true)), hidesSyntax: true}
 	t.Removed = Tint{line: t.Bad, word: t.Added.word, hidesSyntax: true}
 	t.Badge = inkOf(base.Foreground(p.accent).Reverse(true).Bold(true))

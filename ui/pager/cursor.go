@@ -28,6 +28,9 @@ func (p *Pager) cursorInView() int {
 // in view it enters the window from the edge. It reports whether there was a stop.
 func (p *Pager) Step(by int) bool {
 	i := p.cursorInView()
+	if current := p.Current(); current != nil {
+		i = slices.Index(p.blocks, current)
+	}
 	switch {
 	case i >= 0:
 		i += by
@@ -37,11 +40,18 @@ func (p *Pager) Step(by int) bool {
 		i = min(p.advance(p.top, p.height-1).block, len(p.blocks)-1)
 	}
 	for ; i >= 0 && i < len(p.blocks); i += by {
-		if p.blocks[i].Stop {
-			p.cursor = p.blocks[i]
-			p.reveal(p.firstLine(i))
-			return true
+		b := p.blocks[i]
+		if !b.Stop {
+			continue
 		}
+		p.cursor = b
+		// A stop among selectable lines is a title, and what there is to read lies below it.
+		if b.Selectable {
+			p.Show(b)
+		} else {
+			p.reveal(p.firstLine(i))
+		}
+		return true
 	}
 	return false
 }
