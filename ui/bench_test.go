@@ -140,6 +140,15 @@ func BenchmarkFirstFrame(b *testing.B) {
 	}
 }
 
+// BenchmarkKeyBesideAHugeFoldedFile times a key and its frame while the window spans all the hidden lines of a lock file.
+func BenchmarkKeyBesideAHugeFoldedFile(b *testing.B) {
+	d := newSizedDriver(b, look.New(termenv.TrueColor, true), 200, 60)
+	d.showDiff(lockFileDiff + strings.Repeat("+line\n", manyDiffLines) + sampleDiff)
+	for n := 0; b.Loop(); n++ {
+		d.keys([]string{"j", "k"}[n/8%2])
+	}
+}
+
 // BenchmarkOpenHugeDiff times what is done in the background before a diff shows, and its first frame.
 func BenchmarkOpenHugeDiff(b *testing.B) {
 	d := newSizedDriver(b, look.New(termenv.TrueColor, true), 200, 60)

@@ -61,7 +61,9 @@ var scraps = []string{
 func randomEvent(t *rapid.T, d *driver) {
 	task := rapid.SampledFrom([]string{"", "1", "3", "5"}).Draw(t, "task")
 	text := strings.Join(rapid.SliceOf(rapid.SampledFrom(scraps)).Draw(t, "text"), "")
+	d.run.diff = sampleDiff + "diff --git a/a.md b/a.md\n@@ -1 +1 @@\n-word " + text + "\n+" + strings.ReplaceAll(text, "\n", "\n+")
 	bodies := []event.Body{
+		event.Claimed{Summary: text},
 		event.Text{Delta: text}, event.Reasoning{Delta: text}, event.Notice{Text: text}, event.ToolStarted{Tool: text, Summary: text},
 		event.TaskStarted{}, event.TaskEnded{Status: event.Done}, event.PhaseChanged{Phase: event.PhaseApproval},
 		event.Held{Finished: task, Next: "9"}, event.Released{}, event.RunEnded{Reason: text},

@@ -79,13 +79,17 @@ func (o demoOptions) run(ctx context.Context, a *app) error {
 	return o.play(ctx, s, "a script")
 }
 
-// settings are the defaults, since the user's own might push, or run their hooks. A live demo takes their models and their cap on credits.
+// settings are the defaults, since the user's own might push, or run their hooks. The screen keeps their theme and keys.
+// A live demo takes their models and their cap on credits.
 func (o demoOptions) settings() (config.Settings, error) {
 	settings := config.Defaults()
+	own, err := config.Load("", o.flags)
+	settings.Theme = own.Theme
+	settings.Keymap = own.Keymap
+	// The scripted demo works whatever is wrong with the user's settings, which then read as the defaults.
 	if !o.live {
 		return settings, nil
 	}
-	own, err := config.Load("", o.flags)
 	settings.DefaultModel = own.DefaultModel
 	settings.PlanModel = own.PlanModel
 	settings.ReviewModel = own.ReviewModel

@@ -8,7 +8,7 @@ import (
 	"ralph/ui/pager"
 )
 
-// A passage is cut between these lengths. A longer one would cost too much of a frame to colour.
+// A passage is cut between these lengths. With a longer one, the colours of a screenful would be slow to come.
 const (
 	minPassageLines = 30
 	maxPassageLines = 90

@@ -94,8 +94,10 @@ func (l Language) Read(lines []string) []Code {
 }
 
 // kindsIn has the kind of token for each byte of the source.
-func (l Language) kindsIn(source string) []tokenKind {
-	kinds := make([]tokenKind, len(source))
+func (l Language) kindsIn(source string) (kinds []tokenKind) {
+	kinds = make([]tokenKind, len(source))
+	// Chroma reports a fault in a grammar by panicking, and the rest can as well stay plain.
+	defer func() { _ = recover() }()
 	if l.lexer == nil || len(source) > maxColouredBytes {
 		return kinds
 	}
@@ -113,18 +115,21 @@ func (l Language) kindsIn(source string) []tokenKind {
 	return kinds
 }
 
+// specialTokens are those whose colour does not follow from their category.
+var specialTokens = map[chroma.TokenType]tokenKind{
+	chroma.KeywordType: typeToken, chroma.NameClass: typeToken, chroma.NameBuiltin: typeToken,
+	chroma.NameAttribute: typeToken, chroma.NameException: typeToken,
+	chroma.NameFunction: functionToken, chroma.NameFunctionMagic: functionToken,
+	chroma.NameDecorator: functionToken, chroma.NameTag: functionToken,
+	chroma.KeywordConstant: numberToken, chroma.NameConstant: numberToken,
+	chroma.CommentPreproc: keywordToken, chroma.OperatorWord: keywordToken,
+	chroma.GenericHeading: keywordToken, chroma.GenericSubheading: keywordToken,
+}
+
 func kindOf(token chroma.TokenType) tokenKind {
-	switch token {
-	case chroma.KeywordType, chroma.NameClass, chroma.NameBuiltin, chroma.NameAttribute, chroma.NameException:
-		return typeToken
-	case chroma.NameFunction, chroma.NameFunctionMagic, chroma.NameDecorator, chroma.NameTag:
-		return functionToken
-	case chroma.KeywordConstant, chroma.NameConstant:
-		return numberToken
-	case chroma.CommentPreproc, chroma.OperatorWord, chroma.GenericHeading, chroma.GenericSubheading:
-		return keywordToken
-	}
-	switch {
+	switch kind, isSpecial := specialTokens[token]; {
+	case isSpecial:
+		return kind
 	case token.InCategory(chroma.Keyword):
 		return keywordToken
 	case token.InCategory(chroma.Comment):

@@ -12,7 +12,7 @@ type Block struct {
 
 	Selectable bool   // it can be the current line
 	Place      Place  // by which the current line is found again in a new document
-	Parent     *Block // it has no lines while this block is closed
+	Parent     *Block // it has no lines while this block is closed; those of one parent stand together
 
 	drawn      []string
 	drawnWidth int

@@ -66,8 +66,8 @@ func (p *Pager) nextSelectable(by int) int {
 	if current == nil {
 		return -1
 	}
-	for i := slices.Index(p.blocks, current) + by; i >= 0 && i < len(p.blocks); i += by {
-		if b := p.blocks[i]; b.Selectable && !b.isHidden() {
+	for i := p.neighbour(slices.Index(p.blocks, current), by); i >= 0 && i < len(p.blocks); i = p.neighbour(i, by) {
+		if p.blocks[i].Selectable {
 			return i
 		}
 	}
@@ -91,7 +91,7 @@ func (p *Pager) selectBlock(b *Block) {
 func (p *Pager) selectableInView() []*Block {
 	var blocks []*Block
 	last := min(p.advance(p.top, p.height-1).block, len(p.blocks)-1)
-	for i := p.top.block; i <= last; i++ {
+	for i := p.top.block; i <= last; i = p.neighbour(i, 1) {
 		if b := p.blocks[i]; b.Selectable && !b.isHidden() {
 			blocks = append(blocks, b)
 		}

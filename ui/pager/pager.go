@@ -6,6 +6,7 @@ package pager
 import (
 	"regexp"
 	"slices"
+	"sort"
 
 	"ralph/ui/look"
 )
@@ -99,6 +100,21 @@ func (p *Pager) firstLine(block int) position {
 
 func (p *Pager) end() position { return position{block: len(p.blocks)} }
 
+// neighbour is the index of the next block (1) or the one before (-1). It passes over the
+// blocks that a closed parent hides in one step, since a lock file may have very many.
+func (p *Pager) neighbour(block, by int) int {
+	next := block + by
+	if next < 0 || next >= len(p.blocks) || !p.blocks[next].isHidden() {
+		return next
+	}
+	parent := p.blocks[next].Parent
+	hidden := sort.Search(len(p.blocks), func(steps int) bool {
+		i := next + steps*by
+		return i < 0 || i >= len(p.blocks) || p.blocks[i].Parent != parent
+	})
+	return next + hidden*by
+}
+
 // advance goes n lines on, or back if n is negative. It stops at the first line, but may go past the last.
 func (p *Pager) advance(at position, n int) position {
 	at.line += n
@@ -106,12 +122,12 @@ func (p *Pager) advance(at position, n int) position {
 		if at.block == 0 {
 			return position{}
 		}
-		at.block--
+		at.block = p.neighbour(at.block, -1)
 		at.line += len(p.lines(at.block))
 	}
 	for at.block < len(p.blocks) && at.line >= len(p.lines(at.block)) {
 		at.line -= len(p.lines(at.block))
-		at.block++
+		at.block = p.neighbour(at.block, 1)
 	}
 	return at
 }
