@@ -69,7 +69,7 @@ func TestARollbackStopsTheRunningTaskAndTheRunWaits(t *testing.T) {
 		s.do(event.Rollback{To: 1})
 		equal(w, w.statuses()+w.Read("one.txt")+w.Read("half")+s.State().Hold.Reason, "pending pending"+absent+absent+"rolled back")
 		s.do(event.Undo{})
-		equal(w, w.statuses()+w.Read("one.txt"), "done pendingdone\n")
+		equal(w, w.statuses()+w.Read("one.txt")+s.State().Hold.Reason, "done pendingdone\nrollback undone")
 		w.Agent(finish("Done."))
 		s.do(event.Approve{})
 		w.Has(w.Git("ls-files"), "half")
