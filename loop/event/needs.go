@@ -56,7 +56,7 @@ func (t *Task) need() Need {
 	case t.Status == Failed:
 		return Need{Kind: NeedsRetry, Task: t, Reason: t.Ending.Reason}
 	case t.Status == Done && len(t.ForPerson()) > 0:
-		return Need{Kind: NeedsJudgement, Task: t, Reason: strings.Join(t.ForPerson(), "; ")}
+		return Need{Kind: NeedsJudgement, Task: t, Reason: strings.Join(t.ForPerson(), " · ")}
 	}
 	return Need{}
 }
