@@ -26,13 +26,18 @@ type contender struct {
 	command string
 }
 
-var contenders = []contender{
-	{"ralph-no-review", "ralph run --file prd.json --no-review"},
-	{"ralph", "ralph run --file prd.json"},
-	{"ralph-tui", "ralph-tui run --prd prd.json --agent github-copilot --headless --no-setup --no-notify --serial --delay 0 --iterations 0"},
-	{"ralphy", "ralphy --copilot --prd PRD.md --retry-delay 0 --no-browser"},
-	{"copilot-loop", `cut -c7- PRD.md | while read -r task; do copilot -p "$task" --allow-all-tools --silent < /dev/null; done`},
-}
+var (
+	ralphTUI = contender{"ralph-tui", "ralph-tui run --prd prd.json --agent github-copilot --headless --no-setup --no-notify --serial --delay 0 --iterations 0"}
+	ralphy   = contender{"ralphy", "ralphy --copilot --prd PRD.md --retry-delay 0 --no-browser"}
+
+	contenders = []contender{
+		{"ralph-no-review", "ralph run --file prd.json --no-review"},
+		ralphAsItComes,
+		ralphTUI,
+		ralphy,
+		{"copilot-loop", `cut -c7- PRD.md | while read -r task; do copilot -p "$task" --allow-all-tools --silent < /dev/null; done`},
+	}
+)
 
 // installRivals returns a PATH that has all contenders.
 func installRivals(b *testing.B) string {
