@@ -45,7 +45,7 @@ var bodyTypes = func() map[string]reflect.Type {
 		Reviewed{}, IterationEnded{}, TaskSplit{}, TaskReopened{}, TaskEnded{}, Noted{},
 		Followed{}, HomeSeen{}, Diverged{}, FellBack{}, DeletionsAllowed{}, Proved{}, BranchReviewed{}, QuotaRead{}, ChecksChosen{}, DeadlineLifted{},
 		SyncEnded{},
-		Text{}, Reasoning{}, ToolStarted{}, ToolOutput{}, ToolFinished{}, CheckStarted{}, CheckOutput{}, Notice{}, Trace{},
+		Text{}, Reasoning{}, ToolStarted{}, ToolOutput{}, ToolFinished{}, CheckStarted{}, CheckOutput{}, CheckStopped{}, Notice{}, Trace{},
 	} {
 		types[b.Type()] = reflect.TypeOf(b)
 	}

@@ -61,6 +61,12 @@ type CheckOutput struct {
 	Output string `json:"output"`
 }
 
+// CheckStopped ends a check's run that gives no result. The check may run again.
+type CheckStopped struct {
+	Name   string `json:"name"`
+	Reason string `json:"reason"`
+}
+
 // Notice is something that Ralph tells the user.
 type Notice struct {
 	Warning bool   `json:"warning,omitempty"`
@@ -93,6 +99,9 @@ func (CheckStarted) Type() string { return "check_started" }
 
 // Type implements Body.
 func (CheckOutput) Type() string { return "check_output" }
+
+// Type implements Body.
+func (CheckStopped) Type() string { return "check_stopped" }
 
 // Type implements Body.
 func (Notice) Type() string { return "notice" }

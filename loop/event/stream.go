@@ -31,3 +31,12 @@ func Join(a, b Body) (joined Body, ok bool) {
 	}
 	return WithDelta(a, first+second), true
 }
+
+// ComesBetweenPieces reports whether a body may come in the middle of a model's message. Checks and landings go on beside a reviewer that speaks.
+func ComesBetweenPieces(b Body) bool {
+	switch b.(type) {
+	case CheckStarted, CheckOutput, CheckStopped, CheckFinished, PhaseChanged, TaskStarted, Checkpointed, Found, Noted, Notice:
+		return true
+	}
+	return false
+}

@@ -11,7 +11,7 @@ type Masker struct {
 
 // Pass gives next what may be shown of the stream now.
 func (m *Masker) Pass(stream string, body event.Body, next func(event.Body)) {
-	if held, ok := m.held[stream]; ok {
+	if held, ok := m.held[stream]; ok && !event.ComesBetweenPieces(body) {
 		delete(m.held, stream)
 		if joined, ok := event.Join(held, body); ok {
 			body = joined

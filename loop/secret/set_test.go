@@ -92,8 +92,10 @@ func TestAStreamIsMaskedAsAWholeWhereverItIsCut(t *testing.T) {
 			n := rapid.IntRange(1, min(len(rest), 9)).Draw(t, "cut")
 			m.Pass("task", event.Text{Delta: string(rest[:n])}, show)
 			rest = rest[n:]
+			// A check may print while the reviewer speaks.
+			m.Pass("task", event.CheckOutput{}, show)
 		}
-		m.Pass("task", event.Notice{}, show)
+		m.Pass("task", event.Used{}, show)
 		if shown != m.Set.Clean(whole) {
 			t.Fatalf("got %q, want %q", shown, m.Set.Clean(whole))
 		}
