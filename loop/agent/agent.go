@@ -28,7 +28,7 @@ type Agent interface {
 	Quota(ctx context.Context) (event.Quota, error)
 	// Open begins a session with a fresh context. If that fails, its first Send says so.
 	Open(spec Spec) Session
-	// Prepare says that a session like this will be opened soon. The agent may read the project's
+	// Prepare says that a session like this will be opened soon, unless that has been said already. The agent may read the project's
 	// instruction files now, so it is called only while nothing edits them.
 	Prepare(spec Spec)
 	// DropPrepared says that the instruction files may have changed since Prepare.
@@ -63,6 +63,8 @@ type Message struct {
 	Text string
 	// Images go with a prompt. A Session tells the Spec's Images of those that its model does not take.
 	Images []Image
+	// Excerpts go with a prompt too.
+	Excerpts []Excerpt
 	// Failed marks a result as the call's failure.
 	Failed bool
 	// isMistake says that the call could not be carried out as it was written.
@@ -97,6 +99,8 @@ type Spec struct {
 	Settings     *config.Settings
 	// Images may be nil.
 	Images Images
+	// Excerpts follow the first prompt.
+	Excerpts []Excerpt
 
 	// Emit gets the session's output and usage, in order.
 	Emit func(event.Body)

@@ -108,6 +108,7 @@ func (c *Conversation) watchForRut(body event.Body) {
 func (c *Conversation) Send(ctx context.Context, message Message) (Reply, error) {
 	if c.opening.Text == "" {
 		message = c.withImages(ctx, message)
+		message.Excerpts = c.spec.Excerpts
 		c.opening = message
 	}
 	if !message.isMistake {

@@ -51,8 +51,8 @@ func newSession(a *Agent, spec agent.Spec) *session {
 }
 
 func (s *session) Send(ctx context.Context, message agent.Message) (agent.Reply, error) {
-	s.request.Prompt = cmp.Or(s.request.Prompt, message.Text)
-	s.request.Last = message.Text
+	s.request.Last = message.WithExcerpts(nil)
+	s.request.Prompt = cmp.Or(s.request.Prompt, s.request.Last)
 	s.request.Images += len(message.Images)
 	s.isPaid = s.inCall
 	s.inCall = false

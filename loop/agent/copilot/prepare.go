@@ -17,20 +17,18 @@ type shape struct {
 func shapeOf(spec agent.Spec) shape {
 	var tools strings.Builder
 	for _, tool := range spec.Tools {
-		tools.WriteString(tool.Name + " ")
+		tools.WriteString(tool.Name + string(tool.Schema))
 	}
 	return shape{role: spec.Role, dir: spec.Dir, model: spec.Model, instructions: spec.Instructions, tools: tools.String()}
 }
 
 // Prepare implements agent.Agent.
 func (r *Runtime) Prepare(spec agent.Spec) {
-	prepared := r.newSession(spec)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if old := r.prepared[shapeOf(spec)]; old != nil {
-		old.Close()
+	if r.prepared[shapeOf(spec)] == nil {
+		r.prepared[shapeOf(spec)] = r.newSession(spec)
 	}
-	r.prepared[shapeOf(spec)] = prepared
 }
 
 // DropPrepared implements agent.Agent.

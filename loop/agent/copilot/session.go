@@ -130,7 +130,8 @@ func (s *session) prompt(ctx context.Context, message agent.Message) error {
 	s.turn = newTurn()
 	err := s.err
 	if err == nil {
-		_, err = s.remote.Send(ctx, sdk.MessageOptions{Prompt: message.Text, Attachments: s.attachments(ctx, message.Images)})
+		text := message.WithExcerpts(s.withheld(ctx, message.ShownPaths()))
+		_, err = s.remote.Send(ctx, sdk.MessageOptions{Prompt: text, Attachments: s.attachments(ctx, message.Images)})
 	}
 	switch {
 	case ctx.Err() != nil:
