@@ -142,7 +142,7 @@ func TestAFileLoadsHoweverItWasSavedAndHidesItsSecrets(t *testing.T) {
 	for _, body := range []string{richFile, "\uFEFF" + windows, wide} {
 		put(t, Path(root, false), body)
 		s := load(t, root)
-		equal(t, s.Checks[1], Check{"e2e", "a && b", []string{"web/**"}, true, 10 * time.Minute})
+		equal(t, s.Checks[1], Check{"e2e", "a && b", []string{"web/**"}, true, 10 * time.Minute, false})
 		equal(t, s.MCPServers["db"], MCPServer{Type: "stdio", Command: "db", Env: map[string]string{"KEY": "secret"}})
 		equal(t, s.Hooks.RunEnd, "say")
 		equal(t, s.Origin("hooks").InRepo, true)

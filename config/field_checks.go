@@ -14,7 +14,7 @@ type checksField struct{ to *[]Check }
 func (checksField) literal(typed string) string { return jsonOrString(typed) }
 
 func (checksField) accepts() string {
-	return "a list of commands, or of objects with name, command, paths, when and timeout"
+	return "a list of commands, or of objects with name, command, paths, when, timeout and alone"
 }
 
 func (f checksField) decode(v hujson.Value) error {
@@ -52,6 +52,7 @@ func (f checksField) decodeCheck(item hujson.Value) (Check, error) {
 		"paths":   listField{&c.Paths},
 		"when":    choiceField{&when, []string{"claim", "end"}},
 		"timeout": durationField{&c.Timeout, time.Second},
+		"alone":   toggleField{&c.Alone},
 	})
 	c.Name = cmp.Or(c.Name, c.Command)
 	c.AtEnd = when == "end"
@@ -68,7 +69,7 @@ func (f checksField) String() string {
 
 // checkJSON writes a check as a file would hold it: as its command, if there is no more to say.
 func checkJSON(c Check) string {
-	if c.Name == c.Command && len(c.Paths) == 0 && !c.AtEnd && c.Timeout <= 0 {
+	if c.Name == c.Command && len(c.Paths) == 0 && !c.AtEnd && c.Timeout <= 0 && !c.Alone {
 		return compactJSON(c.Command)
 	}
 	object := struct {
@@ -77,7 +78,8 @@ func checkJSON(c Check) string {
 		Paths   []string `json:"paths,omitempty"`
 		When    string   `json:"when,omitempty"`
 		Timeout string   `json:"timeout,omitempty"`
-	}{Name: c.Name, Command: c.Command, Paths: c.Paths}
+		Alone   bool     `json:"alone,omitempty"`
+	}{Name: c.Name, Command: c.Command, Paths: c.Paths, Alone: c.Alone}
 	if c.AtEnd {
 		object.When = "end"
 	}

@@ -33,6 +33,9 @@ type Settings struct {
 	InPlace, CommitProgress bool
 	Shared                  []string
 
+	LookAhead     bool
+	CommandsAhead string
+
 	Parallel    int
 	Setup       string
 	AllowDelete []string
@@ -63,6 +66,8 @@ type Check struct {
 	AtEnd bool
 	// Timeout of 0 leaves the limit to Settings.CheckTimeout.
 	Timeout time.Duration
+	// Alone keeps a linter or a type check from running beside other checks.
+	Alone bool
 }
 
 // MCPServer is a Model Context Protocol server that the agent may use.
@@ -101,6 +106,8 @@ func Defaults() Settings {
 		ProgressVerbosity: "standard",
 		Theme:             "auto",
 		Parallel:          1,
+		LookAhead:         true,
+		CommandsAhead:     "wait",
 		PushStrategy:      "per-task",
 	}
 }

@@ -88,6 +88,8 @@ func (r *Repo) Diff(ctx context.Context, from, to string, paths ...string) (stri
 type DiffOptions struct {
 	Context     int // unchanged lines around each change
 	IgnoreSpace bool
+	// WholeFunctions shows all of each function that has changed, as far as git can tell where one begins.
+	WholeFunctions bool
 }
 
 // DiffWith is Repo.Diff with options.
@@ -98,6 +100,9 @@ func DiffWith(ctx context.Context, r *Repo, options DiffOptions, from, to string
 	}
 	if options.IgnoreSpace {
 		args = append(args, "--ignore-all-space")
+	}
+	if options.WholeFunctions {
+		args = append(args, "--function-context")
 	}
 	args = append(append(args, from, to, "--"), paths...)
 	var out cappedWriter

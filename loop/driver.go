@@ -12,6 +12,7 @@ import (
 	"ralph/loop/recorder"
 	"ralph/loop/schedule"
 	"ralph/loop/task"
+	"ralph/loop/workspace"
 )
 
 // driver is the scheduler's goroutine. It gives schedule.Step each input, and carries out the effects.
@@ -53,6 +54,8 @@ func newRequest(command event.Command) *request {
 type runningTask struct {
 	control *task.Control
 	cancel  context.CancelCauseFunc
+	// turn is nil unless the task has started ahead.
+	turn chan struct{}
 }
 
 func newDriver(unlock func()) *driver {
@@ -206,6 +209,8 @@ func (d *driver) carryOut(effect schedule.Effect) {
 		d.refuse("", e.Reason)
 	case schedule.StartTask:
 		d.startTask(e)
+	case schedule.GiveTurn:
+		close(d.tasks[e.Task].turn)
 	case schedule.StartJob:
 		d.startJob(e.Job)
 	case schedule.CancelTask:
@@ -238,19 +243,50 @@ func (d *driver) carryOut(effect schedule.Effect) {
 }
 
 func (d *driver) startTask(start schedule.StartTask) {
-	control := &task.Control{}
-	work := func(ctx context.Context) error { return d.jobs.runTask(ctx, start, control) }
+	running := runningTask{control: &task.Control{}}
+	if start.IsAhead {
+		running.turn = make(chan struct{})
+	}
+	assignment := task.Assignment{
+		Task:          start.Task,
+		NeedsApproval: start.NeedsApproval,
+		Control:       running.control,
+		Turn:          running.turn,
+		StartsOn:      workspace.Forecast{Task: start.After, Tree: start.Tree},
+	}
+	if d.state.LooksAhead() && !start.InPlace {
+		assignment.Audience = claimReporter{task: start.Task, inputs: d.inputs}
+	}
+	work := func(ctx context.Context) error { return d.jobs.runTask(ctx, assignment, start.InPlace) }
 	report := func(err error) schedule.Input { return schedule.TaskFinished{Task: start.Task, Err: err} }
-	d.tasks[start.Task] = runningTask{control: control, cancel: d.spawn(work, report)}
+	running.cancel = d.spawn(work, report)
+	d.tasks[start.Task] = running
+}
+
+// claimReporter implements task.Audience for the scheduler.
+type claimReporter struct {
+	task   string
+	inputs *mailbox.Box[schedule.Input]
+}
+
+func (c claimReporter) ClaimStands(forecast workspace.Forecast) {
+	c.inputs.Post(schedule.ClaimStands{Task: c.task, Tree: forecast.Tree, At: forecast.At})
+}
+
+func (c claimReporter) ClaimFalls(isRefuted bool) {
+	c.inputs.Post(schedule.ClaimFalls{Task: c.task, IsRefuted: isRefuted})
 }
 
 func (d *driver) startJob(job schedule.Job) {
-	var checks []string
+	var result schedule.JobFinished
 	work := func(ctx context.Context) (err error) {
-		checks, err = d.jobs.run(ctx, job)
+		result, err = d.jobs.run(ctx, job, d.inputs.Post)
 		return err
 	}
-	report := func(err error) schedule.Input { return schedule.JobFinished{Err: err, Checks: checks} }
+	report := func(err error) schedule.Input {
+		result.Err = err
+		return result
+	}
 	d.cancelJob = d.spawn(work, report)
 }
 

@@ -11,31 +11,32 @@ import (
 	"ralph/loop/phrase"
 )
 
-// fallBackIfNeeded looks, before a token is spent, whether a check that fails in the workspace passes in the user's checkout.
+// whyCheckoutIsNeeded looks, before any task has landed, whether a check that fails in the workspace passes in the user's checkout.
 // The project then works only where it is, and so must the run. baselineErr is how the checks in the workspace ended.
-func (j *jobs) fallBackIfNeeded(ctx context.Context, baselineErr error, offer *checkOffer) error {
+func (j *jobs) whyCheckoutIsNeeded(ctx context.Context, baselineErr error) (string, error) {
 	state := j.recorder.State()
 	checkout := j.spaces.Checkout
 	halt, isHalt := errors.AsType[*event.Halt](baselineErr)
 	lacksProgram := isHalt && halt.Exit == event.ExitSetup
 	// A checkout that has moved on is another project, and says nothing about this one.
-	if baselineErr != nil && !lacksProgram || state.Tokens.Counted() > 0 || !checkout.IsAtRunsCommit() {
-		return baselineErr
+	if baselineErr != nil && !lacksProgram || state.Finished() > 0 || !checkout.IsAtRunsCommit() {
+		return "", baselineErr
 	}
 	name, err := j.checks.PassingOnlyIn(ctx, checkout.Files())
 	if err != nil || name == "" {
-		return cmp.Or(err, baselineErr)
+		return "", cmp.Or(err, baselineErr)
 	}
-	reason := fmt.Sprintf("the check %q fails in a workspace and passes in your checkout", name)
+	return fmt.Sprintf("the check %q fails in a workspace and passes in your checkout", name), nil
+}
+
+// fallBack has the run work in the checkout from now on.
+func (j *jobs) fallBack(ctx context.Context, reason string) error {
 	if err := j.agreeToWorkInPlace(ctx, reason); err != nil {
 		return err
 	}
 	j.recorder.Emit("", event.FellBack{Reason: reason})
 	j.recorder.Warn("", "The agent works in your checkout, since "+phrase.Sentence(reason)+" Leave its files alone while a task runs.")
-	if err := j.spaces.Importer.Import(checkpoint.NewFilesStayUntracked); err != nil {
-		return err
-	}
-	return j.runBaseline(ctx, offer)
+	return j.spaces.Importer.Import(checkpoint.NewFilesStayUntracked)
 }
 
 const equipOrWorkInPlace = ": give the workspace what it lacks with --setup or --share, or pass --in-place"

@@ -29,24 +29,26 @@ type jobs struct {
 	tag      string
 }
 
-func (j *jobs) runTask(ctx context.Context, start schedule.StartTask, control *task.Control) error {
-	open := func(request workspace.Request) (task.Workspace, error) {
-		if start.InPlace {
+func (j *jobs) runTask(ctx context.Context, assignment task.Assignment, inPlace bool) error {
+	assignment.Open = func(request workspace.Request) (task.Workspace, error) {
+		if inPlace {
 			return j.spaces.OpenInPlace(request)
 		}
 		return j.spaces.OpenPrivate(request)
 	}
-	return j.startup.runner.Run(ctx, task.Assignment{Task: start.Task, Open: open, NeedsApproval: start.NeedsApproval, Control: control})
+	return j.startup.runner.Run(ctx, assignment)
 }
 
-// run does a job. After the final checks it returns their names.
-func (j *jobs) run(ctx context.Context, job schedule.Job) (checks []string, err error) {
+// run does a job. tell gives the scheduler an input meanwhile.
+func (j *jobs) run(ctx context.Context, job schedule.Job, tell func(schedule.Input)) (result schedule.JobFinished, err error) {
 	switch job.Kind {
 	case schedule.Baseline:
-		err = j.baseline(ctx)
+		result.NeedsCheckout, err = j.baseline(ctx, func() { tell(schedule.BaselineIsSlow{}) })
+	case schedule.FallBack:
+		err = j.fallBack(ctx, job.Reason)
 	case schedule.FinalChecks:
 		err = j.finalChecks(ctx)
-		checks = j.checks.Names()
+		result.Checks = j.checks.Names()
 	case schedule.SetAside:
 		err = j.spaces.Rewinder.SetAside(job.Task, nil)
 	case schedule.ImportEdits:
@@ -62,7 +64,7 @@ func (j *jobs) run(ctx context.Context, job schedule.Job) (checks []string, err 
 	case schedule.End:
 		j.end(job.Ending)
 	}
-	return checks, err
+	return result, err
 }
 
 func (j *jobs) confirmOnScreen(ctx context.Context, title, detail string) (bool, error) {
@@ -70,42 +72,6 @@ func (j *jobs) confirmOnScreen(ctx context.Context, title, detail string) (bool,
 }
 
 func (j *jobs) worksInPlace() bool { return recorder.Read(j.recorder, (*event.State).WorksInPlace) }
-
-// baseline runs the checks before the tasks. In a project's first run, the user then says which to keep.
-func (j *jobs) baseline(ctx context.Context) error {
-	offer := &checkOffer{options: j.startup.options, spaces: j.spaces, checks: j.checks, user: j.user, recorder: j.recorder}
-	if err := j.runBaseline(ctx, offer); err != nil {
-		return err
-	}
-	if err := offer.makeIfDue(ctx); err != nil {
-		return err
-	}
-	j.checks.WarnIfNothingVerifies()
-	return nil
-}
-
-// runBaseline gives the offer the results.
-func (j *jobs) runBaseline(ctx context.Context, offer *checkOffer) error {
-	err := j.spaces.WithCommit(ctx, j.recorder.Current().Commit, func(bench verify.Bench) error {
-		files := bench.Files()
-		j.checks.Learn(files.Root)
-		// The first task's session is made while the checks run.
-		runner := j.startup.runner
-		runner.Agent.Prepare(runner.Prompts.ExecutorSpec(files.Root, j.recorder.Run().Model, nil))
-		results, err := j.checks.Baseline(ctx, bench)
-		offer.list.note(results)
-		return err
-	})
-	if !j.worksInPlace() {
-		return j.fallBackIfNeeded(ctx, err, offer)
-	}
-	// A commit that was made meanwhile is no task's. It is imported only once, since
-	// that starts the checks again, and it may be one of them that commits.
-	if err == nil && j.spaces.Checkout.HeadMoved() && j.recorder.FirstTime("a commit during the checks") {
-		return j.spaces.Importer.Import(checkpoint.NewFilesStayUntracked)
-	}
-	return err
-}
 
 func (j *jobs) finalChecks(ctx context.Context) error {
 	// A clone gets the branch's commit. The run's own tree may have edits to the plan beside that.

@@ -99,6 +99,7 @@ func policyOf(o Options) schedule.Policy {
 		Parallel:          o.Settings.Parallel,
 		PauseBetweenTasks: o.Settings.PauseBetweenTasks,
 		FailFast:          o.Settings.FailFast,
+		LookAhead:         o.Settings.LookAhead,
 		Attended:          o.isAttended(),
 		Yes:               o.Yes,
 	}

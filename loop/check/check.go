@@ -3,7 +3,7 @@
 //
 // Search (search.go) takes the commands of each kind of project (ecosystems.go) in each folder (detect.go,
 // subfolders.go), reads what they would run (steps.go), and leaves out those that would do harm (harm.go)
-// or repeat another (duplicates.go).
+// or repeat another (duplicates.go). kind.go tells which of the rest may run side by side.
 package check
 
 import (
@@ -26,6 +26,7 @@ type Check struct {
 	Dir string
 	// Script says that it is one of .ralph/scripts.
 	Script bool
+	Kind   Kind
 
 	// usesVirtualEnv says that it runs in the project's Python environment, whenever there is one.
 	usesVirtualEnv bool

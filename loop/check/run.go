@@ -38,6 +38,8 @@ type Subject struct {
 	// Code names that content without Ralph's own files, which differ from claim to claim.
 	// A check that fails and then passes on the same code is flaky. With "" that is not looked for.
 	Code string
+	// InCompany says that other checks run there at the same time, so a failure says nothing about the code yet.
+	InCompany bool
 }
 
 type (
@@ -49,6 +51,7 @@ type (
 // Result is a check's outcome.
 type Result struct {
 	event.CheckFinished
+	Check Check
 	// NotFound says that a program which the check needs is not installed.
 	NotFound bool
 	// Stopped says that it did not end by itself.
@@ -63,7 +66,7 @@ const maxOutcomes = 1024
 
 // Run runs a check. A pass is reused while the tree is the same, a failure never. The error is only ever the context's cause, and never ErrCutShort.
 func (r *Runner) Run(ctx context.Context, c Check, on Subject, emit func(event.Body)) (Result, error) {
-	result := Result{CheckFinished: event.CheckFinished{Name: c.Name, Tree: on.Tree, Outcome: r.recallPass(c, on)}}
+	result := Result{Check: c, CheckFinished: event.CheckFinished{Name: c.Name, Tree: on.Tree, Outcome: r.recallPass(c, on)}}
 	if result.Outcome != "" {
 		result.Reused = true
 		return result, nil
@@ -117,7 +120,7 @@ func (r *Runner) remember(c Check, on Subject, passed bool) event.Outcome {
 	}
 	failure := failureKey{command: c.Command, dir: c.Dir, code: on.Code}
 	if !passed {
-		r.failed[failure] = on.Code != ""
+		r.failed[failure] = r.failed[failure] || on.Code != "" && !on.InCompany
 		return event.CheckFailed
 	}
 	outcome := event.CheckPassed

@@ -70,10 +70,11 @@ func Find(root, dir string, s *config.Settings) []Check {
 
 // Run returns the configured checks, or else the project's scripts, what its files call for, the listed commands and the extra ones.
 func (s Search) Run() Findings {
+	tracer := newTracer(s.Root)
 	if len(s.Settings.Checks) > 0 {
 		configured := s.configured("checks", s.Settings.Checks)
 		withoutSkipped := s.skipping(configured)
-		return Findings{Checks: withoutSkipped(slices.Clone(configured))}
+		return Findings{Checks: withKinds(withoutSkipped(slices.Clone(configured)), tracer)}
 	}
 	scripts := Scripts(s.Root)
 	detected := Detect(s.Root, s.Dir)
@@ -83,7 +84,6 @@ func (s Search) Run() Findings {
 
 	var found Findings
 	var detectedChecks, listedChecks []Check
-	tracer := newTracer(s.Root)
 	for _, c := range withoutSkipped(detected) {
 		detectedChecks = found.admit(detectedChecks, c, tracer)
 	}
@@ -103,6 +103,7 @@ func (s Search) Run() Findings {
 			found.Checks = append(found.Checks, c)
 		}
 	}
+	found.Checks = withKinds(found.Checks, tracer)
 	return found
 }
 

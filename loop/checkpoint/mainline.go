@@ -56,6 +56,8 @@ type Site struct {
 	Adopted []string
 	// Changes are the task's. They may move the plan.
 	Changes []gitops.Change
+	// PlanAt is the commit whose plan the task will be marked in.
+	PlanAt string
 }
 
 // planPaths are those of the plan's files in a site's commit, at their old places and their new ones.
@@ -127,7 +129,7 @@ func (m *Mainline) Preview(site Site, held string, completion planstore.Completi
 	return tree, undo, err
 }
 
-// mark gives a workspace, which holds a tree, the plan as the run has it now, with a completion. undo takes that back, also after an error.
+// mark gives a workspace, which holds a tree, the site's plan with a completion. undo takes that back, also after an error.
 func (m *Mainline) mark(site Site, held string, completion planstore.Completion) (undo func() error, err error) {
 	files := site.Clone.Files
 	var names []string
@@ -143,12 +145,11 @@ func (m *Mainline) mark(site Site, held string, completion planstore.Completion)
 
 func (m *Mainline) writePlan(site Site, held string, completion planstore.Completion) error {
 	files := site.Clone.Files
-	current := m.recorder.Current().Commit
-	edit, err := m.plans.Edit(current, completing(completion))
+	edit, err := m.plans.Edit(site.PlanAt, completing(completion))
 	if err != nil {
 		return err
 	}
-	if err := m.checkOutPlan(files, held, current); err != nil {
+	if err := m.checkOutPlan(files, held, site.PlanAt); err != nil {
 		return err
 	}
 	if err := edit.WriteInto(files); err != nil {

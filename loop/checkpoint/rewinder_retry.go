@@ -10,8 +10,8 @@ import (
 // BringBack puts a task's earlier work, which was set aside, on top of the checkout, and makes a checkpoint of that.
 // It returns the files in which it has left conflict markers.
 func (r *Rewinder) BringBack(t event.Task) (conflicts []string, err error) {
-	base := recorder.Read(r.recorder, func(s *event.State) event.Checkpoint { return s.BaseOf(t.EarlierWork) })
-	work, err := r.withoutPlanEdits(r.recorder.Checkpoint(t.EarlierWork).Commit, base.Commit)
+	base := recorder.Read(r.recorder, func(s *event.State) string { return s.WorkBase(t.EarlierWork) })
+	work, err := r.withoutPlanEdits(r.recorder.Checkpoint(t.EarlierWork).Commit, base)
 	if err != nil {
 		return nil, err
 	}
@@ -20,7 +20,7 @@ func (r *Rewinder) BringBack(t event.Task) (conflicts []string, err error) {
 		return nil, err
 	}
 	err = r.checkout.move(func() error {
-		conflicts, err = r.files.Reapply(saved, base.Commit, work)
+		conflicts, err = r.files.Reapply(saved, base, work)
 		if err != nil {
 			return err
 		}

@@ -105,6 +105,14 @@ func (FellBack) Type() string { return "fell_back" }
 func (FellBack) apply(s *State, _ Event) {
 	s.Run.Isolated = false
 	s.NeedsCheckout = true
+	// A task that had started beside the checks brings its work along.
+	for i := range s.Tasks {
+		t := &s.Tasks[i]
+		if latest := s.Checkpoint(t.Latest); t.Status == Pending && latest != nil && latest.Worktree {
+			t.EarlierWork = t.Latest
+			t.Latest = 0
+		}
+	}
 }
 
 // WorksInPlace reports whether the user's checkout is the run's work tree just now: because the run

@@ -33,4 +33,6 @@ func HaltFor(err error) *Halt {
 var (
 	ErrRollingBack = errors.New("stopped for a rollback")
 	ErrSkipped     = errors.New("skipped by the user")
+	// ErrSetBack stops a task that has started ahead, and whose turn has not come after all. Its work is kept.
+	ErrSetBack = errors.New("it had started ahead, and is not next after all")
 )

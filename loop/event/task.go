@@ -30,7 +30,7 @@ const (
 	PhaseChecking  Phase = "checking"
 	PhaseReviewing Phase = "reviewing"
 	PhaseApproval  Phase = "approval" // verified in a worktree; lands when the user approves
-	PhaseQueued    Phase = "queued"   // waits for its turn to land
+	PhaseQueued    Phase = "queued"   // waits for its turn: to land, or to go on if it has started ahead
 	PhaseLanding   Phase = "landing"
 )
 
@@ -91,6 +91,7 @@ type Task struct {
 	EarlierWork int `json:"earlierWork,omitempty"`
 
 	Base     string `json:"base,omitempty"`     // the commit that the attempt started from
+	After    string `json:"after,omitempty"`    // the task whose work that commit had before it had landed
 	Worktree string `json:"worktree,omitempty"` // "" is the user's own work tree
 	Latest   int    `json:"latest,omitempty"`   // the attempt's latest checkpoint
 	Tree     string `json:"tree,omitempty"`     // the work that waits for the user
@@ -178,4 +179,12 @@ func (t *Task) LacksEvidence() bool { return len(t.Checks) == 0 && t.Verdict == 
 // GoesBefore reports whether a task starts before another when both could.
 func (t *Task) GoesBefore(other *Task) bool {
 	return t.Wave < other.Wave || t.Wave == other.Wave && t.Rank < other.Rank
+}
+
+// Leader is the task that a running one builds on and waits for, while that has not landed. Otherwise it is nil.
+func (s *State) Leader(t *Task) *Task {
+	if leader := s.Task(t.After); t.Status == Running && leader != nil && leader.Status == Running {
+		return leader
+	}
+	return nil
 }

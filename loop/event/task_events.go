@@ -16,6 +16,8 @@ type TaskStarted struct {
 	Attempt  int    `json:"attempt"`
 	Base     string `json:"base" scrub:"-"`
 	Worktree string `json:"worktree,omitempty" scrub:"-"`
+	// After is the task whose work Base has although that has not landed yet, or "".
+	After string `json:"after,omitempty" scrub:"-"`
 }
 
 // Type implements Body.
@@ -36,6 +38,7 @@ func (b TaskStarted) apply(s *State, e Event) {
 		t.Attempt = b.Attempt
 		t.Base = b.Base
 		t.Worktree = b.Worktree
+		t.After = b.After
 	})
 }
 

@@ -36,6 +36,7 @@ type Checkpoint struct {
 	Index    string            `json:"index,omitempty" scrub:"-"`   // a commit of what was staged, if anything
 	Outside  map[string]string `json:"outside,omitempty" scrub:"-"` // plan files that git ignores, by the name of their private copy
 	Worktree bool              `json:"worktree,omitempty"`          // a task's unfinished work in a workspace, beside the run's own line
+	After    string            `json:"after,omitempty" scrub:"-"`   // with Worktree, the task whose work Head had before that had landed
 	Ahead    bool              `json:"ahead,omitempty"`             // made without the user's checkout, which has yet to follow
 
 	Added   int     `json:"added"`
@@ -47,7 +48,7 @@ type Checkpoint struct {
 	Verified bool `json:"verified,omitempty"` // the iteration's claim has passed its checks and its review
 
 	Undone bool `json:"undone,omitempty"` // rolled back; it can be restored
-	Folded bool `json:"folded,omitempty"` // the iteration finished its task, whose commit stands for both
+	Folded bool `json:"folded,omitempty"` // a later checkpoint of the same iteration, such as its task's commit, stands for both
 }
 
 // Short is the commit's abbreviated name.
@@ -102,7 +103,9 @@ func (b Checkpointed) apply(s *State, _ Event) {
 	c := b.Checkpoint
 	if t := s.Task(c.Task); t != nil {
 		last := s.Checkpoint(t.Latest)
-		if c.Kind == AtTask && last != nil && last.Iteration == c.Iteration {
+		// Work that is moved on top of other work is saved before and after, and the later checkpoint stands for both.
+		supersedes := c.Kind == AtTask || last != nil && last.Worktree && c.Worktree && !last.Verified
+		if supersedes && last != nil && last.Iteration == c.Iteration {
 			last.Folded = true
 		}
 		t.Latest = c.N
@@ -159,7 +162,7 @@ func (s *State) Undoing(n int) (undone, restored []*Checkpoint) {
 // BaseOf is the checkpoint with that number or, if that holds a task's unfinished work, the one that the work builds on.
 func (s *State) BaseOf(n int) Checkpoint {
 	c := s.Checkpoint(n)
-	if c.Worktree {
+	if c.Worktree && c.After == "" {
 		base := slices.IndexFunc(s.Checkpoints, func(other Checkpoint) bool { return other.Commit == c.Head && !other.Worktree })
 		c = &s.Checkpoints[max(base, 0)]
 	}
@@ -167,6 +170,14 @@ func (s *State) BaseOf(n int) Checkpoint {
 		c = s.Checkpoint(c.Prev)
 	}
 	return *c
+}
+
+// WorkBase is the commit that the unfinished work in a checkpoint is measured from.
+func (s *State) WorkBase(n int) string {
+	if c := s.Checkpoint(n); c.After != "" {
+		return c.Head
+	}
+	return s.BaseOf(n).Commit
 }
 
 // HoldsUnfinishedWork reports whether the checkpoint's tree has work of a task that has not landed.

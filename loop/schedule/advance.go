@@ -10,7 +10,7 @@ import (
 // advance makes the next decision. It has no effect once there is nothing to do but wait.
 func (s *step) advance() {
 	// Each of these may have an effect on the run's state, which the next has to see.
-	for _, decide := range []func(){s.watchTime, s.updateBlocked, s.reviewFinishedTask, s.startWork} {
+	for _, decide := range []func(){s.watchTime, s.updateBlocked, s.reviewFinishedTask, s.endWaits, s.startWork} {
 		decide()
 		if len(s.effects) > 0 {
 			return
@@ -21,6 +21,7 @@ func (s *step) advance() {
 func (s *step) startWork() {
 	switch {
 	case s.state.job != nil:
+		s.startBesideBaseline()
 	case len(s.state.queue) > 0:
 		if s.isIdle() {
 			s.startQueuedJob()
@@ -60,6 +61,7 @@ func (s *step) dispatch() {
 	case idle && next == "":
 		s.end(s.ending())
 	case next == "" || !s.hasRoom():
+		s.lookAhead(next)
 	case s.state.stopping:
 		s.haltRun(event.Interrupted)
 		s.startWork()

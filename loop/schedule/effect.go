@@ -21,7 +21,14 @@ type StartTask struct {
 	InPlace bool
 	// NeedsApproval says that its verified work waits for the user before it lands.
 	NeedsApproval bool
+	// IsAhead says that it only reads and edits until GiveTurn.
+	IsAhead bool
+	// After is the task whose claim it starts on, and Tree is that claim's. Both are "" if it starts on the run's tree.
+	After, Tree string
 }
+
+// GiveTurn lets a task that has started ahead go on as any other.
+type GiveTurn struct{ Task string }
 
 // StartJob starts a job. JobFinished follows.
 type StartJob struct{ Job Job }
@@ -69,6 +76,7 @@ type Close struct {
 func (Record) effect()        {}
 func (Refuse) effect()        {}
 func (StartTask) effect()     {}
+func (GiveTurn) effect()      {}
 func (StartJob) effect()      {}
 func (CancelTask) effect()    {}
 func (CancelJob) effect()     {}
@@ -81,7 +89,7 @@ func (Answer) effect()        {}
 func (LiftDeadline) effect()  {}
 func (Close) effect()         {}
 
-// Job is work that needs the user's checkout to itself. No task and no other job runs beside it.
+// Job is work that needs the user's checkout to itself. No other job runs beside it, and no task but beside a slow Baseline.
 type Job struct {
 	Kind JobKind
 	// Task is the task to set aside.
@@ -91,6 +99,8 @@ type Job struct {
 	Undo       bool
 	// Renews says that a restart gives the run new budgets, and opens its failed tasks again.
 	Renews bool
+	// Reason says why the run falls back.
+	Reason string
 	// Ending is how the run ends.
 	Ending event.RunEnded
 
@@ -112,6 +122,7 @@ type JobKind int
 // The kinds of job.
 const (
 	Baseline    JobKind = iota // run the checks before the tasks
+	FallBack                   // work in the checkout from now on
 	FinalChecks                // run the checks after them, and review the whole branch
 	SetAside                   // take a task's unfinished work out of the checkout
 	ImportEdits                // take in the user's edits, and read the plan again

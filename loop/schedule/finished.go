@@ -17,6 +17,9 @@ func (s *step) taskFinished(result TaskFinished) {
 	if s.run.Checkpoint(s.run.Current).Kind == event.AtTask {
 		s.state.baselineAt = s.run.LastChange()
 	}
+	if t := s.run.Task(result.Task); t != nil && t.Status == event.Done && !started.wasRefuted {
+		s.state.refutations = 0
+	}
 	s.haltFor(result.Err)
 	// The task may have ended in another way just as the user skipped it.
 	if t := s.run.Task(result.Task); started.skipped && (t == nil || t.Status != event.Skipped) {

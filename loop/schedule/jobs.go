@@ -38,6 +38,7 @@ func (s *step) startQueuedJob() {
 func (s *step) jobFinished(result JobFinished) {
 	job := *s.state.job
 	s.state.job = nil
+	s.state.baselineIsSlow = false
 	defer s.continueSync(job, result.Err)
 	if result.Err != nil {
 		s.jobFailed(job, result.Err)
@@ -71,9 +72,13 @@ func (s *step) jobFinished(result JobFinished) {
 		if s.state.stopping {
 			s.haltRun(event.Interrupted)
 		}
-	case Sync:
+	case Sync, FallBack:
 		s.forgetChecks()
-	case Baseline, SetAside, ReloadPlan, End:
+	case Baseline:
+		if result.NeedsCheckout != "" {
+			s.enqueue(Job{Kind: FallBack, Reason: result.NeedsCheckout})
+		}
+	case SetAside, ReloadPlan, End:
 	}
 }
 
@@ -81,7 +86,7 @@ func (s *step) jobFinished(result JobFinished) {
 func (s *step) jobFailed(job Job, err error) {
 	s.forgetChecks()
 	switch job.Kind {
-	case Baseline, FinalChecks, SetAside:
+	case Baseline, FallBack, FinalChecks, SetAside:
 		s.haltFor(err)
 	case ImportEdits, ReloadPlan, RollBack, Restart, End, Sync:
 		if !errors.Is(err, event.Interrupted) {

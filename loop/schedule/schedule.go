@@ -18,6 +18,7 @@ type Policy struct {
 	Parallel          int
 	PauseBetweenTasks bool
 	FailFast          bool
+	LookAhead         bool
 	// Attended says that a person is there to approve.
 	Attended bool
 	// Yes says that an unattended run has its approvals in advance.
@@ -44,6 +45,9 @@ type State struct {
 	rejected string        // the task whose new work the user is to see
 	focus    focus
 
+	refutations    int  // claims that have failed since a task last landed at its first
+	baselineIsSlow bool // tasks may start beside the job at work
+
 	baselineAt string   // the commit that the checks are known to have run on
 	concluded  bool     // the checks at the run's end have run
 	checks     []string // the names of the checks that the verdict rests on
@@ -54,6 +58,10 @@ type startedTask struct {
 	inPlace       bool
 	approvedFirst bool // its work waits for the user before it lands
 	skipped       bool // the user has asked to skip it
+
+	claim      ClaimStands // the zero value unless one is being verified
+	wasRefuted bool
+	waitsFor   wait
 }
 
 type finishedTask struct {
@@ -71,7 +79,7 @@ func Ended(policy Policy) State {
 	return state
 }
 
-// Input is something that has happened: a Command, Watched, TaskFinished, JobFinished, Fault or Advance.
+// Input is something that has happened: a Command, Watched, TaskFinished, JobFinished, Fault, Advance, or one of those in lookahead.go.
 type Input interface{ input() }
 
 // Command is something that the user asks for. It is obeyed, or refused with a reason.
@@ -93,6 +101,8 @@ type JobFinished struct {
 	Err error
 	// Checks are the names of the run's checks, after FinalChecks.
 	Checks []string
+	// NeedsCheckout says, after Baseline, why the project does not work in a workspace. It is "" if it does.
+	NeedsCheckout string
 }
 
 // Fault is an error that belongs to no task or job, such as a journal that cannot be written.
@@ -126,6 +136,12 @@ func Step(state State, run *event.State, now time.Time, input Input) (State, []E
 		s.taskFinished(input)
 	case JobFinished:
 		s.jobFinished(input)
+	case ClaimStands:
+		s.updateStarted(input.Task, func(started *startedTask) { started.claim = input })
+	case ClaimFalls:
+		s.claimFalls(input)
+	case BaselineIsSlow:
+		s.state.baselineIsSlow = true
 	case Fault:
 		s.haltFor(input.Err)
 	case Advance:

@@ -18,6 +18,7 @@ type attempt struct {
 	escalationModel string
 
 	iterate  func(ctx context.Context, model string) (outcome, error)
+	turn     *turn
 	budget   *budget
 	saver    *saver
 	judge    *judge
@@ -31,6 +32,9 @@ func (a *attempt) work(ctx context.Context) error {
 		return err
 	}
 	if a.onlyLacksCommit {
+		if _, err := a.turn.take(ctx); err != nil {
+			return err
+		}
 		landed, err := a.judge.landAgain(ctx)
 		if landed || err != nil {
 			return err
@@ -44,6 +48,10 @@ func (a *attempt) work(ctx context.Context) error {
 		}
 		result, err := a.iterate(ctx, model)
 		if err != nil || result.kind == landed {
+			return err
+		}
+		// The cause may lie in work that will be mended, so nothing follows from this iteration before the turn has come.
+		if _, err := a.turn.take(ctx); err != nil {
 			return err
 		}
 		isSplit, err := a.splitter.splits(ctx)

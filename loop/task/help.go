@@ -22,6 +22,7 @@ const assume = "Nobody can answer. Make the most reasonable assumption, go on, a
 type help struct {
 	task     string
 	site     verify.Site
+	turn     *turn
 	checks   *verify.Checks
 	user     permit.Asker
 	recorder *recorder.Recorder
@@ -31,6 +32,14 @@ type help struct {
 }
 
 func (h *help) RunCheck(ctx context.Context, name string) agent.Message {
+	news, err := h.turn.takeWhileWorking(ctx)
+	if err != nil {
+		h.stop(err)
+		return agent.Failure(err.Error())
+	}
+	if news != "" {
+		return agent.Failure(news)
+	}
 	work, err := h.site.Inspect(ctx)
 	if err != nil {
 		h.stop(err)

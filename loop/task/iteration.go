@@ -74,7 +74,7 @@ func (it iteration) run(ctx context.Context, model string) (outcome, error) {
 		}
 	}
 	from := it.space.Latest()
-	talk, err := it.sessions.open(model, emit, stop)
+	talk, err := it.sessions.open(ctx, model, emit, stop)
 	if err != nil {
 		return outcome{}, err
 	}
@@ -99,7 +99,7 @@ func (it iteration) converse(ctx context.Context, talk conversation, emit func(e
 	var result outcome
 	text := talk.prompt
 	var prod prodder
-	var failedReview string // the tree that the reviewer has last refused
+	var failedReview string // the tree that the reviewer has last refused, or "" if it has not yet
 	for claims := 1; ; {
 		claim, err := talk.executor.Work(ctx, text)
 		if err != nil {
@@ -122,12 +122,11 @@ func (it iteration) converse(ctx context.Context, talk conversation, emit func(e
 			text += adviceOnCommands(claim)
 			continue
 		}
-		it.sessions.prepareNext()
-		ruling, err := it.judge.settle(ctx, claim, work, emit)
+		ruling, err := it.judge.settle(ctx, claim, work, it.sessions.prepareNext(emit))
 		result = outcome{kind: ruling.kind, text: it.secrets.CleanCode(ruling.objection), checks: ruling.checks}
 		// Each review is billed, and an agent that has not touched the work since the last one has nothing more to try.
 		failsAgain := ruling.byReviewer && work.Tree == failedReview
-		if err != nil || failsAgain || !it.goesOn(ruling, claims) {
+		if err != nil || failsAgain || !it.goesOn(ruling, claims, failedReview != "") {
 			return result, err
 		}
 		if ruling.byReviewer {
@@ -150,7 +149,7 @@ func adviceOnCommands(stopped agent.Claim) string {
 }
 
 // goesOn reports whether the conversation that has made so many claims hears the ruling on the last.
-func (it iteration) goesOn(ruling ruling, claims int) bool {
+func (it iteration) goesOn(ruling ruling, claims int, hasFailedAReview bool) bool {
 	switch {
 	case ruling.kind != refuted:
 		return false
@@ -158,6 +157,9 @@ func (it iteration) goesOn(ruling ruling, claims int) bool {
 		return true
 	case it.budget.billsByThePrompt():
 		return claims < claimsHeardPerPrompt && (!ruling.final || ruling.byReviewer)
+	case ruling.byReviewer:
+		// A fresh context would read everything again. One that has misjudged the task twice is no bargain.
+		return !hasFailedAReview
 	}
 	return claims < claimsHeard && !ruling.final
 }

@@ -33,6 +33,8 @@ type judge struct {
 	gate          *permit.Gate
 	verifier      *verify.Verifier
 	landing       *landing
+	turn          *turn
+	herald        herald
 	advisor       *advisor
 	requiresProof bool
 	log           *progressLog
@@ -41,20 +43,40 @@ type judge struct {
 	// proof is that of the last claim, which was for provedTree.
 	proof      event.Proof
 	provedTree string
+	// redClaims is how many claims in a row have failed their checks.
+	redClaims int
 }
+
+// redClaimsToDoubt is how many claims have to fail their checks for the next one's review to wait for them.
+const redClaimsToDoubt = 2
 
 // settle verifies a claim, and lands the work if it holds. emit gets the reviewer's output.
 func (j *judge) settle(ctx context.Context, claim agent.Claim, work guard.Work, emit func(event.Body)) (ruling, error) {
 	j.recorder.Emit(j.task, event.Claimed{Summary: cmp.Or(claim.Text, "Done."), Learnings: claim.Learnings})
+	update, err := j.turn.take(ctx)
+	if err == nil && update.News != "" {
+		work, err = j.space.Inspector().Inspect(ctx)
+	}
+	if err != nil {
+		return ruling{}, err
+	}
 	objection, err := j.space.Inspector().TakeObjection(work)
 	if err != nil {
 		return ruling{}, err
 	}
-	if objection != "" {
+	if objection = cmp.Or(update.Objection, objection); objection != "" {
 		return ruling{kind: refuted, objection: objection}, nil
 	}
+	settled := j.herald.announce(ctx, work)
+	result, err := j.verifyAndLand(ctx, work, emit)
+	settled(result)
+	return result, err
+}
+
+func (j *judge) verifyAndLand(ctx context.Context, work guard.Work, emit func(event.Body)) (ruling, error) {
 	toVerify := j.landing.claimOf(work)
 	toVerify.Emit = emit
+	toVerify.IsDoubtful = j.redClaims >= redClaimsToDoubt
 	proof, err := j.prove(ctx, toVerify)
 	if err != nil {
 		return ruling{}, err
@@ -65,9 +87,16 @@ func (j *judge) settle(ctx context.Context, claim agent.Claim, work guard.Work, 
 	if advice := j.advisor.advise(work, proof); advice != "" {
 		return ruling{kind: refuted, objection: advice, advisory: true}, nil
 	}
-	verdict, err := j.verifier.Verify(ctx, toVerify)
+	queue := j.landing.queue
+	queue.join(ctx)
+	defer queue.leave()
+	verdict, err := j.verifier.Verify(ctx, toVerify, queue.check)
 	if err != nil {
 		return ruling{checks: verdict.Checks}, err
+	}
+	j.redClaims++
+	if verdict.Checks != event.CheckFailed {
+		j.redClaims = 0
 	}
 	if verdict.ReviewNotes != "" {
 		j.log.noteFailedReview(verdict.ReviewNotes)

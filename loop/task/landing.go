@@ -16,6 +16,7 @@ type landing struct {
 	task     string
 	space    Workspace
 	verifier *verify.Verifier
+	queue    *queueing
 	saver    *saver
 	log      *progressLog
 	recorder *recorder.Recorder
@@ -36,7 +37,7 @@ func (u *unagreedDeletions) Error() string {
 // claimOf is the claim that some work finishes the task.
 func (l *landing) claimOf(work guard.Work) verify.Claim {
 	l.log.noteChanges(work)
-	return verify.Claim{Task: l.task, Site: l.space.Inspector(), Work: work, Entry: l.log.doneEntry}
+	return verify.Claim{Task: l.task, Site: l.space.Inspector(), Work: work, Entry: l.log.doneEntry, Foresee: l.queue.foresee}
 }
 
 // land saves the work, has it approved, brings it up to date and commits it.
@@ -51,6 +52,10 @@ func (l *landing) land(ctx context.Context, verdict verify.Verdict) (ruling, err
 	rejection, err := l.awaitApproval(ctx, verdict.Work.Tree)
 	if err != nil || rejection != "" {
 		return ruling{kind: stoppedByUser, objection: rejection, final: true, checks: verdict.Checks}, err
+	}
+	verdict, err = l.awaitFront(ctx, verdict)
+	if err != nil || !verdict.Holds() {
+		return ruling{kind: refuted, objection: verdict.Objection, checks: verdict.Checks}, err
 	}
 	release, err := l.space.Reserve(ctx)
 	if err != nil {
@@ -94,6 +99,20 @@ func (l *landing) awaitApproval(ctx context.Context, tree string) (rejection str
 	}
 }
 
+// awaitFront returns the verdict on the work once the claims before it in the line have landed or left.
+func (l *landing) awaitFront(ctx context.Context, verdict verify.Verdict) (verify.Verdict, error) {
+	for {
+		isOutdated, err := l.queue.awaitFront()
+		if err != nil || !isOutdated {
+			return verdict, err
+		}
+		verdict, err = l.queue.check(ctx, l.claimOf(verdict.Work))
+		if err != nil || !verdict.Holds() {
+			return verdict, err
+		}
+	}
+}
+
 // catchUp returns the verdict on the work once nothing more has happened on the branch. The checks
 // may take long, and the user may edit their checkout meanwhile, so it may have to go round again.
 func (l *landing) catchUp(ctx context.Context, verdict verify.Verdict) (verify.Verdict, error) {
@@ -117,11 +136,8 @@ func (l *landing) catchUp(ctx context.Context, verdict verify.Verdict) (verify.V
 		if err != nil {
 			return verdict, err
 		}
-		if !verdict.Holds() && update.News != "" {
-			verdict.Objection = update.News + " Together they fail.\n\n" + verdict.Objection
-		}
 		if !verdict.Holds() {
-			return verdict, nil
+			return blameTogether(verdict, update), nil
 		}
 	}
 }

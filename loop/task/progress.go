@@ -23,6 +23,7 @@ type progressLog struct {
 
 	files         []string // that the task had changed at its last claim
 	failedReviews []string // the reviewer's notes
+	landsAfter    []string // the tasks that are before it in the line
 }
 
 func (p *progressLog) noteChanges(work guard.Work) {
@@ -37,7 +38,14 @@ func (p *progressLog) noteFailedReview(notes string) {
 func (p *progressLog) doneEntry() plan.Entry {
 	entry := p.entry(p.recorder.Task(p.task))
 	entry.Done = true
-	entry.DoneCount++
+	entry.DoneCount = 1 + recorder.Read(p.recorder, func(s *event.State) (doneByThen int) {
+		for i := range s.Tasks {
+			if t := &s.Tasks[i]; t.Status == event.Done || slices.Contains(p.landsAfter, t.ID) {
+				doneByThen++
+			}
+		}
+		return doneByThen
+	})
 	return entry
 }
 

@@ -149,7 +149,7 @@ func (m *merger) converse(ctx context.Context, objection string) (outcome, error
 func (m *merger) openExecutor(stop context.CancelCauseFunc) *agent.Executor {
 	r := m.runner
 	inspector := m.space.Inspector()
-	help := &help{site: inspector, checks: r.Verifier.Checks, user: r.User, recorder: r.Recorder, secrets: r.Secrets, stop: stop}
+	help := &help{site: inspector, turn: &turn{}, checks: r.Verifier.Checks, user: r.User, recorder: r.Recorder, secrets: r.Secrets, stop: stop}
 	spec := r.Prompts.ExecutorSpec(inspector.Guard().Work.Root, r.Recorder.Run().Model, help)
 	spec.Permit = permitting("", m.gate, inspector, r.Recorder)
 	spec.Emit = func(body event.Body) {

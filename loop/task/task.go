@@ -7,6 +7,7 @@ package task
 
 import (
 	"context"
+	"sync/atomic"
 
 	"ralph/config"
 	"ralph/gitops"
@@ -35,6 +36,11 @@ type Workspace interface {
 	// Save makes a checkpoint of a snapshot of the workspace.
 	Save(c event.Checkpoint, now gitops.Snapshot) error
 
+	// Forecast says what another task could start on, while a tree that builds on base is verified. Any goroutine may call it.
+	Forecast(ctx context.Context, base, tree string) (workspace.Forecast, error)
+	// MoveOnto puts the work on top of a forecast, or with the zero Forecast on top of the run's tree.
+	MoveOnto(forecast workspace.Forecast, work guard.Work) (workspace.Update, error)
+
 	// Reserve waits for the task's turn to land.
 	Reserve(ctx context.Context) (release func(), err error)
 	// CatchUp brings verified work up to date with what has happened on the branch meanwhile.
@@ -56,6 +62,12 @@ type Assignment struct {
 	// NeedsApproval says that verified work waits for the user before it lands.
 	NeedsApproval bool
 	Control       *Control
+	// Turn is nil unless the task starts ahead. It is closed when the task may do more than read and edit.
+	Turn <-chan struct{}
+	// StartsOn is the work that it starts ahead on, if any.
+	StartsOn workspace.Forecast
+	// Audience is nil if no task looks ahead.
+	Audience Audience
 }
 
 // Runner works on tasks. It has what all tasks of a run share, and is safe for concurrent use.
@@ -72,6 +84,9 @@ type Runner struct {
 	Recorder *recorder.Recorder
 	Plans    *planstore.Store
 	Secrets  *secret.Set
+
+	line               line
+	verificationIsSlow atomic.Bool
 }
 
 // Run works on a task, and records how it ended. The error is what concerns the whole run: a task that fails is none.
@@ -90,7 +105,11 @@ func (r *Runner) Run(ctx context.Context, assignment Assignment) error {
 		log:      log,
 		recorder: r.Recorder,
 		begin: func(number int) (*attempt, error) {
-			return r.beginAttempt(assignment, number, gate, limits, log, advice)
+			a, err := r.beginAttempt(assignment, number, gate, limits, log, advice)
+			// Only the first attempt can be ahead.
+			assignment.Turn = nil
+			assignment.StartsOn = workspace.Forecast{}
+			return a, err
 		},
 	}
 	return w.run(ctx)
@@ -101,23 +120,29 @@ func (r *Runner) beginAttempt(assignment Assignment, number int, gate *permit.Ga
 	id := assignment.Task
 	// Opening a workspace may start a new attempt, which forgets the last one's checkpoint.
 	verified := r.verifiedCommit(id)
-	space, err := assignment.Open(workspace.Request{Task: id, Attempt: number, Gate: gate, OnNewInstructions: r.Agent.DropPrepared})
+	space, err := assignment.Open(workspace.Request{Task: id, Attempt: number, Gate: gate, StartsOn: assignment.StartsOn, OnNewInstructions: r.Agent.DropPrepared})
 	if err != nil {
 		return nil, err
 	}
 	saves := &saver{task: id, space: space, messages: r.Messages, recorder: r.Recorder, secrets: r.Secrets, upToDate: true}
-	land := &landing{task: id, space: space, verifier: r.Verifier, saver: saves, log: log, recorder: r.Recorder}
+	ahead := &turn{task: id, space: space, recorder: r.Recorder, holdsCommands: r.Settings.CommandsAhead == "wait", comes: assignment.Turn}
+	queue := &queueing{task: id, space: space, verifier: r.Verifier, log: log, recorder: r.Recorder}
+	land := &landing{task: id, space: space, verifier: r.Verifier, queue: queue, saver: saves, log: log, recorder: r.Recorder}
 	if assignment.NeedsApproval {
 		land.approver = assignment.Control
+	} else if r.Settings.Parallel > 1 {
+		queue.line = &r.line
 	}
 	judging := &judge{
 		task: id, space: space, gate: gate, verifier: r.Verifier, landing: land,
+		turn: ahead, herald: herald{space: space, audience: assignment.Audience, isSlow: &r.verificationIsSlow},
 		advisor: advice, requiresProof: r.Settings.RequireProof, log: log, recorder: r.Recorder,
 	}
 	sessions := &sessions{
 		task:     id,
 		space:    space,
 		gate:     gate,
+		turn:     ahead,
 		agent:    r.Agent,
 		prompts:  r.Prompts,
 		reviewer: r.Verifier.Reviewer,
@@ -125,6 +150,8 @@ func (r *Runner) beginAttempt(assignment Assignment, number int, gate *permit.Ga
 		user:     r.User,
 		recorder: r.Recorder,
 		secrets:  r.Secrets,
+
+		verificationIsSlow: &r.verificationIsSlow,
 	}
 	return &attempt{
 		task:            id,
@@ -132,6 +159,7 @@ func (r *Runner) beginAttempt(assignment Assignment, number int, gate *permit.Ga
 		space:           space,
 		onlyLacksCommit: verified != "" && verified == space.Latest(),
 		escalationModel: r.Settings.EscalationModel,
+		turn:            ahead,
 		budget:          limits,
 		saver:           saves,
 		judge:           judging,

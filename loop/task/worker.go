@@ -54,6 +54,12 @@ func (w *worker) makeAttempt(ctx context.Context, number int) (again bool, err e
 	defer func() { a.space.Release(a.saver.upToDate) }()
 	ending := a.work(ctx)
 	failed, isFailure := errors.AsType[*failure](ending)
+	if isFailure {
+		// A task that has started ahead fails in its turn, or not at all.
+		if err := a.turn.await(ctx); err != nil {
+			return false, w.conclude(a, err)
+		}
+	}
 	if isFailure && !failed.hopeless && number < w.attempts && w.budget.hasIterationsLeft() {
 		w.recorder.Notice(w.task, fmt.Sprintf("Attempt %d is over: %s The next starts afresh.", number, phrase.Sentence(failed.reason)))
 		err := a.space.SetAside(nil)
@@ -69,7 +75,7 @@ func (w *worker) conclude(a *attempt, ending error) error {
 	switch {
 	case ending == nil:
 		return nil
-	case errors.Is(ending, workspace.ErrNotDue):
+	case errors.Is(ending, workspace.ErrNotDue), errors.Is(ending, event.ErrSetBack) && a.saver.upToDate:
 		w.end(event.Pending, ending.Error())
 		return nil
 	case w.recorder.Task(w.task).Status == event.Done:

@@ -18,11 +18,11 @@ func (c *Checks) Baseline(ctx context.Context, bench Bench) ([]check.Result, err
 	if err != nil {
 		return nil, err
 	}
-	nothingSpent := recorder.Read(c.recorder, func(s *event.State) bool { return s.Tokens.Counted() == 0 })
-	for i, result := range results {
+	nothingLanded := recorder.Read(c.recorder, (*event.State).Finished) == 0
+	for _, result := range results {
 		// Later on, a missing program may be the agent's doing, and is a red check like any other.
-		if result.NotFound && nothingSpent {
-			return nil, cannotRun(c.All()[i], strings.Join(strings.Fields(result.Output), " "))
+		if result.NotFound && nothingLanded {
+			return nil, cannotRun(result.Check, strings.Join(strings.Fields(result.Output), " "))
 		}
 	}
 	return results, nil

@@ -72,8 +72,7 @@ func (r BranchReviewer) Review(ctx context.Context, branch Branch) (event.Branch
 	}
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	spec := r.Spec
-	spec.Tools = []agent.Tool{branchVerdictTool, diff.tool()}
+	spec := withBranchTools(r.Spec, diff)
 	var tokens int64
 	spec.Emit = func(body event.Body) {
 		r.Spec.Emit(body)
@@ -92,6 +91,11 @@ func (r BranchReviewer) Review(ctx context.Context, branch Branch) (event.Branch
 	conversation := r.Agent.Open(spec)
 	defer conversation.Close()
 	return askForVerdict(ctx, conversation, prompt, readBranchVerdict)
+}
+
+func withBranchTools(spec agent.Spec, diff diffReader) agent.Spec {
+	spec.Tools = []agent.Tool{branchVerdictTool, diff.tool()}
+	return spec
 }
 
 func branchPrompt(ctx context.Context, branch Branch, diff diffReader) (string, error) {

@@ -24,11 +24,13 @@ func (v *Verifier) Check(ctx context.Context, claim Claim) (Verdict, error) {
 	if err != nil || !verdict.Holds() || !verdict.changedFiles {
 		return verdict, err
 	}
+	v.Checks.habits.rewriteFiles.Store(true)
 	claim.Work, err = claim.Site.Inspect(ctx)
 	if err != nil {
 		return verdict, err
 	}
 	verdict, err = v.checkAsCommitted(ctx, claim)
+	verdict.wasRewritten = true
 	if err != nil || !verdict.Holds() || !verdict.changedFiles {
 		return verdict, err
 	}
@@ -40,7 +42,7 @@ func (v *Verifier) Check(ctx context.Context, claim Claim) (Verdict, error) {
 // checkAsCommitted runs the checks with the task's mark and its entry in place. Those are Ralph's own
 // writing, so if they are all that a check objects to, it is for Ralph to give way and not for the agent.
 func (v *Verifier) checkAsCommitted(ctx context.Context, claim Claim) (Verdict, error) {
-	checks := v.checksFor(claim)
+	checks := v.withoutUnaffected(claim, v.checksFor(claim))
 	wordings, err := v.wordingsFor(claim, checks)
 	if err != nil || len(checks) == 0 {
 		return Verdict{Work: claim.Work, Completion: wordings.first(), Objection: v.missingGates(claim)}, err
@@ -88,13 +90,21 @@ func (v *Verifier) findWordingThatPasses(ctx context.Context, claim Claim, check
 // checkWith runs the checks once, with a completion written into the plan's files. code is as for check.Subject.
 func (v *Verifier) checkWith(ctx context.Context, claim Claim, checks []check.Check, completion planstore.Completion, code string) (Verdict, error) {
 	tree, undo, err := claim.Site.Preview(claim.Work, completion)
+	// A round without code only looks for the cause of a failure.
+	if err == nil && code != "" && claim.Foresee != nil {
+		claim.Foresee(tree)
+	}
 	var out report
 	if err == nil {
-		out, err = v.Checks.play(ctx, round{task: claim.Task, checks: checks, bench: claim.Site.Bench(), snapshot: claim.Work.Snapshot, tree: tree, code: code})
+		refutes := func(result check.Result) bool { return v.refutes(claim.Task, result) }
+		out, err = v.Checks.play(ctx, round{
+			task: claim.Task, checks: checks, bench: claim.Site.Bench(),
+			snapshot: claim.Work.Snapshot, tree: tree, code: code, refutes: refutes,
+		})
 	}
 	undoErr := undo()
 	changedFiles, litterErr := claim.Site.Guard().Work.IgnoreByproducts(claim.Work.Snapshot)
-	verdict := v.weigh(claim, checks, out)
+	verdict := v.weigh(claim, out)
 	verdict.Completion = completion
 	verdict.Checked = tree
 	verdict.changedFiles = changedFiles
@@ -102,18 +112,18 @@ func (v *Verifier) checkWith(ctx context.Context, claim Claim, checks []check.Ch
 }
 
 // weigh makes a verdict of the results of some checks.
-func (v *Verifier) weigh(claim Claim, checks []check.Check, out report) Verdict {
+func (v *Verifier) weigh(claim Claim, out report) Verdict {
 	verdict := Verdict{Work: claim.Work}
 	var faults []string
 	if missing := v.missingGates(claim); missing != "" {
 		faults = append(faults, missing)
 	}
-	for i, result := range out.results {
+	for _, result := range out.results {
 		verdict.evidence.Checks = append(verdict.evidence.Checks, result.CheckFinished)
 		switch {
 		case result.OK():
 			verdict.Checks = worse(verdict.Checks, result.Outcome)
-		case result.RedBefore && v.mayStayRed(claim.Task, checks[i]):
+		case !v.refutes(claim.Task, result):
 			verdict.Checks = worse(verdict.Checks, event.CheckRedBefore)
 			verdict.evidence.StillRed = append(verdict.evidence.StillRed, v.describeStillRed(result.CheckFinished))
 		default:
@@ -127,6 +137,12 @@ func (v *Verifier) weigh(claim Claim, checks []check.Check, out report) Verdict 
 		verdict.Objection += out.hiddenNote()
 	}
 	return verdict
+}
+
+// refutes reports whether a result keeps a task from being done.
+func (v *Verifier) refutes(task string, result check.Result) bool {
+	isExcused := result.RedBefore && v.mayStayRed(task, result.Check)
+	return !result.OK() && !isExcused
 }
 
 func worse(a, b event.Outcome) event.Outcome {
@@ -155,6 +171,24 @@ func (v *Verifier) checksFor(claim Claim) []check.Check {
 	return slices.DeleteFunc(v.Checks.ForTask(claim.Site.Guard().Work.Root, t), func(c check.Check) bool {
 		return !c.Covers(changed) && !slices.ContainsFunc(t.Gates, c.Named)
 	})
+}
+
+// withoutUnaffected leaves out the checks that are limited to paths in which nothing has changed since they last passed.
+// They get no result, since they have not run on this tree. So they all stay if none would be left.
+func (v *Verifier) withoutUnaffected(claim Claim, checks []check.Check) []check.Check {
+	gates := v.Recorder.Task(claim.Task).Gates
+	affected := slices.DeleteFunc(slices.Clone(checks), func(c check.Check) bool {
+		last := v.Checks.habits.of(c)
+		if len(c.Paths) == 0 || last.failed || last.passedOn == "" || slices.ContainsFunc(gates, c.Named) {
+			return false
+		}
+		changed, err := claim.Site.Guard().Work.ChangedPaths(last.passedOn, claim.Work.Tree)
+		return err == nil && !c.Covers(append(changed, v.Plans.Files().InGit()...))
+	})
+	if len(affected) == 0 {
+		return checks
+	}
+	return affected
 }
 
 // placeInCode matches a place in a source file, as compilers and test runners print one.
@@ -215,5 +249,5 @@ func (v *Verifier) CheckCommit(ctx context.Context, claim Claim) (objection stri
 		return "", err
 	}
 	out, err := v.Checks.playAsItIs(ctx, round{task: claim.Task, checks: checks, bench: bench, snapshot: now})
-	return v.weigh(claim, checks, out).Objection, err
+	return v.weigh(claim, out).Objection, err
 }

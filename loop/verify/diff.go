@@ -10,6 +10,7 @@ import (
 	"ralph/gitops"
 	"ralph/loop/agent"
 	"ralph/loop/event"
+	"ralph/loop/generated"
 	"ralph/loop/phrase"
 	"ralph/loop/secret"
 )
@@ -29,30 +30,57 @@ type diffReader struct {
 	secrets  *secret.Set
 }
 
-// changeData fills the template that shows a change. It has either Diff or Files.
+// changeData fills the template that shows a change. It has either Diff or Files, or neither.
 type changeData struct {
 	Diff  string
 	Files []event.FileChange
 	More  int // files that are not listed
+	// Generated are the files that are only named, whatever the size of the rest.
+	Generated []event.FileChange
 }
 
 var changePrompt = assets.NewPrompt[changeData]("change")
 
 // show is the part of a prompt that has the changes: their diff or, if that is too long, their list.
 func (d diffReader) show(ctx context.Context, changes []gitops.Change) (string, error) {
-	whole, err := d.wholeIfShort(ctx, changes)
-	if whole != "" || err != nil {
-		return changePrompt(changeData{Diff: whole}), err
+	var data changeData
+	// Beyond that many files, each is only listed anyway.
+	if len(changes) <= filesListed {
+		changes, data.Generated = d.setGeneratedApart(changes)
 	}
-	listed := changes[:min(len(changes), filesListed)]
-	return changePrompt(changeData{Files: FileChanges(listed), More: len(changes) - len(listed)}), nil
+	var err error
+	data.Diff, err = d.wholeIfShort(ctx, changes)
+	if data.Diff == "" {
+		data.Files = FileChanges(changes[:min(len(changes), filesListed)])
+		data.More = len(changes) - len(data.Files)
+	}
+	return changePrompt(data), err
+}
+
+// setGeneratedApart goes by a file as it was before, so that no agent can hide a change by giving the file a generator's mark.
+// For the same reason a new file with such a mark is shown, unless it is long.
+func (d diffReader) setGeneratedApart(changes []gitops.Change) (written []gitops.Change, apart []event.FileChange) {
+	const longFile = 300
+	for _, change := range changes {
+		tree := d.from
+		if change.Status == gitops.Added && change.Added > longFile {
+			tree = d.to
+		}
+		text, _ := d.repo.File(tree, cmp.Or(change.From, change.Path)) // A file that cannot be read has no mark.
+		if generated.Is(change.Path, []byte(text[:min(len(text), generated.HeadSize)])) {
+			apart = append(apart, FileChanges([]gitops.Change{change})...)
+		} else {
+			written = append(written, change)
+		}
+	}
+	return written, apart
 }
 
 func (d diffReader) tool() agent.Tool {
 	return agent.HelperTool("read_diff", "Read the change to a file or folder.", d.readPage)
 }
 
-// wholeIfShort is the diff of the changes, or "" if it is too long for a prompt.
+// wholeIfShort is the diff of the changes, with whole functions if there is room for them, or "" if it is too long for a prompt.
 func (d diffReader) wholeIfShort(ctx context.Context, changes []gitops.Change) (string, error) {
 	var paths []string
 	lines := 0
@@ -64,7 +92,10 @@ func (d diffReader) wholeIfShort(ctx context.Context, changes []gitops.Change) (
 	if len(changes) == 0 || len(changes) > filesListed || lines >= diffShown {
 		return "", nil
 	}
-	diff, err := d.repo.Diff(ctx, d.from, d.to, paths...)
+	diff, err := gitops.DiffWith(ctx, d.repo, gitops.DiffOptions{WholeFunctions: true}, d.from, d.to, paths...)
+	if err == nil && len(diff) > diffShown {
+		diff, err = d.repo.Diff(ctx, d.from, d.to, paths...)
+	}
 	if err != nil {
 		return "", fmt.Errorf("make the diff for the review: %w", err)
 	}

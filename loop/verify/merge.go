@@ -17,7 +17,7 @@ func (v *Verifier) CheckMerge(ctx context.Context, site Site, now gitops.Snapsho
 		return Verdict{}, nil
 	}
 	out, err := v.Checks.playAsItIs(ctx, round{checks: checks, bench: site.Bench(), snapshot: now})
-	return v.weigh(Claim{Site: site}, checks, out), err
+	return v.weigh(Claim{Site: site}, out), err
 }
 
 // ObjectToWeakening says why an agent's work on a merge may not land, or returns "". No reviewer sees a merge, so only the user can accept that it weakens the checks.

@@ -13,6 +13,7 @@ import (
 	"ralph/gitops"
 	"ralph/loop/agent"
 	"ralph/loop/event"
+	"ralph/loop/guard"
 	"ralph/loop/phrase"
 	"ralph/loop/picture"
 	"ralph/loop/planstore"
@@ -62,6 +63,13 @@ var (
 // Prepare has the session for a review in that folder made ahead, while the executor works.
 func (r *Reviewer) Prepare(dir string) { r.Agent.Prepare(r.taskSpec(dir, diffReader{})) }
 
+// PrepareForBranch has the session for the review of the whole made ahead, if the task that is being verified will call for one.
+func (r *Reviewer) PrepareForBranch(dir string) {
+	if recorder.Read(r.Recorder, (*event.State).Finished)+1 >= tasksBeforeBranchReview {
+		r.Agent.Prepare(withBranchTools(r.spec(dir), diffReader{}))
+	}
+}
+
 // ReviewerSpec describes a reviewer's session, but for its folder, tools and output. about is what the plan says of itself,
 // and model is the one to use unless the settings name another for reviews.
 func ReviewerSpec(role, about string, settings *config.Settings, model string, limits event.Limits) agent.Spec {
@@ -88,29 +96,45 @@ func (r *Reviewer) taskSpec(dir string, diff diffReader) agent.Spec {
 	return spec
 }
 
-// review adds the reviewer's answer to the verdict of the checks. No answer is not a pass.
-func (r *Reviewer) review(ctx context.Context, claim Claim, verdict Verdict) (Verdict, error) {
-	if halt := recorder.Read(r.Recorder, r.capBeforeReview); halt != nil {
-		return verdict, halt
-	}
-	r.Recorder.SetPhase(claim.Task, event.PhaseReviewing)
+// reviewSubject is all that a review needs of a claim. It stays as it is while the checks move the workspace on.
+type reviewSubject struct {
+	task, root string
+	work       guard.Work
+	diff       diffReader
+	evidence   evidence
+	emit       func(event.Body)
+}
+
+func (r *Reviewer) subjectOf(claim Claim, known evidence) reviewSubject {
 	rules := claim.Site.Guard()
 	diff := diffReader{repo: rules.Work.Repo, from: rules.Base, to: claim.Work.Tree, secrets: r.Secrets}
-	prompt, err := r.prompt(ctx, claim, diff, verdict.evidence)
+	return reviewSubject{task: claim.Task, root: rules.Work.Root, work: claim.Work, diff: diff, evidence: known, emit: claim.Emit}
+}
+
+// ask returns the reviewer's answer.
+func (r *Reviewer) ask(ctx context.Context, subject reviewSubject) (event.Verdict, error) {
+	if halt := recorder.Read(r.Recorder, r.capBeforeReview); halt != nil {
+		return event.Verdict{}, halt
+	}
+	prompt, err := r.prompt(ctx, subject)
 	if err != nil {
-		return verdict, err
+		return event.Verdict{}, err
 	}
 	if r.Settings.Verbose {
-		r.Recorder.Emit(claim.Task, event.Trace{Kind: "review", Text: prompt})
+		r.Recorder.Emit(subject.task, event.Trace{Kind: "review", Text: prompt})
 	}
-	spec := r.taskSpec(rules.Work.Root, diff)
-	spec.Emit = claim.Emit
-	spec.Images = r.Pictures.Of(r.Recorder.Task(claim.Task), rules.Work.Root)
+	spec := r.taskSpec(subject.root, subject.diff)
+	spec.Emit = subject.emit
+	spec.Images = r.Pictures.Of(r.Recorder.Task(subject.task), subject.root)
 	conversation := r.Agent.Open(spec)
 	defer conversation.Close()
-	answer, err := askForVerdict(ctx, conversation, prompt, readVerdict)
+	return askForVerdict(ctx, conversation, prompt, readVerdict)
+}
+
+// addAnswer adds what ask has returned to the verdict of the checks. No answer is not a pass.
+func (r *Reviewer) addAnswer(task string, verdict Verdict, answer event.Verdict, err error) (Verdict, error) {
 	if errors.Is(err, ErrNoVerdict) || agent.IsSpent(err) {
-		r.Recorder.Emit(claim.Task, event.Reviewed{Verdict: event.Verdict{Notes: "The reviewer gave no verdict."}})
+		r.Recorder.Emit(task, event.Reviewed{Verdict: event.Verdict{Notes: "The reviewer gave no verdict."}})
 		verdict.Objection = "The reviewer gave no verdict. If the work is complete, call finish_task again."
 		verdict.Final = true
 		return verdict, nil
@@ -118,8 +142,8 @@ func (r *Reviewer) review(ctx context.Context, claim Claim, verdict Verdict) (Ve
 	if err != nil {
 		return verdict, err
 	}
-	answer.Criteria = append(answer.Criteria, unanswered(r.Recorder.Task(claim.Task).Criteria, answer.Criteria)...)
-	r.Recorder.Emit(claim.Task, event.Reviewed{Verdict: answer})
+	answer.Criteria = append(answer.Criteria, unanswered(r.Recorder.Task(task).Criteria, answer.Criteria)...)
+	r.Recorder.Emit(task, event.Reviewed{Verdict: answer})
 	if !answer.Pass {
 		verdict.ReviewNotes = r.Secrets.Clean(reasons(answer))
 		verdict.Objection = "The review failed: " + verdict.ReviewNotes
@@ -134,16 +158,16 @@ func (r *Reviewer) capBeforeReview(s *event.State) *event.Halt {
 	return s.SpendingCap(mayBeFree)
 }
 
-func (r *Reviewer) prompt(ctx context.Context, claim Claim, diff diffReader, known evidence) (string, error) {
-	t := r.Recorder.Task(claim.Task)
-	data := reviewData{evidence: known, Summary: t.Summary, Notes: t.Notes}
+func (r *Reviewer) prompt(ctx context.Context, subject reviewSubject) (string, error) {
+	t := r.Recorder.Task(subject.task)
+	data := reviewData{evidence: subject.evidence, Summary: t.Summary, Notes: t.Notes}
 	if t.Proof.WasTried() {
 		data.Proof = phrase.Proof(t.Proof)
 	}
-	data.LeftOut = slices.DeleteFunc(slices.Clone(claim.Work.LeftOut), func(each gitops.Exclusion) bool { return !each.IsForContent() })
+	data.LeftOut = slices.DeleteFunc(slices.Clone(subject.work.LeftOut), func(each gitops.Exclusion) bool { return !each.IsForContent() })
 	data.Title, data.Body = r.Plans.Current().Wording(t)
 	var err error
-	data.Change, err = diff.show(ctx, r.Plans.Files().Without(claim.Work.Changes))
+	data.Change, err = subject.diff.show(ctx, r.Plans.Files().Without(subject.work.Changes))
 	return reviewPrompt(data), err
 }
 

@@ -21,7 +21,7 @@ type Bench interface {
 	PutBack() error
 }
 
-// round is one run of some checks, in order, on one tree.
+// round is one run of some checks on one tree.
 type round struct {
 	task   string // "" for the run as a whole
 	checks []check.Check
@@ -32,6 +32,8 @@ type round struct {
 	// code is as for check.Subject.
 	code     string
 	baseline bool
+	// refutes, if set, tells a result after which the slow checks need not run.
+	refutes func(check.Result) bool
 }
 
 // report is what a round gave.
@@ -41,7 +43,7 @@ type report struct {
 	hidden []string
 }
 
-// play runs a round and records its results. It is the only way in which a result gets into the run's state.
+// play runs a round and records its results.
 func (c *Checks) play(ctx context.Context, r round) (out report, err error) {
 	defer func() { err = errors.Join(err, r.bench.PutBack()) }()
 	out.hidden, err = r.bench.HideStrays(ctx, r.snapshot)
@@ -53,31 +55,15 @@ func (c *Checks) play(ctx context.Context, r round) (out report, err error) {
 		// One check may have built what the next one needs, so neither is skipped.
 		c.runner.ForgetPasses(root)
 	}
-	// The agent works in that folder, so its name says nothing, and another workspace's would mislead.
-	relative := strings.NewReplacer("file://"+root+"/", "", root+string(filepath.Separator), "")
-	for _, each := range r.checks {
-		subject := check.Subject{Root: root, Tree: r.tree, Code: r.code}
-		result, err := c.runOne(ctx, r.task, each, subject)
-		if err != nil {
-			return out, err
-		}
-		result.Output = relative.Replace(result.Output)
-		result.Baseline = r.baseline
-		result.RedBefore = c.isNoWorse(result.CheckFinished)
-		c.recorder.Emit(r.task, result.CheckFinished)
-		if result.CutShort {
-			c.recorder.Notice(r.task, "You cut the check `"+each.Name+"` short, so it has not passed.")
-		}
-		out.results = append(out.results, result)
-	}
-	return out, nil
+	subject := check.Subject{Root: root, Tree: r.tree, Code: r.code}
+	running := &sitting{round: r, all: c, subject: subject, results: map[string]check.Result{}}
+	out.results, err = running.run(ctx)
+	return out, err
 }
 
-// runOne runs a check of a round, where the user can watch it and cut it short.
-func (c *Checks) runOne(ctx context.Context, task string, each check.Check, on check.Subject) (check.Result, error) {
-	ctx, done := c.running.start(ctx, task, each.Name)
-	defer done()
-	return c.runner.Run(ctx, each, on, func(body event.Body) { c.recorder.Emit(task, body) })
+// withoutRoot makes the paths in a check's output relative. The agent works in that folder, so its name says nothing, and another workspace's would mislead.
+func withoutRoot(output, root string) string {
+	return strings.NewReplacer("file://"+root+"/", "", root+string(filepath.Separator), "").Replace(output)
 }
 
 // CutShort obeys an event.CutCheckShort. It is false if that check is not running.

@@ -41,7 +41,14 @@ type Claim struct {
 	Entry func() plan.Entry
 	// Emit gets the reviewer's output and usage.
 	Emit func(event.Body)
+	// Foresee, if set, is told the tree that the work will land as if its checks pass, just before they run.
+	Foresee func(tree string)
+	// IsDoubtful says that its checks are likely to fail, so that a review beside them would be paid for in vain.
+	IsDoubtful bool
 }
+
+// Checker judges a claim by its checks. Verifier.Check is one.
+type Checker func(context.Context, Claim) (Verdict, error)
 
 // Verdict is the answer to a claim.
 type Verdict struct {
@@ -66,6 +73,8 @@ type Verdict struct {
 	// failed are the checks that the objection is about.
 	failed       []check.Result
 	changedFiles bool
+	// wasRewritten says that Work differs from the claim's because of a check.
+	wasRewritten bool
 }
 
 // Holds reports whether the work may land.
@@ -80,6 +89,8 @@ type evidence struct {
 	Checks   []event.CheckFinished
 	StillRed []stillRed
 	Suspects []string
+	// Running names the checks that have no result yet.
+	Running []string
 }
 
 // Confirmer asks the user for a yes.
@@ -103,8 +114,8 @@ type Verifier struct {
 	omitsEntries atomic.Bool
 }
 
-// Verify judges a claim: first by the checks, then by the reviewer.
-func (v *Verifier) Verify(ctx context.Context, claim Claim) (Verdict, error) {
+// Verify judges a claim by its checks and by the reviewer, at the same time where that is sound.
+func (v *Verifier) Verify(ctx context.Context, claim Claim, runChecks Checker) (Verdict, error) {
 	// The task's entry in PROGRESS.md has these, so they are looked for before the checks see that.
 	rules := claim.Site.Guard()
 	suspects, err := rules.Tampering(claim.Work, v.Checks.in(rules.Work.Root))
@@ -114,17 +125,57 @@ func (v *Verifier) Verify(ctx context.Context, claim Claim) (Verdict, error) {
 	for _, suspect := range suspects {
 		v.Recorder.Found(claim.Task, event.Suspect, suspect)
 	}
-	verdict, err := v.Check(ctx, claim)
+	if v.Reviewer != nil {
+		return v.checkAndReview(ctx, claim, runChecks, suspects)
+	}
+	verdict, err := runChecks(ctx, claim)
 	if err != nil || !verdict.Holds() {
 		return verdict, err
 	}
 	claim.Work = verdict.Work
-	verdict.evidence.Suspects = suspects
-	if v.Reviewer == nil {
-		verdict.Objection = v.askInsteadOfReview(ctx, claim, suspects)
-		return verdict, context.Cause(ctx)
+	verdict.Objection = v.askInsteadOfReview(ctx, claim, suspects)
+	return verdict, context.Cause(ctx)
+}
+
+func (v *Verifier) checkAndReview(ctx context.Context, claim Claim, runChecks Checker, suspects []string) (Verdict, error) {
+	early := v.beginReviewIfSound(ctx, claim, suspects)
+	verdict, err := runChecks(ctx, claim)
+	hasBegun := early.hasBegun()
+	if err != nil || !verdict.Holds() {
+		if hasBegun {
+			verdict.Objection += v.alsoFound(early.abandon())
+		}
+		return verdict, err
 	}
-	return v.Reviewer.review(ctx, claim, verdict)
+	v.Recorder.SetPhase(claim.Task, event.PhaseReviewing)
+	if hasBegun && !verdict.wasRewritten {
+		answer, err := early.await()
+		return v.Reviewer.addAnswer(claim.Task, verdict, answer, err)
+	}
+	if hasBegun {
+		early.abandon()
+	}
+	claim.Work = verdict.Work
+	verdict.evidence.Suspects = suspects
+	answer, err := v.Reviewer.ask(ctx, v.Reviewer.subjectOf(claim, verdict.evidence))
+	return v.Reviewer.addAnswer(claim.Task, verdict, answer, err)
+}
+
+// beginReviewIfSound leaves the review until after the checks if it needs their output, or if they may change the work.
+func (v *Verifier) beginReviewIfSound(ctx context.Context, claim Claim, suspects []string) *earlyReview {
+	hasRedCheck := recorder.Read(v.Recorder, func(s *event.State) bool { return len(s.Red) > 0 })
+	if claim.IsDoubtful || hasRedCheck || v.Checks.habits.rewriteFiles.Load() {
+		return &earlyReview{}
+	}
+	return v.Reviewer.beginEarly(ctx, v.Reviewer.subjectOf(claim, evidence{Suspects: suspects, Running: v.Checks.Names()}))
+}
+
+// alsoFound passes a review's findings on to an agent whose checks have failed, since they are paid for.
+func (v *Verifier) alsoFound(reasons string) string {
+	if reasons == "" {
+		return ""
+	}
+	return "\n\nThe review failed too: " + v.Secrets.Clean(reasons)
 }
 
 // askInsteadOfReview leaves to the user what only a reviewer could otherwise accept. It returns the objection, or "".

@@ -42,7 +42,6 @@ func (p *Provider) OpenInPlace(request Request) (*InPlace, error) {
 	_, base := p.Recorder.Unfinished()
 	inspector := p.newInspector(request, p.Checkout.Files(), base.Commit, p.Recorder.Head(), p.sharedPlan(request.Task))
 	inspector.merged = conflicts
-	inspector.announceStart(request.Attempt, "")
 	w := &InPlace{
 		task:      request.Task,
 		attempt:   request.Attempt,
@@ -57,7 +56,12 @@ func (p *Provider) OpenInPlace(request Request) (*InPlace, error) {
 	inspector.prepare = w.buildOnUsersCommits
 	inspector.bench = checkoutBench{files: p.Checkout.Files()}
 	inspector.preview = w.preview
+	w.announceStart()
 	return w, nil
+}
+
+func (w *InPlace) announceStart() {
+	w.inspector.recorder.Emit(w.task, event.TaskStarted{Attempt: w.attempt, Base: w.inspector.guard.Base})
 }
 
 func (w *InPlace) preview(work guard.Work, completion planstore.Completion) (tree string, undo func() error, err error) {
@@ -89,7 +93,7 @@ func (w *InPlace) buildOnUsersCommits() error {
 	rules.Head = tip
 	if w.checkout.Commits() {
 		rules.Base = tip
-		w.inspector.announceStart(w.attempt, "")
+		w.announceStart()
 	}
 	return nil
 }
@@ -118,6 +122,14 @@ func (w *InPlace) Save(c event.Checkpoint, now gitops.Snapshot) error {
 
 // Reserve implements task.Workspace. No other task runs, so there is nothing to wait for.
 func (*InPlace) Reserve(context.Context) (release func(), err error) { return func() {}, nil }
+
+// Forecast implements task.Workspace. No other task can start while one has the checkout.
+func (w *InPlace) Forecast(context.Context, string, string) (Forecast, error) {
+	return Forecast{Task: w.task}, nil
+}
+
+// MoveOnto implements task.Workspace. The checkout is the run's tree, and no other task is about to land.
+func (*InPlace) MoveOnto(Forecast, guard.Work) (Update, error) { return Update{}, nil }
 
 // CatchUp implements task.Workspace. It looks at what happened in the checkout during the checks and the review.
 // The plan may have been edited. And if HEAD has moved, the commit would land on another branch or take a commit's changes back.

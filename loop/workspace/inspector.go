@@ -136,7 +136,3 @@ func (in *Inspector) TakeObjection(work guard.Work) (string, error) {
 	}
 	return strings.Join(reasons, "\n\n"), err
 }
-
-func (in *Inspector) announceStart(attempt int, worktree string) {
-	in.recorder.Emit(in.task, event.TaskStarted{Attempt: attempt, Base: in.guard.Base, Worktree: worktree})
-}

@@ -22,7 +22,7 @@ type Merging struct {
 func (p *Provider) OpenMerging(ctx context.Context, draft checkpoint.Draft, gate *permit.Gate) (*Merging, error) {
 	// The user's git settings and refs have changed since the last task, or there would be nothing to merge.
 	p.Pool.Refresh()
-	leased, err := p.Pool.lease(draft.Commit, draft.Commit)
+	leased, err := p.Pool.lease(origin{base: draft.Commit, latest: draft.Commit})
 	if err != nil {
 		return nil, err
 	}

@@ -59,20 +59,20 @@ type lease struct {
 	hasNewInstructions bool
 }
 
-// lease returns a workspace with the files of a commit that builds on base. It is not equipped yet.
-func (p *Pool) lease(base, commit string) (*lease, error) {
+// lease returns a workspace with the files of an origin's latest commit. It is not equipped yet.
+func (p *Pool) lease(from origin) (*lease, error) {
 	leased, err := p.take()
 	if err != nil {
 		return nil, err
 	}
-	if err := leased.fill(base, commit); err != nil {
+	if err := leased.fill(from); err != nil {
 		leased.giveBack()
 		return nil, fmt.Errorf("prepare the workspace %s: %w; `ralph clean` removes it", leased.slot.root(), err)
 	}
 	return leased, nil
 }
 
-// take reserves the first slot that is free. It is the same one for task after task, so that one's caches are the warmest.
+// take reserves a free slot. That of the last task to land comes first: its caches are the warmest, and it has what that task has installed.
 func (p *Pool) take() (*lease, error) {
 	parent, err := slotsDir(p.checkout.Root)
 	if err != nil {
@@ -86,8 +86,11 @@ func (p *Pool) take() (*lease, error) {
 			return nil, err
 		}
 	}
-	for n := 1; ; n++ {
+	for n := 0; ; n++ {
 		free := numberedSlot(parent, p.checkout.Root, n)
+		if n == 0 {
+			free = lastLandedSlot(parent, p.checkout.Root)
+		}
 		if p.leased[free.dir] || free.has(busyFile) {
 			continue
 		}
@@ -149,7 +152,8 @@ func (p *Pool) Refresh() {
 // instructionFiles are those that an agent reads when it makes a session.
 var instructionFiles = []string{"AGENTS.md", "CLAUDE.md", "GEMINI.md", ".github", ".claude", ".agents"}
 
-func (l *lease) fill(base, commit string) error {
+func (l *lease) fill(from origin) error {
+	base, commit := from.base, from.latest
 	files := l.clone.Files
 	_, rootErr := os.Stat(files.Root)
 	if !l.slot.has(readyFile) || rootErr != nil {
@@ -170,7 +174,7 @@ func (l *lease) fill(base, commit string) error {
 	} else if err := l.clone.DropStash(); err != nil {
 		return err
 	}
-	return l.clone.ResetAgentsGit(l.template, l.pool.checkout.Branch, l.pool.recorder.Head())
+	return l.clone.ResetAgentsGit(l.template, l.pool.checkout.Branch, from.agentsHead(l.pool.recorder))
 }
 
 // create makes the workspace anew. A slot that never became ready has had no task in it.
@@ -275,6 +279,7 @@ func (l *lease) clearUnlandedWork(ctx context.Context, commit string) error {
 // markLanded keeps the ignored files of the slot's task for the next, which builds on its work.
 func (l *lease) markLanded() {
 	_ = l.slot.write(unlandedFile, "") // If the mark stays, those files are only set aside.
+	l.slot.noteLanding()
 }
 
 // causeOr is why a context has ended, if it has, and otherwise the error.

@@ -3,8 +3,6 @@ package workspace
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -13,7 +11,6 @@ import (
 	"ralph/loop/checkpoint"
 	"ralph/loop/event"
 	"ralph/loop/guard"
-	"ralph/loop/phrase"
 	"ralph/loop/planstore"
 	"ralph/loop/recorder"
 	"ralph/plan"
@@ -36,21 +33,19 @@ type Private struct {
 	origin origin
 	// last is the workspace as it was last saved.
 	last gitops.Snapshot
-	// previewedAt is the run's checkpoint whose plan the checks last saw.
+	// previewedAt is the commit whose plan the checks last saw.
 	previewedAt string
-}
-
-// origin says where on the timeline a workspace's work lies.
-type origin struct {
-	base   string // the commit that it builds on
-	tip    string // the run's last verified commit at that time
-	latest string // its latest checkpoint's commit, or the base
+	// foreseenPlan is a commit with the plan as the tasks before this one will leave it, or "" if there are none.
+	foreseenPlan string
 }
 
 // OpenPrivate starts an attempt in a workspace, which it fills with the run as it stands or with the attempt's last checkpoint.
 func (p *Provider) OpenPrivate(request Request) (*Private, error) {
-	from := p.originOf(request)
-	leased, err := p.Pool.lease(from.base, from.latest)
+	from, err := p.originOf(request)
+	if err != nil {
+		return nil, err
+	}
+	leased, err := p.Pool.lease(from)
 	if err != nil {
 		return nil, err
 	}
@@ -88,25 +83,13 @@ func (p *Provider) OpenPrivate(request Request) (*Private, error) {
 	w.inspector.guard.Isolated = true
 	w.copies = &userCopies{task: w.task, files: files, checkout: p.Checkout.Files().Repo, recorder: p.Recorder, mayAdopt: p.isAbout(w.task)}
 	w.inspector.check = w.auditCopies
-	w.inspector.announceStart(w.attempt, files.Root)
+	w.announceStart()
 	return w, nil
 }
 
-func (p *Provider) originOf(request Request) origin {
-	return recorder.Read(p.Recorder, func(s *event.State) origin {
-		t := s.Task(request.Task)
-		last := cmp.Or(earlierWork(s, t.ID), s.Checkpoint(t.Latest))
-		// A task's attempt is 0 once its budgets have been renewed.
-		if last == nil || !last.HoldsUnfinishedWork() || t.Attempt != request.Attempt && t.Attempt != 0 {
-			return originAt(*s.Checkpoint(s.Current))
-		}
-		from := originAt(s.BaseOf(last.N))
-		from.latest = last.Commit
-		return from
-	})
+func (w *Private) announceStart() {
+	w.recorder.Emit(w.task, event.TaskStarted{Attempt: w.attempt, Base: w.origin.base, Worktree: w.lease.clone.Files.Root, After: w.origin.after})
 }
-
-func originAt(c event.Checkpoint) origin { return origin{base: c.Commit, tip: c.Tip, latest: c.Commit} }
 
 // isAbout returns a test of whether a task is about one of the user's untracked files. It is if its text names
 // the file, or if git has no file at all yet, as in a new repository.
@@ -142,7 +125,8 @@ func (w *Private) SetUp(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if w.origin.latest == w.origin.base {
+	// A check that unlanded work brings in holds for the others only once it has landed.
+	if w.origin.latest == w.origin.base && w.origin.after == "" {
 		w.setup.checks.Learn(w.lease.clone.Files.Root)
 	}
 	rules := w.inspector.guard
@@ -154,22 +138,19 @@ func (w *Private) SetUp(ctx context.Context) error {
 }
 
 func (w *Private) site(work guard.Work) checkpoint.Site {
-	return checkpoint.Site{Clone: w.lease.clone, Template: w.lease.template, Adopted: w.copies.adopted(work), Changes: work.Changes}
+	return checkpoint.Site{
+		Clone:    w.lease.clone,
+		Template: w.lease.template,
+		Adopted:  w.copies.adopted(work),
+		Changes:  work.Changes,
+		PlanAt:   cmp.Or(w.foreseenPlan, w.recorder.Current().Commit),
+	}
 }
 
 func (w *Private) preview(work guard.Work, completion planstore.Completion) (tree string, undo func() error, err error) {
-	w.previewedAt = w.recorder.Current().Commit
-	return w.mainline.Preview(w.site(work), work.Tree, completion)
-}
-
-// planHasMovedOn reports whether the plan's files are other than those that the checks last saw.
-func (w *Private) planHasMovedOn(current string) (bool, error) {
-	if w.previewedAt == "" {
-		return false, nil
-	}
-	changed, err := w.lease.clone.Files.ChangedPaths(w.previewedAt, current)
-	w.previewedAt = current
-	return slices.ContainsFunc(changed, w.plans.Files().Has), err
+	site := w.site(work)
+	w.previewedAt = site.PlanAt
+	return w.mainline.Preview(site, work.Tree, completion)
 }
 
 // Latest implements task.Workspace.
@@ -179,6 +160,7 @@ func (w *Private) Latest() string { return w.origin.latest }
 func (w *Private) Save(c event.Checkpoint, now gitops.Snapshot) error {
 	c.Head = w.origin.base
 	c.Tip = w.origin.tip
+	c.After = w.origin.after
 	c, err := w.timeline.SaveWorktree(c, now.Tree, w.origin.latest)
 	if err == nil {
 		w.origin.latest = c.Commit
@@ -195,77 +177,6 @@ func (w *Private) Reserve(ctx context.Context) (release func(), err error) {
 	return w.mainline.Reserve(ctx)
 }
 
-// ErrNotDue is the error of a verified task that may not land now. Its work is kept.
-var ErrNotDue = errors.New("it has to wait for the tasks before it")
-
-// CatchUp implements task.Workspace. It moves the work on top of what has landed, and of what the user has committed, since it began.
-func (w *Private) CatchUp(_ context.Context, verified guard.Work) (Update, error) {
-	if err := w.follower.SyncAnyway(); err != nil {
-		return Update{}, err
-	}
-	t := w.recorder.Task(w.task)
-	switch {
-	case t.Status != event.Running, recorder.Read(w.recorder, func(s *event.State) bool { return s.AwaitsEarlierTasks(w.task) }):
-		return Update{}, ErrNotDue
-	case !t.Verified:
-		return Update{Objection: "The user has changed the task, or added a note to it. See that the work still meets it.", Final: true}, nil
-	}
-	current := w.recorder.Current()
-	changed, err := w.lease.clone.Files.ChangedPaths(w.origin.base, current.Commit)
-	// The plan's files are brought up to date with the commit.
-	changed = slices.DeleteFunc(changed, w.plans.Files().Has)
-	if err != nil {
-		return Update{}, err
-	}
-	if len(changed) == 0 {
-		moved, err := w.planHasMovedOn(current.Commit)
-		return Update{PlanChanged: moved}, err
-	}
-	saved, err := w.timeline.Keep(verified.Tree, "before a merge", w.origin.base)
-	if err != nil {
-		return Update{}, err
-	}
-	// In this phase, recovery from a crash goes back to the last checkpoint, and not to a workspace that is half merged.
-	w.recorder.SetPhase(w.task, event.PhaseLanding)
-	conflicts, err := w.moveOnto(saved, current, t.Summary)
-	if err != nil {
-		return Update{}, checkpoint.Unsettled(err)
-	}
-	news := fmt.Sprintf("Other work has landed meanwhile, changing %s. Yours is now on top of it.", phrase.List(changed))
-	if len(conflicts) == 0 {
-		return Update{News: news}, nil
-	}
-	w.recorder.Warn(w.task, "It conflicts with what has landed, in "+phrase.List(conflicts)+"; the agent is told.")
-	return Update{Objection: news + " These files have conflict markers; resolve them, keeping what both sides meant:\n" + strings.Join(conflicts, "\n")}, nil
-}
-
-// moveOnto replays the work on a checkpoint, saves the result, and measures the work from there.
-func (w *Private) moveOnto(saved gitops.Saved, onto event.Checkpoint, summary string) (conflicts []string, err error) {
-	files := w.lease.clone.Files
-	conflicts, err = files.Replay(saved, w.origin.base, onto.Commit, false)
-	if err != nil {
-		return nil, err
-	}
-	w.copies.forgetTracked(onto.Commit)
-	now, err := files.Snapshot()
-	if err != nil {
-		return nil, err
-	}
-	t := w.recorder.Task(w.task)
-	moved := w.timeline.Messages.Iteration(t, w.recorder.TaskCount(), summary)
-	moved.Checks = w.recorder.Checkpoint(t.Latest).Checks
-	moved.Verified = t.Verified && len(conflicts) == 0
-	w.origin = originAt(onto)
-	if err := w.Save(moved, now); err != nil {
-		return nil, err
-	}
-	w.inspector.merged = append(w.inspector.merged, conflicts...)
-	w.inspector.guard.Base = onto.Commit
-	w.inspector.guard.Head = onto.Commit
-	w.inspector.announceStart(w.attempt, files.Root)
-	return conflicts, w.lease.clone.ResetAgentsGit(w.lease.template, w.lease.pool.checkout.Branch, w.recorder.Head())
-}
-
 // Commit implements task.Workspace.
 func (w *Private) Commit(ctx context.Context, verified guard.Work, landing checkpoint.Landing) (objection string, err error) {
 	objection, err = w.mainline.Land(ctx, w.site(verified), landing)
@@ -273,6 +184,8 @@ func (w *Private) Commit(ctx context.Context, verified guard.Work, landing check
 		return objection, err
 	}
 	w.lease.markLanded()
+	// The next task may have started before this one's checks were the run's.
+	w.setup.checks.Learn(w.lease.clone.Files.Root)
 	w.setup.sayWhatTheCheckoutLacks(w.lease, verified, w.recorder)
 	if landed := w.recorder.Current(); landed.Head == landed.Commit {
 		_ = w.lease.clone.AdoptCommit(landed.Commit) // Without it the next task only has more to bring up to date.

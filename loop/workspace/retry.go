@@ -35,25 +35,23 @@ func (p *Provider) bringEarlierWorkBack(task string) (conflicts []string, err er
 	return conflicts, nil
 }
 
-// bringEarlierWorkUpToDate moves a retried task's work on top of the run's tree. What the user has mended
-// since the task failed would otherwise reach it only after its checks had passed.
+// bringEarlierWorkUpToDate moves the work of a retried task, or of one that had started ahead, on top of the run's tree.
+// What has been mended or dropped since would otherwise reach it only after its claim.
 func (w *Private) bringEarlierWorkUpToDate() error {
-	if !startsFromEarlierWork(w.recorder, w.task) {
+	wasAhead := w.origin.after != "" && w.origin.latest != w.origin.base
+	summary := movedWork
+	if startsFromEarlierWork(w.recorder, w.task) {
+		summary = checkpoint.EarlierWork
+	} else if !wasAhead {
 		return nil
 	}
 	tree, err := w.timeline.Repo.TreeOf(w.origin.latest)
 	if err != nil {
 		return err
 	}
-	saved, err := w.timeline.Keep(tree, "before a merge", w.origin.base)
+	conflicts, err := w.replay(tree, originAt(w.recorder.Current()), summary)
 	if err != nil {
 		return err
-	}
-	// In this phase, recovery from a crash does not save a workspace that is half merged.
-	w.recorder.SetPhase(w.task, event.PhaseLanding)
-	conflicts, err := w.moveOnto(saved, w.recorder.Current(), checkpoint.EarlierWork)
-	if err != nil {
-		return checkpoint.Unsettled(err)
 	}
 	warnOfConflicts(w.recorder, w.task, conflicts)
 	return nil

@@ -52,7 +52,11 @@ func (p *Provider) saveSalvaged(t event.Task, c event.Checkpoint, now gitops.Sna
 		}
 	}
 	c.Head = t.Base
+	c.After = t.After
 	c.Tip = recorder.Read(p.Recorder, func(s *event.State) string {
+		if t.After != "" {
+			return s.Checkpoint(s.Current).Tip
+		}
 		base := slices.IndexFunc(s.Checkpoints, func(c event.Checkpoint) bool { return c.Commit == t.Base })
 		return s.Checkpoints[max(base, 0)].Tip
 	})

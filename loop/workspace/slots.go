@@ -55,6 +55,19 @@ func numberedSlot(parent, checkout string, n int) slot {
 	return slot{dir: filepath.Join(parent, strconv.Itoa(n)), checkout: checkout}
 }
 
+// lastLandedFile lies beside the slots, and has the number of the one in which a task has last landed.
+const lastLandedFile = "last-landed"
+
+// lastLandedSlot is the first slot if no task has landed yet.
+func lastLandedSlot(parent, checkout string) slot {
+	n, _ := strconv.Atoi(slot{dir: parent}.read(lastLandedFile))
+	return numberedSlot(parent, checkout, max(n, 1))
+}
+
+func (s slot) noteLanding() {
+	_ = slot{dir: filepath.Dir(s.dir)}.write(lastLandedFile, filepath.Base(s.dir)) // Without it the next task only has more to build.
+}
+
 // existingSlots lists a checkout's slots.
 func existingSlots(checkout string) []slot {
 	parent, _ := slotsDir(checkout) // Without a cache folder there are none.

@@ -25,6 +25,8 @@ type Request struct {
 	Task    string
 	Attempt int
 	Gate    *permit.Gate
+	// StartsOn is what an attempt without earlier work starts on.
+	StartsOn Forecast
 	// OnNewInstructions is called if the agent's instruction files are not what they were when it last worked in that folder.
 	OnNewInstructions func()
 }
@@ -122,9 +124,15 @@ func (p *Provider) WithCommit(ctx context.Context, commit string, do func(verify
 	return do(leased)
 }
 
+// HasSpareWorkspace reports whether a task could work in a second workspace while a job has that bench.
+func (p *Provider) HasSpareWorkspace(ctx context.Context, bench verify.Bench) bool {
+	leased, isWorkspace := bench.(*lease)
+	return isWorkspace && p.setup().worksElsewhereToo(ctx, leased, leased.history.filledAt)
+}
+
 // leaseReady returns a workspace that holds a commit and is set up, for work that is no agent's.
 func (p *Provider) leaseReady(ctx context.Context, commit string) (*lease, error) {
-	leased, err := p.Pool.lease(commit, commit)
+	leased, err := p.Pool.lease(origin{base: commit, latest: commit})
 	if err != nil {
 		return nil, err
 	}

@@ -13,7 +13,7 @@ import (
 // flagTopics order the many flags of a run in its help. One that is not listed comes last.
 var flagTopics = []struct{ heading, names string }{
 	{"What to run", "file task specs format context no-sdd run base redo forget-flags dry-run"},
-	{"How to work", "detach pause-between-tasks parallel in-place setup share fail-fast branch no-commit sandbox allow-delete"},
+	{"How to work", "detach pause-between-tasks parallel no-look-ahead in-place setup share fail-fast branch no-commit sandbox allow-delete"},
 	{"Checks and review", "check skip-check no-review require-proof"},
 	{"Limits", "iterations unlimited max-tokens max-run-tokens max-credits timeout iteration-timeout stall-timeout check-timeout answer-timeout"},
 	{"Models", "model model-plan model-review model-escalation model-fallback reasoning-effort"},

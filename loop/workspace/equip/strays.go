@@ -18,6 +18,8 @@ type Strays struct {
 	Made []string
 	// Changed are the copies of the user's files that have been changed or removed.
 	Changed []string
+	// HasInstall says that a package manager has been run in the workspace. With installs that is not looked for.
+	HasInstall bool
 }
 
 // FindStrays looks through an equipped workspace. files is the workspace as a git directory sees it that the agent cannot write to.
@@ -47,6 +49,7 @@ func FindStrays(ctx context.Context, options Options, files *gitops.Repo, instal
 		}
 	}
 	strays.Changed = finder.changedCopies()
+	strays.HasInstall = len(finder.installed) > 0
 	return strays, nil
 }
 

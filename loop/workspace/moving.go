@@ -1,0 +1,164 @@
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"ralph/gitops"
+	"ralph/loop/checkpoint"
+	"ralph/loop/event"
+	"ralph/loop/guard"
+	"ralph/loop/phrase"
+	"ralph/loop/recorder"
+)
+
+// ErrNotDue is the error of a verified task that may not land now. Its work is kept.
+var ErrNotDue = errors.New("it has to wait for the tasks before it")
+
+// ErrMayConflict says that work was not moved onto a forecast, since both change one file.
+// Its agent must not be made to merge with what may never land.
+var ErrMayConflict = errors.New("it may conflict with work that has not landed")
+
+// CatchUp implements task.Workspace. It moves the work on top of what has landed, and of what the user has committed, since it began.
+func (w *Private) CatchUp(_ context.Context, verified guard.Work) (Update, error) {
+	if err := w.follower.SyncAnyway(); err != nil {
+		return Update{}, err
+	}
+	t := w.recorder.Task(w.task)
+	switch {
+	case t.Status != event.Running, recorder.Read(w.recorder, func(s *event.State) bool { return s.AwaitsEarlierTasks(w.task) }):
+		return Update{}, ErrNotDue
+	case !t.Verified:
+		return Update{Objection: "The user has changed the task, or added a note to it. See that the work still meets it.", Final: true}, nil
+	}
+	update, err := w.MoveOnto(Forecast{}, verified)
+	if err != nil || update != (Update{}) {
+		return update, err
+	}
+	moved, err := w.planHasMovedOn(w.recorder.Current().Commit)
+	return Update{PlanChanged: moved}, err
+}
+
+// MoveOnto implements task.Workspace.
+func (w *Private) MoveOnto(forecast Forecast, work guard.Work) (Update, error) {
+	onto, err := originOn(w.timeline, forecast)
+	if err != nil {
+		return Update{}, err
+	}
+	// The plan's files are brought up to date with each preview, and with the commit.
+	changed, err := changedBesideThePlan(w.timeline, w.origin.base, onto.base)
+	if err != nil {
+		return Update{}, err
+	}
+	if onto.after != "" && overlaps(work.Changes, changed) {
+		return Update{}, ErrMayConflict
+	}
+	w.foreseenPlan = ""
+	if onto.after != "" {
+		w.foreseenPlan = onto.base
+	}
+	if len(changed) == 0 {
+		if w.origin.after != "" {
+			w.origin.tip = onto.tip
+		}
+		return Update{}, nil
+	}
+	conflicts, err := w.saveAndReplay(work, onto)
+	if err != nil {
+		return Update{}, err
+	}
+	news := fmt.Sprintf("Other work has landed meanwhile, changing %s. Yours is now on top of it.", phrase.List(changed))
+	if len(conflicts) == 0 {
+		return Update{News: news}, nil
+	}
+	w.recorder.Warn(w.task, "It conflicts with what has landed, in "+phrase.List(conflicts)+"; the agent is told.")
+	return Update{Objection: news + " These files have conflict markers; resolve them, keeping what both sides meant:\n" + strings.Join(conflicts, "\n")}, nil
+}
+
+func changedBesideThePlan(timeline *checkpoint.Timeline, from, to string) ([]string, error) {
+	changed, err := timeline.Repo.ChangedPaths(from, to)
+	return slices.DeleteFunc(changed, timeline.Plans.Files().Has), err
+}
+
+// overlaps reports whether some changes are to one of the paths.
+func overlaps(changes []gitops.Change, paths []string) bool {
+	isListed := make(map[string]bool, len(paths))
+	for _, path := range paths {
+		isListed[path] = true
+	}
+	return slices.ContainsFunc(changes, func(change gitops.Change) bool { return isListed[change.Path] || isListed[change.From] })
+}
+
+// movedWork describes the checkpoint of a move.
+const movedWork = "moved on top of other work"
+
+// saveAndReplay sees to it that a checkpoint has the work before any file is moved.
+func (w *Private) saveAndReplay(work guard.Work, onto origin) (conflicts []string, err error) {
+	t := w.recorder.Task(w.task)
+	summary := cmp.Or(t.Summary, movedWork)
+	saved, err := w.timeline.Repo.TreeOf(w.origin.latest)
+	if err != nil {
+		return nil, err
+	}
+	if saved != work.Tree {
+		if err := w.Save(w.timeline.Messages.Iteration(t, w.recorder.TaskCount(), summary), work.Snapshot); err != nil {
+			return nil, err
+		}
+	}
+	return w.replay(work.Tree, onto, summary)
+}
+
+// replay moves the work, which is that tree and is in the latest checkpoint, to another origin. It saves the result, and measures the work from there.
+func (w *Private) replay(tree string, onto origin, summary string) (conflicts []string, err error) {
+	saved, err := w.timeline.Keep(tree, "before a merge", w.origin.base)
+	if err != nil {
+		return nil, err
+	}
+	// In this phase, recovery from a crash goes back to the last checkpoint, and not to a workspace that is half merged.
+	w.recorder.SetPhase(w.task, event.PhaseLanding)
+	conflicts, err = w.lease.clone.Files.Replay(saved, w.origin.base, onto.base, false)
+	if err == nil {
+		err = w.settleAt(onto, conflicts, summary)
+	}
+	if err != nil {
+		return nil, checkpoint.Unsettled(err)
+	}
+	return conflicts, nil
+}
+
+// settleAt is for a workspace whose files have just been moved to another origin.
+func (w *Private) settleAt(onto origin, conflicts []string, summary string) error {
+	files := w.lease.clone.Files
+	w.copies.forgetTracked(onto.base)
+	now, err := files.Snapshot()
+	if err != nil {
+		return err
+	}
+	t := w.recorder.Task(w.task)
+	moved := w.timeline.Messages.Iteration(t, w.recorder.TaskCount(), summary)
+	moved.Checks = w.recorder.Checkpoint(t.Latest).Checks
+	moved.Verified = t.Verified && len(conflicts) == 0
+	w.origin = onto
+	if err := w.Save(moved, now); err != nil {
+		return err
+	}
+	w.inspector.merged = append(w.inspector.merged, conflicts...)
+	w.inspector.guard.Base = onto.base
+	w.inspector.guard.Head = onto.base
+	w.announceStart()
+	return w.lease.clone.ResetAgentsGit(w.lease.template, w.lease.pool.checkout.Branch, onto.agentsHead(w.recorder))
+}
+
+// planHasMovedOn reports whether the plan's files are other than those that the checks last saw.
+func (w *Private) planHasMovedOn(current string) (bool, error) {
+	if w.previewedAt == "" {
+		return false, nil
+	}
+	changed, err := w.lease.clone.Files.ChangedPaths(w.previewedAt, current)
+	w.previewedAt = current
+	return slices.ContainsFunc(changed, w.plans.Files().Has), err
+}
