@@ -99,19 +99,21 @@ func TestOnlyATasksOwnStoryCanBeMarkedAndOnlyAsDone(t *testing.T) {
 	})
 }
 
-func TestTheReviewersNotesReachTheNextIterationAndProgress(t *testing.T) {
+func TestAFailedReviewGoesBackToItsConversationOnceAndThenToAFreshOne(t *testing.T) {
 	scenario(t, plan("One", "Two"), func(w *world) {
-		w.Agent(shell("echo >> work"), finish("Done.", "Use tabs."))
+		w.Agent(shell("echo >> work"), finish("Done.", "Use tabs."), shell("echo >> work"), finish("Mended."))
 		w.Cast(event.Reviewer, func(request) reply {
-			if len(w.Requests(event.Reviewer)) == 1 {
+			if len(w.Requests(event.Reviewer)) <= 2 {
 				return judge(false, "Name the file better.")
 			}
 			return judge(true, "", event.Judgement{Criterion: "Looks good on a phone", Result: event.NeedsPerson})
 		})
 		w.run(0)
 		requests := w.Requests(event.Executor)
-		w.Has(requests[2].Prompt, "Name the file better.", "already in the tree, in work")
-		w.Has(requests[4].Prompt, "Use tabs.")
+		equal(w, w.Sessions(), "One,One,Two")
+		w.Has(requests[2].Last, "Name the file better.")
+		w.Has(requests[4].Prompt, "Name the file better.", "already in the tree, in work")
+		w.Has(requests[6].Prompt, "Use tabs.")
 		w.Has(w.Read("PROGRESS.md"), "Name the file better.", "Looks good on a phone")
 		w.Has(w.Requests(event.Reviewer)[0].Prompt, "+++ b/work")
 	})

@@ -103,7 +103,7 @@ func TestTheFallbackModelTakesOverWhileTheFirstIsRateLimited(t *testing.T) {
 			slow.Delay = 2 * time.Hour
 			return slow
 		})
-		said := w.run(0, "--model", "gpt-4.1", "--model-fallback", "gpt-4o", "--stall-timeout", "none", "--iteration-timeout", "none")
+		said := w.run(0, "--no-look-ahead", "--model", "gpt-4.1", "--model-fallback", "gpt-4o", "--stall-timeout", "none", "--iteration-timeout", "none")
 		w.Has(said, "gpt-4o takes over")
 		w.Lacks(said, " waiting ")
 		var models []string

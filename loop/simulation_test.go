@@ -107,7 +107,7 @@ func (s *simulation) work(r request) reply {
 		status := pick(s.dice, http.StatusTooManyRequests, http.StatusBadGateway, http.StatusRequestEntityTooLarge, http.StatusUnauthorized, agenttest.StatusDied)
 		next = pick(s.dice,
 			shell("touch bad").And(finish("Done.")), finish("Done."), giveUp("No."), say("Shall I?"), say("Hm."), hang,
-			script("sed 's/- \\[ \\]/- [x]/' PLAN.md > ticked; mv ticked PLAN.md"), script("git add -A; git commit -qm mine"),
+			shell("sh -c true"), script("sed 's/- \\[ \\]/- [x]/' PLAN.md > ticked; mv ticked PLAN.md"), script("git add -A; git commit -qm mine"),
 			reply{Fault: &rehearsal.Fault{Status: status}},
 		)
 	}
@@ -119,6 +119,13 @@ var version = regexp.MustCompile(`version\d+\.`)
 
 // review is the reviewer. It passes only work that has the task's own file in it.
 func (s *simulation) review(r request) reply {
+	verdict := s.verdictOn(r)
+	// The next task starts ahead during a review that takes a while.
+	verdict.Delay = time.Duration(s.dice.roll(4)) * time.Second
+	return verdict
+}
+
+func (s *simulation) verdictOn(r request) reply {
 	hasWork := strings.Contains(r.Prompt, "+++ b/"+looptest.FileOf(r.Task()))
 	if !hasWork || s.erratic.Load() && s.dice.roll(5) == 0 {
 		return pick(s.dice, judge(false, "Do better"), say("Fine."))
@@ -200,6 +207,8 @@ func (s *simulation) verify(exit event.Exit) {
 		s.Has("\n"+s.Read("../checked"), "\n"+work+"\n")
 		s.Lacks(s.Git("ls-tree", "--name-only", commit), "bad")
 		_, title, _ := strings.Cut(s.Git("log", "-1", "--format=%s", commit), " complete - ")
+		// A task that has worked on top of another's claim brings none of that along.
+		equal(s, s.Git("show", "--name-only", "--format=", commit, "--", "*.txt"), looptest.FileOf(title))
 		if _, passed := s.reviewed.Load(s.Git("show", commit+":"+looptest.FileOf(title))); !passed {
 			s.Fatalf("no reviewer has passed %s", commit)
 		}

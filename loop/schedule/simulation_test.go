@@ -31,6 +31,8 @@ type fakeTask struct {
 	start     StartTask
 	approved  bool
 	cancelled error
+	hasTurn   bool
+	claims    bool
 }
 
 func TestTheSchedulerAlwaysEndsAndAnswersEveryCommand(t *testing.T) {
@@ -38,9 +40,12 @@ func TestTheSchedulerAlwaysEndsAndAnswersEveryCommand(t *testing.T) {
 		m := newMachine(t, seed)
 		for range m.random.IntN(60) {
 			m.now = m.now.Add(time.Second)
-			if m.random.IntN(2) == 0 {
+			switch m.random.IntN(3) {
+			case 0:
 				m.giveCommand()
-			} else {
+			case 1:
+				m.takeAWhile()
+			default:
 				m.finishSomething()
 			}
 		}
@@ -56,11 +61,11 @@ func newMachine(t *testing.T, seed uint64) *machine {
 	t.Helper()
 	random := rand.New(rand.NewPCG(seed, 7))
 	chance := func() bool { return random.IntN(3) == 0 }
-	policy := Policy{Parallel: 1 + random.IntN(3), PauseBetweenTasks: chance(), FailFast: chance(), Attended: !chance(), Yes: chance()}
+	policy := Policy{Parallel: 1 + random.IntN(3), PauseBetweenTasks: chance(), FailFast: chance(), Attended: !chance(), Yes: chance(), LookAhead: !chance()}
 	m := &machine{T: t, random: random, now: time.Unix(0, 0), state: Started(policy), tasks: map[string]*fakeTask{}}
 	m.log = []string{fmt.Sprintf("seed %d, %+v", seed, policy)}
 	limits := event.Limits{Iterations: 3, RunIterations: random.IntN(12), Timeout: time.Duration(random.IntN(100)) * time.Second}
-	m.record("", event.RunStarted{Run: "run", Limits: limits})
+	m.record("", event.RunStarted{Run: "run", Limits: limits, Isolated: !chance()})
 	var specs []event.TaskSpec
 	for i := range 1 + random.IntN(6) {
 		spec := event.TaskSpec{ID: strconv.Itoa(i), Wave: i / 3}
@@ -131,6 +136,8 @@ func (m *machine) carryOut(effect Effect) {
 		m.record(e.Task, e.Body)
 	case StartTask:
 		m.startTask(e)
+	case GiveTurn:
+		m.giveTurn(m.tasks[e.Task])
 	case StartJob:
 		m.startJob(e.Job)
 	case CancelTask:
@@ -158,7 +165,9 @@ func (m *machine) startTask(start StartTask) {
 	besideInPlace := slices.ContainsFunc(slices.Collect(maps.Values(m.tasks)), func(other *fakeTask) bool { return other.start.InPlace })
 	unfinished, _ := m.run.Unfinished()
 	switch {
-	case m.job != nil, besideInPlace, start.InPlace && len(m.tasks) > 0, len(m.tasks) >= m.state.policy.Parallel:
+	case start.IsAhead && (!m.state.policy.LookAhead || m.state.policy.PauseBetweenTasks || m.run.Pausing):
+		m.fail("a task starts ahead against the user's word")
+	case m.job != nil && (m.job.Kind != Baseline || !start.IsAhead), besideInPlace, start.InPlace && len(m.tasks) > 0, m.agentsAtWork() >= m.state.policy.Parallel:
 		m.fail("a task starts where there is no room for it")
 	case t.Status != event.Pending, m.run.Hold != nil, m.run.End != nil:
 		m.fail("a task starts that is not due")
@@ -168,13 +177,57 @@ func (m *machine) startTask(start StartTask) {
 		m.fail("a task starts on another's unfinished work")
 	}
 	for _, id := range t.DependsOn {
-		if status := m.run.Task(id).Status; status != event.Done && status != event.Skipped && unfinished == "" {
+		if status := m.run.Task(id).Status; status != event.Done && status != event.Skipped && unfinished == "" && id != start.After {
 			m.fail("a task starts before one that it depends on is done")
 		}
 	}
-	m.tasks[t.ID] = &fakeTask{start: start}
+	m.tasks[t.ID] = &fakeTask{start: start, hasTurn: !start.IsAhead}
 	m.record(t.ID, event.TaskStarted{Attempt: 1})
 	m.record(t.ID, event.IterationStarted{Iteration: t.Iteration + 1})
+}
+
+func (m *machine) agentsAtWork() (n int) {
+	for _, task := range m.tasks {
+		if !task.claims {
+			n++
+		}
+	}
+	return n
+}
+
+func (m *machine) giveTurn(task *fakeTask) {
+	leader := m.run.Task(task.start.After)
+	if task.hasTurn || m.job != nil || m.run.Pausing || leader != nil && leader.Status != event.Done {
+		m.fail("a task gets its turn before that has come")
+	}
+	task.hasTurn = true
+}
+
+// takeAWhile has the first checks turn out slow, or a task make a claim or hear that it has failed.
+func (m *machine) takeAWhile() {
+	if m.job != nil && m.job.Kind == Baseline {
+		m.give(BaselineIsSlow{})
+	}
+	id, task := m.anyTaskThatCanMove()
+	if task == nil || !task.hasTurn || task.start.InPlace {
+		return
+	}
+	task.claims = !task.claims
+	if task.claims {
+		m.give(ClaimStands{Task: id, Tree: "tree", At: m.run.Current})
+	} else {
+		m.give(ClaimFalls{Task: id, IsRefuted: true})
+	}
+}
+
+// anyTaskThatCanMove returns nil if there is none. One that waits for its turn cannot.
+func (m *machine) anyTaskThatCanMove() (string, *fakeTask) {
+	ids := slices.DeleteFunc(slices.Sorted(maps.Keys(m.tasks)), func(id string) bool { return !m.tasks[id].hasTurn && m.tasks[id].cancelled == nil })
+	if len(ids) == 0 {
+		return "", nil
+	}
+	id := ids[m.random.IntN(len(ids))]
+	return id, m.tasks[id]
 }
 
 func (m *machine) startJob(job Job) {
@@ -211,8 +264,8 @@ var errFault = errors.New("a fault")
 func (m *machine) finishSomething() {
 	if m.job != nil {
 		m.finishJob()
-	} else if ids := slices.Sorted(maps.Keys(m.tasks)); len(ids) > 0 {
-		m.finishTask(ids[m.random.IntN(len(ids))])
+	} else if id, task := m.anyTaskThatCanMove(); task != nil {
+		m.finishTask(id)
 	}
 }
 
@@ -221,6 +274,8 @@ func (m *machine) finishTask(id string) {
 	result := TaskFinished{Task: id}
 	roll := m.random.IntN(10)
 	switch {
+	case !task.hasTurn:
+		m.record(id, event.TaskEnded{Status: event.Pending})
 	case errors.Is(task.cancelled, event.ErrSkipped) && roll > 1:
 		m.saveWork(task)
 		m.record(id, event.TaskEnded{Status: event.Skipped})
@@ -275,9 +330,15 @@ func (m *machine) finishJob() {
 		m.checkpoint(event.AtSync, "")
 	case End:
 		m.record("", job.Ending)
+	case FallBack:
+		m.record("", event.FellBack{})
 	case ImportEdits, ReloadPlan:
 	}
-	m.give(JobFinished{Checks: []string{"test"}})
+	result := JobFinished{Checks: []string{"test"}}
+	if job.Kind == Baseline && m.run.Run.Isolated && m.random.IntN(8) == 0 {
+		result.NeedsCheckout = "it fails there"
+	}
+	m.give(result)
 }
 
 // runToEnd approves whatever waits, and nothing else. The run has to end by itself.

@@ -39,7 +39,7 @@ func BenchmarkReuse(b *testing.B) {
 	pool := NewPool(gitops.NewWorkTree(repo, "main", gitops.Vault(b.TempDir())), timeline, nil)
 
 	use := func() {
-		leased, err := pool.lease(head, head)
+		leased, err := pool.lease(origin{base: head, latest: head})
 		w.Must(err)
 		w.Must(leased.claim("task"))
 		_, err = setup{}.run(b.Context(), "task", leased, head)

@@ -65,6 +65,7 @@ func (w *world) ranOnce(tasks []string) {
 }
 
 // A kill point is a moment after the nth event, drawn from the seed. Odd seeds run tasks side by side.
+// Two of every three have a check that is slow enough for tasks to start ahead.
 func TestAKillAtAnyMomentRedoesNothingAndSkipsNothing(t *testing.T) {
 	t.Parallel()
 	for seed := range uint64(*killPoints) {
@@ -77,7 +78,9 @@ func TestAKillAtAnyMomentRedoesNothingAndSkipsNothing(t *testing.T) {
 				line := fmt.Sprint(time.Now().UnixNano())
 				return r.Play(looptest.Script(fmt.Sprintf("echo %s >> %s && echo %[1]s >> %[3]s", line, looptest.FileOf(r.Task()), w.Path("../written"))), rehearsal.Finish("Did "+r.Task()+"."))
 			})
-			args := clitest.RunPlan("--json", "--check", "true", "--parallel", fmt.Sprint(1+2*(seed%2)))
+			check := []string{"sleep 0.8", "sleep 0.8", "true"}[seed%3]
+			w.Env = append(w.Env, "RALPH_COMMANDS_AHEAD="+[]string{"run", "wait", "wait"}[seed%3])
+			args := clitest.RunPlan("--json", "--check", check, "--parallel", fmt.Sprint(1+2*(seed%2)))
 			p, events := w.start(args...), random.IntN(62)
 			w.Await("the kill point", func() bool { return strings.Count(p.stdout.String(), "\n") >= events })
 			time.Sleep(time.Duration(random.IntN(30_000)) * time.Microsecond)
