@@ -8,7 +8,7 @@ var planSettings = []setting{
 		func(s *Settings) field { return textField{&s.LocalPlanFile} }},
 	{"format", flag{name: "format", arg: "FORMAT"}, "the plan's format, instead of detecting it",
 		func(s *Settings) field {
-			return choiceField{&s.Format, []string{"", "prd", "checklist", "headings", "specs", "prose", "github"}}
+			return choiceField{&s.Format, []string{"", "prd", "checklist", "headings", "specs", "prose", "table", "backlog", "bmad", "cursor", "gsd", "github"}}
 		}},
 	{"sdd", flag{name: "no-sdd"}, "split a prose file into specs before running it",
 		func(s *Settings) field { return toggleField{&s.SDD} }},

@@ -23,6 +23,13 @@ func BenchmarkLoad10000Tasks(b *testing.B) {
 		put(b, root, fmt.Sprintf("specs/%d-route.md", i), "## Overview\nAdd a route.\n## Acceptance Criteria\n- [ ] A criterion\n")
 	}
 	run("specs", Source{Root: root, Path: "specs"})
+	var elements strings.Builder
+	for i := range tasks {
+		put(b, root, fmt.Sprintf("backlog/task-%d - Route.md", i), backlogTask(i, "Add a route", i%2 == 0))
+		fmt.Fprintf(&elements, "<task type=\"auto\">\n  <name>Task %d: Add route %[1]d</name>\n  <done>It answers</done>\n</task>\n\n", i)
+	}
+	run("backlog", Source{Root: root, Path: "backlog"})
+	run("gsd", put(b, root, "01-01-PLAN.md", elements.String()))
 }
 
 func BenchmarkRecordAfter1000Tasks(b *testing.B) {

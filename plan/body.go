@@ -47,10 +47,23 @@ func (w *bodyWriter) String() string {
 
 // render returns the lines of a span as the agent gets them.
 func (md *markdown) render(s span) string {
+	if s.start == s.end {
+		return ""
+	}
 	var body bodyWriter
 	body.text.Grow(md.lines[s.end-1].end() - md.lines[s.start].start)
 	for i := s.start; i < s.end; i++ {
 		body.add(&md.lines[i])
 	}
 	return body.String()
+}
+
+// verbatim returns the lines of a span with their boxes.
+func (md *markdown) verbatim(s span) string {
+	var text strings.Builder
+	for i := s.start; i < s.end; i++ {
+		text.WriteString(md.lines[i].text)
+		text.WriteByte('\n')
+	}
+	return strings.TrimSpace(text.String())
 }

@@ -1,16 +1,24 @@
 package plan
 
 import (
+	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 )
 
 // standingList matches the slug of a heading whose boxes are not work of their own.
 var standingList = regexp.MustCompile(`^(?:(?:status-)?legend|out-of-scope|non-goals)$|^(?:per|for-each|for-every)-(?:change|task|pr|commit|story)(?:-checklist|$)|checklist-(?:for-)?(?:per|every|each)-`)
 
-// boxes returns the top-level boxes, parted into tasks and those that say how
+// isStandingList makes plain searches first, since the pattern is slow and is asked of each heading.
+func isStandingList(heading string) bool {
+	isIn := func(word string) bool { return strings.Contains(heading, word) }
+	return slices.ContainsFunc([]string{"legend", "scope", "goals", "per-", "each-", "every-"}, isIn) && standingList.MatchString(heading)
+}
+
+// findBoxes returns the top-level boxes, parted into tasks and those that say how
 // to judge the work: criteria, a legend, a checklist for every change.
-func (md *markdown) boxes() (tasks, criteria []span) {
+func (md *markdown) findBoxes() (tasks, criteria []span) {
 	var scope criteriaScope
 	for i := 0; i < len(md.lines); i++ {
 		l := &md.lines[i]
@@ -33,6 +41,17 @@ func (md *markdown) boxes() (tasks, criteria []span) {
 	return tasks, criteria
 }
 
+func (md *markdown) hasTaskBoxes() bool {
+	tasks, _ := md.boxes()
+	return len(tasks) > 0
+}
+
+// startsWithBox says that nothing but headings stands before the first box.
+func (md *markdown) startsWithBox() bool {
+	first := slices.IndexFunc(md.lines, func(l line) bool { return !l.blank() && !l.isHeading() })
+	return md.hasTaskBoxes() && md.lines[first].hasBox()
+}
+
 // criteriaScope follows, line by line, whether boxes are criteria and not tasks.
 type criteriaScope struct {
 	// headingLevel is that of the heading, such as "Definition of done", that the line is under, or 0.
@@ -51,7 +70,7 @@ func (s *criteriaScope) enterHeading(l *line, isFileTitle bool) {
 		return
 	}
 	key, _ := l.label()
-	if isCriteriaKey(key) || standingList.MatchString(slug(l.content())) {
+	if isCriteriaKey(key) || isStandingList(slug(l.content())) {
 		s.headingLevel = l.level
 	}
 }
@@ -96,25 +115,12 @@ func (md *markdown) swapsBoxesOnly(edits []edit) bool {
 	return true
 }
 
-// noticeUnclosed warns of a code block or comment that hides the rest of the file.
-func (p *parsedPlan) noticeUnclosed(in input, md *markdown) {
-	if md.unclosed != "" {
-		p.notice("%s ends inside a code block or comment, so any task in there is not run: close it with %s.", in.name(), md.unclosed)
+// describeLeftOut tells of the open boxes among some that are not run. It is "" if none is open.
+func (md *markdown) describeLeftOut(in input, boxes []span) string {
+	open := slices.DeleteFunc(slices.Clone(boxes), func(box span) bool { return !md.lines[box.start].isOpenBox() })
+	if len(open) == 0 {
+		return ""
 	}
-}
-
-// noticeLeftOut tells of open boxes that are not run.
-func (p *parsedPlan) noticeLeftOut(in input, md *markdown, boxes []span, why string) {
-	var openLines []int
-	for _, box := range boxes {
-		if s := md.lines[box.start].itemState(); s == todo || s == started {
-			openLines = append(openLines, box.start)
-		}
-	}
-	if len(openLines) == 0 {
-		return
-	}
-	first := openLines[0]
-	firstText := oneLine(md.lines[first].content(), 60)
-	p.notice("%s:%d: open boxes that are not run (%d, the first %q) %s.", in.name(), first+1, len(openLines), firstText, why)
+	first := open[0].start
+	return fmt.Sprintf("%s: open boxes that are not run (%d, the first %q)", in.placeOf(first), len(open), oneLine(md.lines[first].content(), 60))
 }

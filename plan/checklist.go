@@ -12,7 +12,8 @@ type checklist struct {
 	parsedPlan
 	md *markdown
 	// items has the lines of each entry.
-	items []span
+	items    []span
+	overview []overviewBox
 }
 
 var (
@@ -37,29 +38,31 @@ func readChecklist(in input, md *markdown) (document, error) {
 		}
 		return nil, fmt.Errorf(`%s %w: write each as "- [ ] title", or leave out --format`, in.name(), ErrNoPlan)
 	}
+	tasks, overview := md.splitOverview(tasks)
 	c, err := newChecklist(in, md, tasks)
 	if err != nil {
 		return nil, err
 	}
-	c.noticeLeftOut(in, md, criteria, "read as criteria and go to the agent as notes; move them under another heading to run them")
-	c.noticeColouredBox(in)
-	c.noticeUnclosed(in, md)
+	c.overview = overview
+	if leftOut := md.describeLeftOut(in, criteria); leftOut != "" {
+		c.notice("%s read as criteria and go to the agent as notes; move them under another heading to run them.", leftOut)
+	}
+	c.doubtMarkdown(in, md)
+	c.doubtFinishedSections(in)
+	c.doubtTaskLikeHeadings(in)
+	c.doubtTables(in, md.taskRows())
 	return c, nil
 }
 
-// noticeColouredBox points out a task that was copied with a terminal's colours, which hide its box.
-func (c *checklist) noticeColouredBox(in input) {
-	for i := range c.md.lines {
-		l := &c.md.lines[i]
-		if l.literal || l.hasBox() || !strings.Contains(l.text, "\x1b") {
-			continue
-		}
-		plain := scanLine(colourCode.ReplaceAllString(l.text, ""), l.start)
-		if plain.hasBox() {
-			c.notice("%s:%d has a terminal's colour codes before its box, so it is not run as a task: remove them.", in.name(), i+1)
-			return
-		}
+// doubtTaskLikeHeadings is for boxes under headings that count up, where nothing tells whether those are tasks or groups.
+func (c *checklist) doubtTaskLikeHeadings(in input) {
+	sections := c.md.findSeries().sections
+	hasOwnIDs := c.entries[0].ID != "" || c.entries[0].number != ""
+	if len(sections) == 0 || hasOwnIDs || 2*len(boxesOutside(c.items, sections)) > len(c.items) {
+		return
 	}
+	first := sections[0].start
+	c.doubt("%s: %q looks like a task, but each box under it is run as one; --format headings makes each section a task.", in.placeOf(first), oneLine(c.md.lines[first].content(), 60))
 }
 
 func newChecklist(in input, md *markdown, items []span) (*checklist, error) {
@@ -139,6 +142,7 @@ func (c *checklist) changeToMark(index int, done bool) markChange {
 	item := c.items[index]
 	edits := c.md.lines[item.start].setBox(done)
 	edits = append(edits, c.md.setBoxes(span{item.start + 1, item.end}, done)...)
+	edits = append(edits, c.setOverview(item, done)...)
 	return markChange{
 		edits:       edits,
 		isPlainSwap: c.md.swapsBoxesOnly(edits),

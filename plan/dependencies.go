@@ -18,7 +18,7 @@ func (p *parsedPlan) dependencies() ([][]int, error) {
 	if err := checkDependencyText(p.entries); err != nil {
 		return nil, err
 	}
-	finder := newTaskFinder(p.entries, p.Format == PRD)
+	finder := newTaskFinder(p.entries, p.Format == PRD || p.Format == Table)
 	needs := make([][]int, len(p.entries))
 	lastNeededBy := slices.Repeat([]int{-1}, len(p.entries))
 	for i := range p.entries {
@@ -29,6 +29,13 @@ func (p *parsedPlan) dependencies() ([][]int, error) {
 		}
 		for _, name := range names {
 			needed, found := finder.findFrom(e.section, name)
+			// A subtask is done with its task, so that is the one to wait for.
+			if parent, isSubtask := parentID(name); !found && isSubtask {
+				needed, found = finder.findFrom(e.section, parent)
+				if found && needed == i {
+					continue
+				}
+			}
 			if !found {
 				return nil, fmt.Errorf("%s depends on %q, which is not the id or title of one task: correct it or remove it", e.ID, name)
 			}

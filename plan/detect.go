@@ -13,46 +13,59 @@ const sniffSize = 4 << 10
 
 var (
 	jsonStart = regexp.MustCompile(`^(?:\s|//.*\n)*(?:\{\s*["}/]|\[\s*(?:\{|\]\s*$))`)
-	yamlTasks = regexp.MustCompile(`(?m)^(?:tasks|user_?[sS]tories|stories|items|features):\s+(?:#.*\s+)*(?:\w+:\s+)?- +(?i:id|title|name|description|` +
+	yamlTasks = regexp.MustCompile(`(?m)^development_status:\s*$|^(?:tasks|user_?[sS]tories|stories|items|features):\s+(?:#.*\s+)*(?:\w+:\s+)?- +(?i:id|title|name|description|` +
 		strings.Join(slices.Concat(flagKeys, statusKeys), "|") + `):`)
 )
+
+// markdownFormat is one way in which a Markdown file lists its tasks.
+type markdownFormat struct {
+	name Format
+	// fits says that a file shows the format's markup.
+	fits func(*markdown) bool
+	read func(input, *markdown) (document, error)
+}
+
+// markdownFormats are tried in order, from the most telling markup to the least.
+var markdownFormats = []markdownFormat{
+	{Cursor, (*markdown).hasTodos, readCursor},
+	{GSD, (*markdown).hasTaskElements, readGSD},
+	{Headings, (*markdown).hasTaskSections, readHeadings},
+	{Checklist, (*markdown).hasTaskBoxes, readChecklist},
+	{Table, (*markdown).hasTaskTable, readTable},
+}
 
 // parseDocument reads a text in the format that was asked for, or else in the one that it seems to have.
 func parseDocument(in input) (document, error) {
 	if strings.TrimSpace(in.Body) == "" {
 		return nil, fmt.Errorf("%s %w: it is empty; write what should be done", in.name(), ErrNoPlan)
 	}
-	switch {
-	case in.Format == PRD, in.Format == "" && isJSONOrYAML(in):
-		return readPRD(in)
-	case in.Format == Specs:
+	if in.Format.IsFolder() {
 		return nil, fmt.Errorf("%s is not a folder of specs: name a folder, or leave out --format", in.name())
-	case !slices.Contains([]Format{"", Checklist, Headings, Prose}, in.Format):
-		return nil, fmt.Errorf("%s cannot be read as %q: use prd, checklist, headings, specs or prose", in.name(), in.Format)
 	}
-	md, err := parseMarkdown(in.name(), in.Body)
+	// Prose keeps its fence, because its id is a digest of the text.
+	unwrapped := in
+	unwrapped.Body = unwrapFence(in.Body)
+	if in.Format == PRD || in.Format == BMAD || in.Format == "" && in.Path != "" && isJSONOrYAML(unwrapped) {
+		return readJSONOrYAML(unwrapped)
+	}
+	md, err := parseMarkdown(in.name(), unwrapped.Body)
 	if err != nil {
 		return nil, err
 	}
-	switch in.Format {
-	case Checklist:
-		return readChecklist(in, md)
-	case Headings:
-		return readAsHeadings(in, md)
-	case Prose:
-		return readAsProse(in, md), nil
-	default:
+	switch {
+	case in.Format == "" && in.Path != "":
 		return detectMarkdown(in, md)
+	case in.Format == "" && md.startsWithBox():
+		return readChecklist(in, md)
+	case in.Format == "", in.Format == Prose:
+		return readAsProse(in, md), nil
 	}
-}
-
-// readAsHeadings is for --format headings, where sections are tasks even if none looks like one.
-func readAsHeadings(in input, md *markdown) (document, error) {
-	sections := md.taskSections()
-	if len(sections) == 0 {
-		sections = md.fallbackSections()
+	for _, format := range markdownFormats {
+		if format.name == in.Format {
+			return format.read(in, md)
+		}
 	}
-	return readHeadings(in, md, sections)
+	return nil, fmt.Errorf("%s cannot be read as %q: leave out --format, or see `ralph run --help` for the formats", in.name(), in.Format)
 }
 
 // readAsProse is for a format that is set to prose. A run sets the format that was
@@ -67,13 +80,12 @@ func readAsProse(in input, md *markdown) document {
 	return readProse(in, md)
 }
 
-// detectMarkdown tries the Markdown formats, from the most telling markup to none.
+// detectMarkdown reads a file in the first format that fits. One with no task markup has to be named to run.
 func detectMarkdown(in input, md *markdown) (document, error) {
-	if sections := md.taskSections(); len(sections) > 0 {
-		return readHeadings(in, md, sections)
-	}
-	if tasks, _ := md.boxes(); len(tasks) > 0 {
-		return readChecklist(in, md)
+	for _, format := range markdownFormats {
+		if format.fits(md) {
+			return format.read(in, md)
+		}
 	}
 	if in.Discovered && !strings.EqualFold(filepath.Base(in.Path), "tasks") {
 		return nil, fmt.Errorf("%s %w: name it with --file to run it all the same", in.name(), ErrNoPlan)
@@ -83,7 +95,7 @@ func detectMarkdown(in input, md *markdown) (document, error) {
 	}
 	doc := readProse(in, md)
 	doc.notice("%s has no task list, so it is read as prose: the whole file is the task. For separate tasks, write each as \"- [ ] title\".", in.name())
-	doc.noticeUnclosed(in, md)
+	doc.doubtMarkdown(in, md)
 	return doc, nil
 }
 
@@ -105,5 +117,11 @@ func isJSONOrYAML(in input) bool {
 	if hasYAMLExtension(in.Path) || isJSON(in) {
 		return true
 	}
-	return extension(in.Path) != ".md" && yamlTasks.MatchString(prefix(in.Body, sniffSize))
+	isMarkdown := extension(in.Path) == ".md" || extension(in.Path) == ".markdown"
+	return !isMarkdown && yamlTasks.MatchString(repairKeySpaces(prefix(in.Body, sniffSize))) && !hasTextAfterFrontMatter(in.Body)
+}
+
+func hasTextAfterFrontMatter(body string) bool {
+	size := readFrontMatter(body).size
+	return size > 0 && strings.TrimSpace(body[size:]) != ""
 }

@@ -20,10 +20,12 @@ type Found struct {
 
 // These are patterns for matchAnyCase.
 const (
-	specFolders = ".ralph/specs|specs-[0-9]*"
-	tasksFile   = ".ralph/tasks"
-	planNames   = "prd.md|prd-[0-9]*.md|plan.md|plan-[0-9]*.md|todo.md|implementation_plan.md|fix_plan.md|@fix_plan.md|tasks.md"
-	prdNames    = "prd.json|prd.yaml|prd.yml"
+	specFolders    = ".ralph/specs|specs-[0-9]*"
+	backlogFolders = "backlog|.backlog/tasks"
+	chiefPlans     = ".chief/prds/*/prd.json|prd.md"
+	tasksFile      = ".ralph/tasks"
+	planNames      = "prd.md|prd-[0-9]*.md|plan.md|plan-[0-9]*.md|todo.md|implementation_plan.md|fix_plan.md|@fix_plan.md|tasks.md"
+	prdNames       = "prd.json|prd.yaml|prd.yml"
 )
 
 // places are where plans are looked for, in order.
@@ -37,6 +39,18 @@ var places = []string{
 	".ralph/" + planNames,
 	"specs/*/tasks.md",
 	".kiro/specs/*/tasks.md",
+	"openspec/changes/*/tasks.md",
+	"feature_list.json",
+	chiefPlans,
+	".taskmaster/tasks/tasks.json",
+	"tasks/tasks.json",
+	backlogFolders,
+	".cursor/plans/*.md",
+	".planning/phases|quick/*/*plan.md",
+	"_bmad-output|docs/sprint-status.yaml",
+	"_bmad-output|docs/implementation-artifacts|sprint-artifacts|stories/sprint-status.yaml",
+	"docs/plans/*.md",
+	"docs/superpowers/plans/*.md",
 	tasksFile,
 }
 
@@ -84,7 +98,7 @@ func (s *planSearch) addConfigured(path string) Found {
 }
 
 func (s *planSearch) addPlace(base, place string) {
-	wantsFolder := place == specFolders
+	wantsFolder := place == specFolders || place == backlogFolders
 	for _, path := range matchAnyCase(base, place) {
 		info, err := os.Stat(path)
 		if err != nil || info.IsDir() != wantsFolder || strings.EqualFold(info.Name(), "config.json") {
@@ -107,12 +121,15 @@ func (s *planSearch) hasSeen(info os.FileInfo) bool {
 }
 
 // isSuperseded settles between .ralph/tasks and specs: those of its present text
-// stand for it, and those of an earlier text are no longer offered.
+// stand for it, and those of an earlier text are no longer offered. Chief makes its
+// prd.json from the prd.md beside it, and then keeps the state there.
 func isSuperseded(base, place, path string) bool {
 	switch place {
 	case tasksFile:
 		_, split := SpecsOf(base, tasksText(base))
 		return split
+	case chiefPlans:
+		return extension(path) == ".md" && len(matchAnyCase(filepath.Dir(path), "prd.json")) > 0
 	case specFolders:
 		made := readOrigin(path)
 		text := tasksText(base)
@@ -129,22 +146,4 @@ func tasksText(base string) string {
 		}
 	}
 	return ""
-}
-
-// siblings returns the documents beside a plan that are likely to explain it.
-func siblings(src Source) []string {
-	const maxSiblings = 20
-	pattern := "spec.md|specs.md|prd.md|plan.md|requirements.md|design.md|architecture.md|roadmap.md|agent.md|@agent.md"
-	dir := filepath.Dir(src.file())
-	// Spec Kit and Kiro give each feature a folder, in which everything is about the tasks.
-	if strings.EqualFold(filepath.Base(src.Path), "tasks.md") && dir != src.resolve(".") {
-		pattern = "*.md|contracts"
-	}
-	var paths []string
-	for _, path := range matchAnyCase(dir, pattern) {
-		if !strings.EqualFold(path, src.file()) && len(paths) < maxSiblings {
-			paths = append(paths, src.relative(path))
-		}
-	}
-	return paths
 }

@@ -3,7 +3,6 @@ package plan
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 )
 
@@ -15,10 +14,12 @@ type headings struct {
 	sections []taskSection
 }
 
-// brokenHeading matches a task's heading that lacks its space, or was copied with a terminal's colours.
-var brokenHeading = regexp.MustCompile(`^(?:` + colourCode.String() + `)*#+ *` + strings.TrimPrefix(taskID.String(), "^"))
-
-func readHeadings(in input, md *markdown, sections []taskSection) (document, error) {
+func readHeadings(in input, md *markdown) (document, error) {
+	sections := md.taskSections()
+	if len(sections) == 0 {
+		// The user asked for headings, so sections are tasks even if none looks like one.
+		sections = md.fallbackSections()
+	}
 	if len(sections) == 0 {
 		return nil, fmt.Errorf(`%s %w: write each as "### Task 1: title", or leave out --format`, in.name(), ErrNoPlan)
 	}
@@ -26,6 +27,7 @@ func readHeadings(in input, md *markdown, sections []taskSection) (document, err
 		return nil, err
 	}
 	boxes, _ := md.boxes()
+	otherRows := claimOverviewRows(md.taskRows(), sections)
 	leftOut := md.claimOverviewBoxes(boxesOutside(boxes, sections), sections)
 
 	h := &headings{md: md, sections: sections}
@@ -42,10 +44,12 @@ func readHeadings(in input, md *markdown, sections []taskSection) (document, err
 	if err := h.addSurroundingText(in, md, spans); err != nil {
 		return nil, err
 	}
-	h.noticeLeftOut(in, md, leftOut, "lie outside the task sections; --format checklist makes each box a task")
-	h.noticeBoxesCalledTasks(in, boxes)
-	h.noticeBrokenHeading(in)
-	h.noticeUnclosed(in, md)
+	h.doubtBoxesOutside(in, leftOut)
+	h.doubtBoxesCalledTasks(in, boxes)
+	h.doubtBrokenHeading(in)
+	h.doubtStates(in)
+	h.doubtTables(in, otherRows)
+	h.doubtMarkdown(in, md)
 	return h, nil
 }
 
@@ -56,26 +60,6 @@ func (h *headings) readSection(s *taskSection) entry {
 	e.setState(h.state(s))
 	e.Criteria, e.mentions = h.md.criteriaAndMentions(span{s.start + 1, s.end})
 	return e
-}
-
-func (h *headings) noticeBoxesCalledTasks(in input, boxes []span) {
-	isCalledTask := func(box span) bool { return strings.HasPrefix(h.md.lines[box.start].content(), "Task:") }
-	if slices.ContainsFunc(boxes, isCalledTask) {
-		h.notice("%s can be read two ways: each section is one task here, and its boxes are steps; --format checklist makes each box a task.", in.name())
-	}
-}
-
-func (h *headings) noticeBrokenHeading(in input) {
-	for i := range h.md.lines {
-		l := &h.md.lines[i]
-		if l.isHeading() || l.literal || !strings.Contains(l.text, "#") {
-			continue
-		}
-		if brokenHeading.MatchString(l.text) {
-			h.notice("%s:%d is no heading, so it is not run as a task: start the line with # signs and a space.", in.name(), i+1)
-			return
-		}
-	}
 }
 
 // countBoxes returns how many of the section's boxes are ticked, and how many are open.
@@ -114,7 +98,7 @@ func (h *headings) body(s *taskSection) string {
 		l := h.md.lines[i]
 		if hasStatusLine && status.line == i {
 			l.text = l.text[:status.from] + l.text[status.to:]
-			if key := fold(l.text); key == "status" || key == "passes" {
+			if key := fold(l.text); statusLabels.has(key) || key == "passes" {
 				continue
 			}
 		}
@@ -172,16 +156,12 @@ func (h *headings) setMarks(s *taskSection, done bool) []edit {
 			edits = append(edits, l.setBox(done)...)
 			continue
 		}
-		if (mark.state == finished) == done {
-			continue
-		}
 		// The words of status lines may not fit into a heading, which keeps its own shape.
 		var words vocabulary
 		if mark.line != s.start {
 			words = h.statusVocabulary()
 		}
-		spelling := words.respellStatus(l.text[mark.from:mark.to], done)
-		edits = append(edits, edit{l.start + mark.from, l.start + mark.to, spelling})
+		edits = append(edits, h.md.respellMark(mark, words, done)...)
 	}
 	return edits
 }
@@ -190,7 +170,7 @@ func (h *headings) statusVocabulary() vocabulary {
 	words := vocabulary{}
 	for i := range h.sections {
 		if status, found := h.sections[i].statusLine(); found {
-			words.learn(status.state, h.md.lines[status.line].text[status.from:status.to])
+			words.learn(status.state, h.md.markText(status))
 		}
 	}
 	return words

@@ -145,6 +145,8 @@ func (l *line) itemState() state {
 	return l.box
 }
 
+func (l *line) isOpenBox() bool { return l.itemState() == todo || l.itemState() == started }
+
 // item is a list item's text, without the star that makes a box optional.
 func (l *line) item() (text string, optional bool) {
 	afterBox := l.text[l.lead+l.boxSize:]

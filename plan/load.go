@@ -22,11 +22,13 @@ func Load(src Source) (*Plan, error) {
 	p := parsed.Plan
 	p.Tasks = tasks
 	p.Path = src.file()
-	p.Context = clip(p.Context, contextBudget)
+	p.Notices = append(p.Notices, p.Doubts...)
 	p.Name = cmp.Or(oneLine(p.Name, titleBudget), stem(p.Path), tasks[0].Title)
-	if p.Path != "" && p.Format != Specs {
-		p.Siblings = siblings(src)
+	if p.Path != "" && !p.Format.IsFolder() {
+		p.Siblings = siblings(src, p.Format)
 	}
+	p.ownContext = clip(p.Context, contextBudget)
+	p.setBackground(openSpecBackground(src))
 	return &p, nil
 }
 

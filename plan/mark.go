@@ -15,6 +15,8 @@ type markChange struct {
 	edits []edit
 	// inProgressFile asks that the task be added to, or taken from, ## Completed in PROGRESS.md.
 	inProgressFile bool
+	// companion is the change to one more file, or nil.
+	companion *companion
 	// isPlainSwap says that each edit swaps one mark for its opposite in a place where that can
 	// mean nothing else. This is the usual case, and is spared a second reading of the plan.
 	isPlainSwap bool
@@ -118,6 +120,7 @@ func (f *markedFiles) getProgress() (*progress, error) {
 // apply makes a change in memory.
 func (f *markedFiles) apply(change markChange, task Task, done bool) error {
 	f.plan.Body = applyEdits(f.plan.Body, change.edits)
+	f.plan.pending = change.companion
 	planIsProgress := isSameFile(f.plan.file(), ProgressPath(f.plan.Root))
 	if planIsProgress {
 		if err := f.setProgressText(f.plan.Text); err != nil {
@@ -194,20 +197,17 @@ func sameEntry(a, b *entry) bool {
 	return sameState && sameIdentity(a, b) && a.Body == b.Body && slices.Equal(a.Criteria, b.Criteria)
 }
 
-// save writes the files that changed: both, or neither.
+// save writes the files that changed: all, or none.
 func (f *markedFiles) save() error {
-	planChanged := f.plan.Path != "" && f.plan.Text != f.planBefore
-	if planChanged {
-		if err := f.plan.Write(f.plan.file()); err != nil {
-			return err
-		}
+	var changed []companion
+	if f.plan.Path != "" && f.plan.Text != f.planBefore {
+		changed = append(changed, companion{f.plan.file(), &f.plan.Text})
 	}
-	if !f.progressChanged {
-		return nil
+	if f.progressChanged {
+		changed = append(changed, companion{f.progress.path, &f.progress.file})
 	}
-	err := f.progress.file.Write(f.progress.path)
-	if err != nil && planChanged {
-		return errors.Join(err, f.planBefore.Write(f.plan.file()))
+	if f.plan.pending != nil {
+		changed = append(changed, *f.plan.pending)
 	}
-	return err
+	return saveTogether(changed)
 }

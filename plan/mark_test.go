@@ -123,7 +123,7 @@ func FuzzAMarkHoldsOrIsRefused(f *testing.F) {
 		}
 	}
 	root := f.TempDir()
-	f.Fuzz(func(t *testing.T, body string, isYAML bool, pick uint8) {
+	f.Fuzz(func(t *testing.T, body string, isYAML bool, which uint8) {
 		check(t, os.RemoveAll(filepath.Join(root, "PROGRESS.md")))
 		name := "a"
 		if isYAML {
@@ -134,7 +134,7 @@ func FuzzAMarkHoldsOrIsRefused(f *testing.F) {
 		if err != nil {
 			return
 		}
-		task := p.Tasks[int(pick)%len(p.Tasks)]
+		task := p.Tasks[int(which)%len(p.Tasks)]
 		for _, done := range []bool{!task.Done, task.Done} {
 			before := load(t, src).Tasks
 			text := read(t, src.Path)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
@@ -18,6 +19,11 @@ type markdown struct {
 	lines []line
 	// unclosed is what would close the code block or comment in which the file ends.
 	unclosed string
+	front    frontMatter
+	// Several formats ask for these while one is chosen, so each is worked out once.
+	boxes                     func() (tasks, criteria []span)
+	allSections, taskSections func() []taskSection
+	taskRows                  func() []taskRow
 }
 
 // Inline markup is left as it is written, so only the block parsers run.
@@ -36,7 +42,6 @@ var htmlClosers = map[ast.HTMLBlockType]string{
 }
 
 var (
-	frontMatter = regexp.MustCompile(`^---\r?\n\w[\w-]*:.*\n(?:(?:[\w-]+:|[ \t]).*\n|- [^\[].*\n|\r?\n)*---\r?\n`)
 	headingLine = regexp.MustCompile(`(?m)^#.*`)
 	loneReturns = strings.NewReplacer("\r\n", "\r\n", "\r", "\n")
 )
@@ -48,6 +53,11 @@ func parseMarkdown(name, body string) (*markdown, error) {
 		return nil, err
 	}
 	md := &markdown{lines: make([]line, 0, strings.Count(body, "\n")+1)}
+	md.front = readFrontMatter(body)
+	md.boxes = sync.OnceValues(md.findBoxes)
+	md.allSections = sync.OnceValue(md.readAllSections)
+	md.taskSections = sync.OnceValue(md.findTaskSections)
+	md.taskRows = sync.OnceValue(md.findTaskRows)
 	offset := 0
 	for raw := range strings.Lines(body) {
 		md.lines = append(md.lines, scanLine(strings.TrimRight(raw, " \t\r\n"), offset))
@@ -76,13 +86,12 @@ func repairWhitespace(body string) string {
 
 // findBlocks notes which lines are headings, and which are literal.
 func (md *markdown) findBlocks(body string) {
-	frontMatterSize := len(frontMatter.FindString(prefix(body, sniffSize)))
-	if frontMatterSize > 0 {
-		md.setLiteral(0, md.lineAt(frontMatterSize-1))
+	if md.front.size > 0 {
+		md.setLiteral(0, md.lineAt(md.front.size-1))
 	}
 	source := []byte(body + endProbe)
 	reader := text.NewReader(source)
-	reader.Advance(frontMatterSize)
+	reader.Advance(md.front.size)
 	// Walk returns only the errors of this function, which has none.
 	_ = ast.Walk(blockParser.Parse(reader), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering || n.Type() != ast.TypeBlock || n.Lines().Len() == 0 {

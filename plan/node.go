@@ -13,6 +13,8 @@ import (
 // node is a value of a JSON or YAML file, so that one reader serves both.
 type node struct {
 	kind nodeKind
+	// hidden keeps a nested value out of the text for the agent.
+	hidden bool
 	// name is its key in the object that holds it, and key is that name folded.
 	name, key string
 	// text is a scalar's value, and "" for null.
@@ -90,7 +92,7 @@ func (n *node) render(out *strings.Builder, indent string) {
 	out.WriteString(normalizeText(n.text))
 	for i := range n.children {
 		child := &n.children[i]
-		if child.empty() {
+		if child.empty() || child.hidden {
 			continue
 		}
 		out.WriteString("\n" + indent + "- ")

@@ -1,6 +1,9 @@
 package plan
 
-import "strings"
+import (
+	"cmp"
+	"strings"
+)
 
 // outline is the text of a Markdown plan that lies around its tasks, heading by heading.
 // Its first section is the text before any heading.
@@ -38,6 +41,7 @@ func (p *parsedPlan) addSurroundingText(in input, md *markdown, tasks []span) er
 			p.Branch = strings.Trim(value, "`\"'")
 		}
 	}
+	p.Name = cmp.Or(p.Name, md.front.scalar(keys{"title", "name"}))
 	p.Context = o.context()
 	p.Commands = md.commandsOutside(tasks)
 

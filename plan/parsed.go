@@ -21,6 +21,8 @@ type parsedPlan struct {
 	declaresOverlap bool
 	// usesProgressFile says that some entries may be marked as done in PROGRESS.md alone.
 	usesProgressFile bool
+	// taskText is the size of the entries' bodies so far.
+	taskText int
 }
 
 // entry is a task as its format read it. Its ID is "" if the file gives none.
@@ -33,6 +35,8 @@ type entry struct {
 	// number is what the file counts the task as, if that is not its ID.
 	number   string
 	priority float64
+	// Tasks are ordered by list, then by priority, then by position, and last as the file has them.
+	list, position int
 	// section tells groups of tasks apart. Tasks that are next to each other in
 	// one section may overlap, unless one is alone.
 	section int

@@ -2,10 +2,10 @@
 // and keeps PROGRESS.md. It never runs git, and of Ralph's packages it imports
 // only config/textfile.
 //
-// Load picks a format (detect.go), has that format's reader turn the text into entries
-// (checklist.go, headings.go, stages.go, prd.go, specs.go, prose.go), and orders
-// them (schedule.go). Mark asks the same reader for a change, and saves
-// that only if it reads back as asked (mark.go).
+// Load picks a format (detect.go), has that format's reader turn the text into entries, and
+// orders them (schedule.go). Each reader has a file of its name, and builds on markdown.go,
+// frontmatter.go or node.go. What a reader is unsure of becomes a doubt (doubt.go). Mark asks
+// the same reader for a change, and saves that only if it reads back as asked (mark.go).
 package plan
 
 import (
@@ -23,8 +23,16 @@ const (
 	Headings  Format = "headings"
 	Specs     Format = "specs"
 	Prose     Format = "prose"
+	Table     Format = "table"
+	Backlog   Format = "backlog" // a folder of Backlog.md's tasks
+	BMAD      Format = "bmad"
+	Cursor    Format = "cursor"
+	GSD       Format = "gsd"
 	GitHub    Format = "github"
 )
+
+// IsFolder says that a plan of this format is a folder with a file for each task.
+func (f Format) IsFolder() bool { return f == Specs || f == Backlog }
 
 // What goes into a prompt is bounded, in bytes. The agent can read the rest itself.
 const (
@@ -72,11 +80,29 @@ type Plan struct {
 	Siblings []string
 	// Notices are what the user should know before any token is spent.
 	Notices []string
+	// Doubts are the notices which say that this reading leaves out or overrides something
+	// that looks like state. The user has to agree to such a reading before it is run.
+	Doubts []string
 	// Tasks are in the order in which they would run if none were done. Marks never
 	// change that order, so a task keeps its number. RunOrder says what runs next.
 	Tasks []Task
 
-	specFiles []string
+	// companions are the other files that hold tasks or marks.
+	companions []string
+	// ownContext and background make up Context. They come from the plan itself, and from its siblings.
+	ownContext, background string
+}
+
+// StandFor makes a plan that was read from a copy of another's Files take that plan's place and surroundings.
+func (p *Plan) StandFor(original *Plan) {
+	p.Path = original.Path
+	p.Siblings = original.Siblings
+	p.setBackground(original.background)
+}
+
+func (p *Plan) setBackground(text string) {
+	p.background = text
+	p.Context = paragraphs(p.ownContext, text)
 }
 
 // OpenTasks counts the tasks that are still to run.
@@ -96,17 +122,13 @@ func (p *Plan) Files() []string {
 	if p.Path == "" {
 		return nil
 	}
-	if p.Format == Specs {
-		files := []string{filepath.Join(p.Path, OriginFile)}
-		for _, spec := range p.specFiles {
-			files = append(files, FilesOfSpec(spec)...)
-		}
-		return files
+	files := []string{p.Path}
+	if p.Format.IsFolder() {
+		files = []string{filepath.Join(p.Path, OriginFile)}
+	} else if journal := journalPath(p.Path); journal != "" {
+		files = append(files, journal)
 	}
-	if journal := journalPath(p.Path); journal != "" {
-		return []string{p.Path, journal}
-	}
-	return []string{p.Path}
+	return append(files, p.companions...)
 }
 
 // GatesIn returns the NAMEs of every ralph_verify(NAME) in text, each once.

@@ -17,27 +17,49 @@ type prd struct {
 	taskHolders map[*node]bool
 	// listCount numbers the lists, so that each is a section of its own.
 	listCount int
-	// taskText is the size of the entries' bodies so far.
-	taskText int
+	// toolWords are the statuses that the file's tool demands, if it has one.
+	toolWords vocabulary
+	// isExport says that a tool writes the file from its own records, so marks go to PROGRESS.md.
+	isExport bool
 }
 
 // maxWrappers is how many objects deep the list of tasks is looked for.
 const maxWrappers = 2
 
-func readPRD(in input) (document, error) {
+// readJSONOrYAML reads a list of tasks, or BMAD's map of them.
+func readJSONOrYAML(in input) (document, error) {
 	parse := parseYAML
-	if isJSON(in) {
+	if isJSONLines(in) {
+		parse = parseJSONLines
+	} else if isJSON(in) {
 		parse = parseJSON
 	}
+	if hasNoBreakIndent(in.Body) && !isJSON(in) {
+		return nil, fmt.Errorf("%s is indented with no-break spaces: replace them with plain spaces", in.name())
+	}
+	in.Body = repairKeySpaces(in.Body)
 	root, err := parse(in.name(), in.Body)
 	if err != nil {
 		return nil, withPasteHint(err, in.Body)
 	}
-	p := &prd{in: in, taskHolders: map[*node]bool{}}
+	sprint := root.get(sprintKeys)
+	if in.Format == BMAD || in.Format == "" && sprint != nil && sprint.kind == objectNode {
+		return readBMAD(in, root)
+	}
+	return readTaskTree(in, root)
+}
+
+// readTaskTree finds the tasks in parsed JSON or YAML.
+func readTaskTree(in input, root *node) (*prd, error) {
+	p := &prd{in: in, taskHolders: map[*node]bool{}, isExport: isBeadsExport(in.Path)}
 	p.Format = PRD
-	if root.kind == listNode {
+	var err error
+	switch {
+	case root.kind == listNode:
 		err = p.readTopList(root)
-	} else {
+	case isTagged(root):
+		err = p.readTags(root)
+	default:
 		err = p.readObject(root, 0)
 	}
 	if err != nil {
@@ -50,6 +72,12 @@ func readPRD(in input) (document, error) {
 		return nil, fmt.Errorf("%s has no tasks: its list is empty; add one, or write a plan with `ralph plan`", in.name())
 	}
 	p.readParallelGroups()
+	if p.isTaskMasters() {
+		p.toolWords = vocabulary{todo: "pending", finished: "done"}
+	}
+	if p.isExport {
+		p.notice("%s is an export of Beads, so it is not changed: finished tasks are listed in PROGRESS.md.", in.name())
+	}
 	return p, nil
 }
 
@@ -58,8 +86,8 @@ func withPasteHint(err error, body string) error {
 	switch {
 	case strings.HasPrefix(strings.TrimSpace(body), "```"):
 		return fmt.Errorf("%w; the file starts with a Markdown fence, so remove the ``` lines", err)
-	case strings.Contains(body, ":"+noBreakSpace):
-		return fmt.Errorf("%w; a no-break space follows a colon, so type a plain space there", err)
+	case strings.Contains(body, noBreakSpace):
+		return fmt.Errorf("%w; the file has no-break spaces, so type plain spaces in their place", err)
 	default:
 		return err
 	}
@@ -91,8 +119,8 @@ func (p *prd) readChosenList(object, list *node) error {
 			if err := p.readTopList(list); err != nil {
 				return err
 			}
-		} else if holdsState(member) {
-			p.notice("%s has a second list, %q, that is not run: the tasks are those of %q.", p.in.name(), member.name, list.name)
+		} else if holdsOpenTask(member) {
+			p.doubt("%s has a second list, %q, that is not run: the tasks are those of %q.", p.in.name(), member.name, list.name)
 		}
 	}
 	return nil
@@ -167,6 +195,25 @@ func holdsState(list *node) bool {
 	for i := range list.children {
 		flags, status := stateFields(&list.children[i])
 		if len(flags) > 0 || status != nil && statusWords[fold(status.text)] != unmarked {
+			return true
+		}
+	}
+	return false
+}
+
+// holdsOpenTask says that a list, or one that an object wraps, has an element that is still to do.
+func holdsOpenTask(member *node) bool {
+	if member.kind == objectNode {
+		list := findTaskList(member, taskListKeys)
+		return list != nil && list.kind == listNode && holdsOpenTask(list)
+	}
+	for i := range member.children {
+		flags, status := stateFields(&member.children[i])
+		said := statusState(status)
+		if len(flags) > 0 {
+			said = flagState(flags[0])
+		}
+		if said == todo || said == started {
 			return true
 		}
 	}

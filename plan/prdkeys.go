@@ -23,6 +23,7 @@ var (
 	dependencyKeys  = keys{"dependson", "dependencies", "depends", "deps", "blockedby", "requires", "after"}
 	flagKeys        = keys{"passes", "passed", "passing", "completed", "complete", "done", "iscompleted", "iscomplete", "isdone", "finished", "implemented"}
 	statusKeys      = keys{"status", "state"}
+	priorityKeys    = keys{"priority"}
 	inProgressKeys  = keys{"inprogress"}
 )
 

@@ -2,28 +2,35 @@ package plan
 
 import (
 	"cmp"
+	"maps"
+	"slices"
 	"strconv"
 )
 
 // changeToMark sets every field of the story that tells its state, or adds one.
 func (p *prd) changeToMark(index int, done bool) markChange {
 	story := p.stories[index]
-	if story.kind == scalarNode {
+	if story.kind == scalarNode || p.isExport {
 		return markChange{inProgressFile: true, advice: adviceOnProgress}
 	}
 	style := p.markStyle()
 	flags, status := stateFields(story)
 	var edits []edit
-	for _, flag := range flags {
+	subtaskFlags, subtaskStatuses := subtaskStates(story)
+	for _, flag := range slices.Concat(flags, subtaskFlags) {
 		if (flagState(flag) == finished) != done {
 			edits = append(edits, flag.replaceLiteral(p.in.Body, respellFlag(flag.text, done)))
 		}
 	}
 	// Beside a flag, a status that is no state, such as 404, is the task's own business.
-	said := statusState(status)
-	tellsState := status != nil && (said != unmarked || len(flags) == 0)
-	if tellsState && (said == finished) != done {
-		edits = append(edits, status.replaceString(p.in.Body, style.words.respellStatus(status.text, done)))
+	statuses := subtaskStatuses
+	if status != nil && (statusState(status) != unmarked || len(flags) == 0) {
+		statuses = append(statuses, status)
+	}
+	for _, field := range statuses {
+		if (statusState(field) == finished) != done {
+			edits = append(edits, field.replaceString(p.in.Body, style.words.respellStatus(field.text, done)))
+		}
 	}
 	if inProgress := story.get(inProgressKeys); done && inProgress != nil && inProgress.text == "true" {
 		edits = append(edits, inProgress.replaceLiteral(p.in.Body, "false"))
@@ -34,7 +41,7 @@ func (p *prd) changeToMark(index int, done bool) markChange {
 	}
 	return markChange{
 		edits:       edits,
-		isPlainSwap: status == nil && areJSONBooleans(flags),
+		isPlainSwap: status == nil && story.get(subtaskKeys) == nil && areJSONBooleans(flags),
 		place:       ":" + story.place(p.in.Body),
 		advice:      `give it a plain "completed: false" line of its own`,
 	}
@@ -67,6 +74,7 @@ type markStyle struct {
 
 func (p *prd) markStyle() markStyle {
 	style := markStyle{words: vocabulary{}}
+	maps.Copy(style.words, p.toolWords)
 	for _, story := range p.stories {
 		flags, status := stateFields(story)
 		if len(flags) > 0 {
@@ -85,8 +93,8 @@ func (s markStyle) doneField(story *node) (name, value string) {
 	switch {
 	case s.flagName != "":
 		return s.flagName, "true"
-	case s.statusName != "":
-		return s.statusName, strconv.Quote(s.words.respellStatus("", true))
+	case s.statusName != "" || s.words[finished] != "":
+		return cmp.Or(s.statusName, "status"), strconv.Quote(s.words.respellStatus("", true))
 	case story.yaml != nil:
 		return "completed", "true"
 	default:

@@ -14,7 +14,7 @@ func (p *prd) readStory(story *node, textAbove string, section int) error {
 	if len(p.entries) == MaxTasks {
 		return fmt.Errorf("%s has more than the limit of %d tasks: split it up", p.in.name(), MaxTasks)
 	}
-	e := entry{section: section, priority: readPriority(story.scalar(keys{"priority"}))}
+	e := entry{section: section, priority: readPriority(story.scalar(priorityKeys))}
 	e.ID = oneLine(cmp.Or(story.scalar(idKeys), story.name), titleBudget)
 	// Plain numbers often start again in each group.
 	e.idMayRepeat = e.ID != "" && strings.TrimFunc(e.ID, isDigit) == ""
@@ -35,9 +35,10 @@ func (p *prd) readStory(story *node, textAbove string, section int) error {
 	isStateField := func(member *node) bool {
 		return member == status || inProgressKeys.has(member.key) || slices.Contains(flags, member)
 	}
+	hideSubtaskStates(story)
 	e.Body = paragraphs(textAbove, normalizeText(story.text), story.renderMembers(isStateField))
 	// A task that is only a string has no place for a mark.
-	e.ownsState = story.kind != scalarNode && p.in.Path != ""
+	e.ownsState = story.kind != scalarNode && p.in.Path != "" && !p.isExport
 	if !e.ownsState {
 		p.usesProgressFile = true
 	}
@@ -59,20 +60,24 @@ func storyTitle(story *node) string {
 
 // storyState goes by the first flag, and by the status where there is none or the task is dropped.
 func (p *prd) storyState(title string, flags []*node, status *node) state {
-	const maxNotices = 5
 	said := statusState(status)
 	if len(flags) == 0 {
+		if said == unmarked && status != nil && !status.empty() {
+			p.doubtStatus(p.in.name(), title, status.text)
+		}
 		return said
 	}
-	if flagState(flags[0]) == finished {
+	flag := flags[0]
+	if flagState(flag) == finished {
+		if said == todo {
+			p.doubt("%s: %q has %s %q, but %s is true, so it is not run.", p.in.name(), title, status.name, status.text, flag.name)
+		}
 		return finished
 	}
 	if said != finished {
 		return said
 	}
-	if len(p.Notices) < maxNotices {
-		p.notice("%s: %q has %s %q, but %s is not true, so it is run.", p.in.name(), title, status.name, status.text, flags[0].name)
-	}
+	p.doubt("%s: %q has %s %q, but %s is not true, so it is run.", p.in.name(), title, status.name, status.text, flag.name)
 	return todo
 }
 
@@ -122,8 +127,10 @@ func readDependencies(field *node) (needs, mentions []string) {
 	if field.kind == listNode && field.key != "requires" {
 		for i := range field.children {
 			item := &field.children[i]
-			name := cmp.Or(strings.TrimSpace(item.text), item.scalar(idKeys), item.scalar(titleKeys))
-			if name != "" && fold(name) != "none" {
+			name := cmp.Or(strings.TrimSpace(item.text), item.scalar(keys{"dependsonid"}), item.scalar(idKeys), item.scalar(titleKeys))
+			// Beads lists every kind of link here, and only one of them makes a task wait.
+			isOtherLink := item.get(keys{"dependsonid"}) != nil && cmp.Or(item.scalar(keys{"type"}), "blocks") != "blocks"
+			if name != "" && !isOtherLink && fold(name) != "none" {
 				needs = append(needs, name)
 			}
 		}
@@ -145,10 +152,12 @@ func (p *prd) readParallelGroups() {
 	sections := map[string]int{}
 	for i, story := range p.stories {
 		group := parallelGroup(story)
-		if sections[group] == 0 {
-			sections[group] = len(sections) + 1
+		// A group runs as a whole, at the place of its first task.
+		if sections[group] == 0 || group == "" {
+			sections[group] = i + 1
 		}
 		p.entries[i].section = sections[group]
+		p.entries[i].position = sections[group]
 		p.entries[i].alone = group == ""
 	}
 }

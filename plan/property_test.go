@@ -36,6 +36,55 @@ var writers = []planWriter{
 	{"tasks.yaml", "tasks:\n", "", func(n int, title string, done bool) string {
 		return fmt.Sprintf("  - title: \"%s %d\"\n    completed: %t # note\n", title, n, done)
 	}},
+	{"table.md", "# Plan\n\n| ID | Task | Status |\n|---|---|---|\n", "", func(n int, title string, done bool) string {
+		return fmt.Sprintf("| T-%d | %s | %s |\n", n, title, pick(done, "Done", "Todo"))
+	}},
+	{"cursor.plan.md", "---\nname: Plan\ntodos:\n", "---\n\n# Plan\n", func(n int, title string, done bool) string {
+		return fmt.Sprintf("  - id: t%d\n    content: \"%s\"\n    status: %s\n", n, title, pick(done, "completed", "pending"))
+	}},
+	{"sprint-status.yaml", "development_status:\n  epic-1: in-progress\n", "", func(n int, title string, done bool) string {
+		return fmt.Sprintf("  \"1-%d-%s\": %s\n", n, title, pick(done, "done", "backlog"))
+	}},
+	{"tasks.json", "{\"master\": {\"tasks\": [\n", "]}}", func(n int, title string, done bool) string {
+		return fmt.Sprintf("  {\"id\": %d, \"title\": %q, \"status\": %q, \"subtasks\": [{\"id\": 1, \"status\": %[3]q}]},\n", n, title, pick(done, "done", "pending"))
+	}},
+	{"tasks.jsonl", "", "", func(n int, title string, done bool) string {
+		return fmt.Sprintf("{\"id\": %d, \"title\": %q, \"done\": %t}\n", n, title, done)
+	}},
+	{"aufgaben.md", "# Plan\n\n", "", func(n int, title string, done bool) string {
+		return fmt.Sprintf("## Aufgabe %d: %s\n- %s Ein Schritt\n\n", n, title, bracketBox(done))
+	}},
+}
+
+func pick(done bool, ifDone, ifOpen string) string {
+	if done {
+		return ifDone
+	}
+	return ifOpen
+}
+
+func backlogTask(n int, title string, done bool) string {
+	const text = "---\nid: TASK-%d\ntitle: \"%s\"\nstatus: %s\nassignee: @me\ndependencies: []\n---\n\n## Acceptance Criteria\n- %s #1 A criterion\n"
+	return fmt.Sprintf(text, n, title, pick(done, "Done", "To Do"), bracketBox(done))
+}
+
+func TestMarkingABacklogTaskChangesOnlyItsMarks(t *testing.T) {
+	t.Parallel()
+	rapid.Check(t, func(t *rapid.T) {
+		saving := savings[rapid.SampledFrom([]string{"plain", "CRLF", "BOM", "UTF-16"}).Draw(t, "saving")]
+		title := rapid.StringMatching(`A[a-cé日🙂 :#*'{}]{0,12}z`).Draw(t, "title")
+		done := rapid.Bool().Draw(t, "done")
+		src := Source{Root: scratch(t), Path: "tasks"}
+		file := put(t, src.Root, "tasks/task-1.md", saving.save(backlogTask(1, title, done)))
+		tasks := load(t, src).Tasks
+		for range 2 {
+			done = !done
+			tasks[0].Done = done
+			check(t, Mark(src, "TASK-1", done))
+			equal(t, read(t, file.Path), saving.back(backlogTask(1, title, done)))
+			equal(t, load(t, src).Tasks, tasks)
+		}
+	})
 }
 
 func scratch(t *rapid.T) string {
@@ -50,7 +99,7 @@ func TestMarkingChangesOnlyTheMarkAndCanBeTakenBack(t *testing.T) {
 	rapid.Check(t, func(t *rapid.T) {
 		writer := writers[rapid.IntRange(0, len(writers)-1).Draw(t, "format")]
 		saving := savings[rapid.SampledFrom([]string{"plain", "CRLF", "BOM", "UTF-16"}).Draw(t, "saving")]
-		titles := rapid.SliceOfN(rapid.StringMatching(`A[a-cé日🙂 :#*'{}]{0,12}z`), 1, 6).Draw(t, "titles")
+		titles := rapid.SliceOfN(rapid.StringMatching(`A[a-cé日🙂 :#*'{}]{0,12}z`), 2, 6).Draw(t, "titles")
 		done := rapid.SliceOfN(rapid.Bool(), len(titles), len(titles)).Draw(t, "done")
 		file := func() string {
 			body := writer.head

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 
@@ -13,10 +14,11 @@ type prose struct{ parsedPlan }
 func readProse(in input, md *markdown) *prose {
 	text := normalizeText(in.Body)
 	criteria, _ := md.criteriaAndMentions(md.whole())
-	title := firstLine(text)
+	opening := cmp.Or(md.front.scalar(keys{"title"}), normalizeText(in.Body[md.front.size:]), text)
 	if in.Mask != nil {
-		title = firstLine(in.Mask.Clean(text))
+		opening = in.Mask.Clean(opening)
 	}
+	title := firstLine(opening)
 	// The id is the text's digest, so a changed text is never "already done".
 	task := Task{ID: "task-" + digest(text)[:12], Title: title, Body: text, Criteria: criteria}
 	return &prose{parsedPlan{

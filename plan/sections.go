@@ -26,19 +26,25 @@ func (s *taskSection) statusLine() (statusMark, bool) {
 	return last, last.line > s.start && last.line < s.end
 }
 
-// taskSections returns the sections that are tasks, or none if the file is
-// better read as a checklist or as prose.
-func (md *markdown) taskSections() []taskSection {
+func (md *markdown) hasTaskSections() bool { return len(md.taskSections()) > 0 }
+
+// findTaskSections returns the sections that are tasks, or none if the file is better read in another format.
+func (md *markdown) findTaskSections() []taskSection {
 	all := md.allSections()
-	named := innermost(all, func(s *taskSection) bool { return s.kind >= ticketHeading })
-	if len(named) == 0 {
-		return md.unnamedTaskSections(all)
-	}
-	if md.boxesOutweigh(named) {
+	named := innermost(all, isNamed)
+	if len(named) > 0 && md.boxesOutweigh(named) {
 		return nil
 	}
-	return named
+	if len(named) > 0 {
+		return md.withCountedPeers(named)
+	}
+	if unnamed := md.unnamedTaskSections(all); len(unnamed) > 0 {
+		return unnamed
+	}
+	return md.seriesSections()
 }
+
+func isNamed(s *taskSection) bool { return s.kind >= ticketHeading }
 
 // boxesOutweigh says that a file is a checklist, although some of its headings have ids.
 func (md *markdown) boxesOutweigh(named []taskSection) bool {
@@ -98,12 +104,15 @@ func (md *markdown) looksLikeTask(s *taskSection) bool {
 }
 
 // fallbackSections are the tasks for --format headings when no heading looks like
-// one: the numbered sections, or else all at the level of the first.
+// one: the numbered sections, a series, or else all at the level of the first.
 func (md *markdown) fallbackSections() []taskSection {
 	all := md.allSections()
 	numbered := innermost(all, func(s *taskSection) bool { return s.kind == numberedHeading })
 	if len(numbered) > 0 {
 		return numbered
+	}
+	if found := md.findSeries(); len(found.sections) > 0 {
+		return found.sections
 	}
 	return innermost(all, func(s *taskSection) bool { return md.sameLevel(s, &all[0]) })
 }
@@ -112,8 +121,8 @@ func (md *markdown) sameLevel(a, b *taskSection) bool {
 	return md.lines[a.start].level == md.lines[b.start].level
 }
 
-// allSections reads every heading but the file's title.
-func (md *markdown) allSections() []taskSection {
+// readAllSections reads every heading but the file's title.
+func (md *markdown) readAllSections() []taskSection {
 	var all []taskSection
 	topHeadings := 0
 	for i := md.nextHeading(-1); i < len(md.lines); i = md.nextHeading(i) {

@@ -64,6 +64,37 @@ var shapes = []struct {
 	{"YAML with an empty mark", "a.yml", "tasks:\n- title: A\n  done:\n- title: B\n", PRD, "A | B", "done: → done: true"},
 	{"YAML without the extension", "plan", "tasks:\n- title: A", PRD, "A", "title → completed: true\n  title"},
 	{"YAML without marks", "a.yml", "tasks:\n  - title: A\n    description: |\n      text\n", PRD, "A", "description → completed: true\n    description"},
+
+	{"headings in another language", "a.md", "# P\n## Aufgabe 1: Korb\n- [x] a\n## Aufgabe 2 – Summe\n- [ ] b\n", Headings, "+Aufgabe-1=Korb | Aufgabe-2=Summe", "[ ] → [x]"},
+	{"headings counted in characters", "a.md", "### 任务一：登录\n**状态**：已完成\n### 任务二：退出\n**状态**：未开始\n", Headings, "+任务一：登录 | 任务二：退出", "未开始 → 已完成"},
+	{"an unknown word over counted steps", "a.md", "## Kazi 1: A\n- [x] Hatua 1: a\n## Kazi 2: B\n- [ ] Hatua 1: b\n", Headings, "+Kazi-1=A | Kazi-2=B", "[ ] → [x]"},
+	{"codes", "a.md", "# P\n### A1. One\ntext\n### FE_UI_2: Two\n", Headings, "A1=One | FE_UI_2=Two", ""},
+	{"letters among numbers", "a.md", "## Task 1: A\n## Task 1B: B\n## Task C - C\n## Task list\n", Headings, "Task-1=A | Task-1B=B | Task-C=C", ""},
+	{"phases in another language", "a.md", "## Fase 1: A\n- [ ] One\n## Fase 2: B\n- [ ] Two\n", Checklist, "One | Two", "[ ] One → [x] One"},
+	{"a table of the sections", "a.md", "# P\n| ID | Title | Status |\n|-|-|-|\n| US-1 | A | Done |\n| US-2 | B | Open |\n## US-1: A\n## US-2: B\n", Headings, "+US-1=A | US-2=B", "Open → Done"},
+	{"an overview of phases", "a.md", "- [ ] **Phase 1: Cart** - why\n- [ ] Phase 2: Pay\n## Phase 1: Cart\n- [x] One\n- [ ] Two\n## Phase 2: Pay\n", Checklist,
+		"Phase 2: Pay | +One | Two", "[ ] Phase 2 → [x] Phase 2"},
+	{"front matter with a list and a comment", "a.md", "---\n# why\n\"title\": P\ntags:\n- [a, b]\nsteps:\n  - [ ] no task\n---\n- [ ] One\n", Checklist, "One", "[ ] One → [x] One"},
+	{"Markdown in a fence", "a.md", "```markdown\n# P\n- [ ] One\n```\n", Checklist, "One", "[ ] → [x]"},
+	{"JSON in a fence", "prd.json", "```json\n[{\"title\":\u00a0\"A\", \"done\": false}]\n```\n", PRD, "A", "false → true"},
+	{"a no-break space after a key", "a.yaml", "- title:\u00a0A\n  done:\u00a0false\n", PRD, "A", "false → true"},
+
+	{"a table", "a.md", "# P\n| # | Task | Status | Depends on |\n|--|--|:-:|--|\n| 1 | Read `a|b` | **✅ Done** | - |\n| 2 | Ship | ⬜ Todo | 3 |\n| 3 | Test | Open | 1 |\n| 4 | ~~Cut~~ | | |\n",
+		Table, "+1=Read `a|b` | 3=Test | 2=Ship | ~4=Cut", "Open → ✅ Done"},
+	{"a table with empty cells", "a.md", "Task | Status | Owner\n---|---|---\n**Core** | |\nOne | | me\n", Table, "One", "One | | → One | done |"},
+	{"a table of boxes", "a.md", "| Done | Story |\n|---|---|\n| [x] | A |\n| [ ] | B |\n", Table, "+A | B", "[ ] → [x]"},
+	{"Cursor", "a.plan.md", "---\nname: P\noverview: why: this\ntodos:\n  - id: one\n    content: \"É: one\"\n    status: pending\n  - id: two\n    content: Two\n    status: cancelled\n---\n# P\n- [ ] A note\n",
+		Cursor, "one=É: one | ~Two", "pending → completed"},
+	{"GSD", "a.md", "<tasks>\n<task type=\"auto\">\n  <name>Task 1: One</name>\n  <action>\n```\na < b\n\n```\n  </action>\n</task>\n\n<task type=\"checkpoint:human-verify\">\n<what-built>Two</what-built>\n</task>\n</tasks>\n- [ ] It builds\n",
+		GSD, "One | Two", ""},
+	{"BMAD", "a.yaml", "development_status:\n  epic-1: in-progress\n  1-1-one: done\n  1-2-two: backlog # next\n  epic-1-retrospective: optional\n", BMAD, "+1-1-one | 1-2-two", "backlog → done"},
+	{"Task Master", "tasks.json", `{"master": {"tasks": [{"id": 1, "title": "A", "status": "pending", "priority": "low", "subtasks": [{"id": 1, "status": "pending"}]},` +
+		`{"id": 2, "title": "B", "priority": "high", "dependencies": ["1.1"]}]}, "backlog": {"tasks": [{"id": 1, "title": "C", "priority": "high"}], "metadata": {"created": "x"}}}`,
+		PRD, "1=A | 2=B | 1-2=C", `"pending", "priority": "low", "subtasks": [{"id": 1, "status": "pending" → "done", "priority": "low", "subtasks": [{"id": 1, "status": "done"`},
+	{"JSON lines", "a.jsonl", "{\"title\": \"A\", \"done\": true}\n\n{\"title\": \"B\", \"done\": false}\n", PRD, "+A | B", "false → true"},
+	{"an export of Beads", "issues.jsonl", `{"id": "a", "title": "A", "status": "open", "dependencies": [{"depends_on_id": "b", "type": "blocks"}]}` + "\n" +
+		`{"id": "b", "title": "B", "status": "open", "dependencies": [{"depends_on_id": "a", "type": "parent-child"}]}`, PRD, "B | A", ""},
+	{"groups that are interleaved", "a.yaml", "- {title: A, parallel_group: 1, done: false}\n- {title: B, parallel_group: 2}\n- {title: C, parallel_group: 1}\n", PRD, "A | C | B", "false → true"},
 }
 
 // savings are the ways a text gets saved, and how Ralph saves it back.
@@ -90,6 +121,7 @@ func TestEveryShapeIsReadAndMarkedHoweverItWasSaved(t *testing.T) {
 			clean := load(t, put(t, t.TempDir(), shape.file, shape.body))
 			equal(t, clean.Format, shape.format)
 			equal(t, summary(clean), shape.tasks)
+			equal(t, clean.Doubts, nil)
 			for _, saving := range savings {
 				src := put(t, t.TempDir(), shape.file, saving.save(shape.body))
 				src.Format = shape.format

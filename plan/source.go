@@ -1,7 +1,6 @@
 package plan
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -18,7 +17,7 @@ type Source struct {
 	Root string
 	// Path is a file or a folder of specs. A relative one starts at Root.
 	Path string
-	// Text is the plan itself, if there is no Path. It is prose unless Format says otherwise.
+	// Text is the plan itself, if there is no Path. Without a Format it is prose, or a checklist if it starts with a box.
 	Text string
 	// Format is detected if it is "".
 	Format Format
@@ -75,7 +74,7 @@ func (s Source) isSpecFolder() (bool, error) {
 	if err != nil {
 		return false, err
 	}
-	if info.IsDir() && s.Format != "" && s.Format != Specs {
+	if info.IsDir() && s.Format != "" && !s.Format.IsFolder() {
 		return false, fmt.Errorf("%s is a folder, which can only hold specs: name a file, or leave out --format", s.name())
 	}
 	return info.IsDir(), nil
@@ -85,14 +84,15 @@ func (s Source) isSpecFolder() (bool, error) {
 type input struct {
 	Source
 	textfile.Text
+	// pending is the change to a companion file that a mark is about to make, or nil.
+	pending *companion
 }
 
 // readInput returns the text of a plan that is not a folder.
 func (s Source) readInput() (input, error) {
 	if s.Path == "" {
-		s.Format = cmp.Or(s.Format, Prose)
-		return input{s, textfile.Text{Body: strings.TrimPrefix(s.Text, "\uFEFF")}}, nil
+		return input{Source: s, Text: textfile.Text{Body: strings.TrimPrefix(s.Text, "\uFEFF")}}, nil
 	}
 	text, err := textfile.Read(s.file())
-	return input{s, text}, err
+	return input{Source: s, Text: text}, err
 }

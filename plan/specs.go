@@ -1,102 +1,45 @@
 package plan
 
 import (
-	"bytes"
 	"cmp"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"runtime"
-	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
-	"golang.org/x/text/collate"
-	"golang.org/x/text/language"
 
 	"ralph/config/textfile"
 )
 
-// specFolder is the listing of a folder that has a Markdown file for each task.
-type specFolder struct {
-	// specs are the paths of the tasks' files, in natural order.
-	specs []string
-	// documents are the paths of the Markdown files that are not tasks.
-	documents []string
-	// names has the name of everything in the folder.
-	names map[string]bool
+// spec is a file of a folder, as a task.
+type spec struct {
+	entry
+	path string
+	// These are from its front matter, as written there.
+	ownID, status string
+	ownNeeds      []string
+	hasStatus     bool
+	// saysDone is true of a spec whose text has a status line that says so.
+	saysDone bool
 }
 
-var notSpecs = []string{"readme.md", "prompt.md", "progress.md"}
-
-func isMarkdownPage(name string) bool {
-	return strings.EqualFold(filepath.Ext(name), ".md") && !strings.HasPrefix(name, ".")
-}
-
-func isSpecName(name string) bool {
-	return isMarkdownPage(name) && !slices.Contains(notSpecs, strings.ToLower(name))
-}
-
-// FilesOfSpec lists a spec and the files that would mark it. It is empty for any other file in a folder of specs.
-func FilesOfSpec(path string) []string {
-	if !isSpecName(filepath.Base(path)) {
-		return nil
-	}
-	return append([]string{path}, doneFiles(path)...)
-}
-
-func listSpecFolder(src Source) (specFolder, error) {
-	dir := src.file()
-	files, err := os.ReadDir(dir)
+// read reads every spec of the folder, gives each its id, and tells the folder's format.
+func (f specFolder) read(src Source) ([]spec, Format, error) {
+	reader := specReader{folderName: src.name()}
+	specs, err := reader.readAll(f.specs)
 	if err != nil {
-		return specFolder{}, err
+		return nil, "", err
 	}
-	folder := specFolder{names: map[string]bool{}}
-	for _, file := range files {
-		folder.names[file.Name()] = true
-		if file.IsDir() || !isMarkdownPage(file.Name()) {
-			continue
-		}
-		path := filepath.Join(dir, file.Name())
-		if isSpecName(file.Name()) {
-			folder.specs = append(folder.specs, path)
-		} else {
-			folder.documents = append(folder.documents, path)
-		}
+	format := cmp.Or(src.Format, Specs)
+	if src.Format == "" && isBacklog(specs) {
+		format = Backlog
 	}
-	if len(folder.specs) == 0 {
-		return specFolder{}, fmt.Errorf("%s %w: a folder of specs needs a .md file for each", src.name(), ErrNoPlan)
+	for i := 0; format == Backlog && i < len(specs); i++ {
+		specs[i].ID = cmp.Or(specs[i].ownID, specs[i].ID)
 	}
-	if err := checkTaskCount(src.name(), len(folder.specs)); err != nil {
-		return specFolder{}, err
-	}
-	sortNaturally(folder.specs)
-	return folder, nil
-}
-
-// sortNaturally puts 2-a.md before 10-b.md.
-func sortNaturally(paths []string) {
-	collator := collate.New(language.Und, collate.Numeric)
-	var buffer collate.Buffer
-	sortKeys := make(map[string][]byte, len(paths))
-	for _, path := range paths {
-		sortKeys[path] = collator.KeyFromString(&buffer, filepath.Base(path))
-	}
-	slices.SortStableFunc(paths, func(a, b string) int { return bytes.Compare(sortKeys[a], sortKeys[b]) })
-}
-
-// doneFiles are the siblings that mark a spec as done. Ralph writes the first.
-func doneFiles(spec string) []string {
-	base := strings.TrimSuffix(spec, filepath.Ext(spec))
-	return []string{base + ".done", base + ".DONE"}
-}
-
-func (f specFolder) isDone(spec string) bool {
-	return slices.ContainsFunc(doneFiles(filepath.Base(spec)), func(name string) bool { return f.names[name] })
+	return specs, format, nil
 }
 
 func readSpecs(src Source) (*parsedPlan, error) {
@@ -104,29 +47,44 @@ func readSpecs(src Source) (*parsedPlan, error) {
 	if err != nil {
 		return nil, err
 	}
-	reader := specReader{folderName: src.name()}
-	entries, err := reader.readAll(folder.specs)
+	specs, format, err := folder.read(src)
 	if err != nil {
 		return nil, err
 	}
-	for i, spec := range folder.specs {
-		entries[i].Done = folder.isDone(spec)
-	}
 	made := readOrigin(src.file())
-	p := &parsedPlan{
-		Plan:    Plan{Format: Specs, Name: made.Name, Branch: made.Branch, specFiles: folder.specs},
-		entries: entries,
+	p := &parsedPlan{Plan: Plan{Format: format, Name: made.Name, Branch: made.Branch}, entries: make([]entry, len(specs))}
+	resolveOwnNeeds(specs)
+	for i := range specs {
+		s := &specs[i]
+		if folder.isDone(s.path) {
+			s.setState(finished)
+		}
+		p.entries[i] = s.entry
+		p.companions = append(p.companions, FilesOfSpec(s.path)...)
+		p.doubtSpec(src, s)
 	}
 	for _, path := range folder.documents {
 		p.Siblings = append(p.Siblings, src.relative(path))
 	}
 	if folder.names["tasks.md"] {
-		p.notice("%s is read as a folder of specs, each file one task. To run its task list, use --file %[1]s/tasks.md.", src.name())
+		p.doubt("%s is read as a folder of specs, each file one task. To run its task list, use --file %[1]s/tasks.md.", src.name())
 	}
 	if err := p.assignIDs(); err != nil {
 		return nil, fmt.Errorf("%s: %w", src.name(), err)
 	}
 	return p, nil
+}
+
+func (p *parsedPlan) doubtSpec(src Source, s *spec) {
+	if !s.Open() {
+		return
+	}
+	if said, _ := readStatus(s.status); s.status != "" && said == unmarked {
+		p.doubtStatus(src.relative(s.path), s.Title, s.status)
+	}
+	if s.saysDone {
+		p.doubt("%s says that it is done, but has no .done file beside it, so it is run.", src.relative(s.path))
+	}
 }
 
 // specReader reads the specs of one folder on every core, within the limits of a plan.
@@ -139,8 +97,8 @@ type specReader struct {
 
 const largeSpecSize = 256 << 10
 
-func (r *specReader) readAll(paths []string) ([]entry, error) {
-	entries := make([]entry, len(paths))
+func (r *specReader) readAll(paths []string) ([]spec, error) {
+	specs := make([]spec, len(paths))
 	workers := runtime.GOMAXPROCS(0)
 	var group errgroup.Group
 	for worker := range workers {
@@ -150,26 +108,26 @@ func (r *specReader) readAll(paths []string) ([]entry, error) {
 				if err != nil {
 					return err
 				}
-				entries[i] = e
+				specs[i] = e
 			}
 			return nil
 		})
 	}
 	err := group.Wait()
-	return entries, err
+	return specs, err
 }
 
-func (r *specReader) read(path string) (entry, error) {
+func (r *specReader) read(path string) (spec, error) {
 	file, err := textfile.Read(path)
 	if err != nil {
-		return entry{}, err
+		return spec{}, err
 	}
 	if strings.TrimSpace(file.Body) == "" {
-		return entry{}, fmt.Errorf("the spec %s is empty: write what should be done, or remove it", path)
+		return spec{}, fmt.Errorf("the spec %s is empty: write what should be done, or remove it", path)
 	}
 	total := r.bytesRead.Add(int64(len(file.Body)))
 	if total > maxTaskText {
-		return entry{}, taskTextError(r.folderName)
+		return spec{}, taskTextError(r.folderName)
 	}
 	if len(file.Body) > largeSpecSize {
 		r.largeSpec.Lock()
@@ -177,22 +135,25 @@ func (r *specReader) read(path string) (entry, error) {
 	}
 	md, err := parseMarkdown(path, file.Body)
 	if err != nil {
-		return entry{}, err
+		return spec{}, err
 	}
-	return specEntry(stem(path), md), nil
+	return newSpec(path, md), nil
 }
 
-// specEntry makes a task of a spec. id is its file's name without the extension.
-func specEntry(id string, md *markdown) entry {
+// newSpec makes a task of a file. Its id is the file's name without the extension.
+func newSpec(path string, md *markdown) spec {
+	id := stem(path)
 	name := strings.TrimLeftFunc(id, isDigit)
 	words := strings.FieldsFunc(name, func(r rune) bool { return r == '-' || r == '_' })
 	titleFromName := oneLine(strings.Join(words, " "), titleBudget)
 
-	e := entry{number: strings.TrimSuffix(id, name)}
+	e := spec{path: path, entry: entry{number: strings.TrimSuffix(id, name)}}
 	e.ID = id
 	e.Title = cmp.Or(specTitle(md), titleFromName, id)
 	e.Body = md.render(md.whole())
 	e.Criteria, e.mentions = md.criteriaAndMentions(md.whole())
+	e.readFrontMatterOf(md)
+	e.saysDone = !e.hasStatus && md.ownState() == finished
 	return e
 }
 
@@ -207,39 +168,4 @@ func specTitle(md *markdown) string {
 		return ""
 	}
 	return plainTitle(heading.content())
-}
-
-// markSpec is Mark for a folder of specs. A spec's state is in the folder's listing alone, so no spec is read.
-func markSpec(src Source, id string, done bool) error {
-	folder, err := listSpecFolder(src)
-	if err != nil {
-		return err
-	}
-	index := slices.IndexFunc(folder.specs, func(spec string) bool { return stem(spec) == id })
-	if index < 0 {
-		return missingTaskError(src, id)
-	}
-	spec := folder.specs[index]
-	if folder.isDone(spec) == done {
-		return nil
-	}
-	if done {
-		return createDoneFile(spec)
-	}
-	for _, path := range doneFiles(spec) {
-		if err := os.Remove(path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return err
-		}
-	}
-	return nil
-}
-
-// createDoneFile insists on a new file. Where names ignore letter case, writing to
-// "a.done" could otherwise go to an "a.Done", which does not count as a mark.
-func createDoneFile(spec string) error {
-	file, err := os.OpenFile(doneFiles(spec)[0], os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-	if err != nil {
-		return fmt.Errorf("cannot mark %s as done: %w", filepath.Base(spec), err)
-	}
-	return file.Close()
 }

@@ -22,7 +22,7 @@ func readStages(in input, md *markdown, items []span) (document, error) {
 	s := &stages{list.parsedPlan}
 	s.usesProgressFile = true
 	s.notice("%s has no boxes, so each of the %d bullets under its stages is a task; --format prose reads it as one text.", in.name(), len(items))
-	s.noticeUnclosed(in, md)
+	s.doubtMarkdown(in, md)
 	return s, nil
 }
 

@@ -35,10 +35,15 @@ func statesOf(lists map[state]string) map[string]state {
 
 // statusWords maps the folded words of status fields to what they mean.
 var statusWords = statesOf(map[state]string{
-	todo:     "todo pending open notstarted notdone notcomplete notcompleted notimplemented incomplete planned backlog ready new queued draft failing false no",
-	started:  "inprogress doing wip started active ongoing blocked inreview review partial partiallycomplete partiallydone failed onhold",
-	finished: "done complete completed finished passed passes passing pass closed resolved implemented shipped merged verified fixed true yes",
-	dropped:  "dropped cancelled canceled skipped skip wontdo wontfix abandoned obsolete removed rejected deferred descoped superseded",
+	todo: "todo pending open notstarted notdone notcomplete notcompleted notimplemented incomplete planned backlog ready new queued draft failing false no " +
+		"readyfordev readyfordevelopment readytostart drafted approved proposed unstarted notyetstarted waiting next upcoming tbd " +
+		"待办 待开始 未开始 未完成 待处理 未着手 대기 예정 offen pendiente pendente àfaire ожидает",
+	started: "inprogress doing wip started active ongoing blocked inreview review partial partiallycomplete partiallydone failed onhold " +
+		"readyforreview needsreview codereview underreview testing intesting qa paused indevelopment working hooked " +
+		"进行中 進行中 진행중 inarbeit enprogreso encurso emandamento encours вработе",
+	finished: "done complete completed finished passed passes passing pass closed resolved implemented shipped merged verified fixed true yes " +
+		"完成 已完成 完了 완료 erledigt fertig abgeschlossen hecho completado completada concluído concluída feito terminé fait готово выполнено",
+	dropped: "dropped cancelled canceled skipped skip wontdo wontfix abandoned obsolete removed rejected deferred descoped superseded deprecated duplicate tombstone archived 已取消",
 })
 
 // glyphs are the emoji and symbols that stand for a state.
@@ -89,7 +94,7 @@ func readBox(text string) (state, int) {
 }
 
 var (
-	phrase = regexp.MustCompile(`^[A-Za-z]+(?:[ _'-][A-Za-z]+)*`)
+	phrase = regexp.MustCompile(`^\pL+(?:[ _'-]\pL+)*`)
 	dated  = regexp.MustCompile(` (?:on|in|at|by)\b.*`)
 )
 
@@ -98,6 +103,10 @@ func readStatus(text string) (state, int) {
 	// In "[ ] Done" the word is the box's label, so the box alone counts.
 	if strings.HasPrefix(text, "[") {
 		return readBox(text)
+	}
+	// Most statuses are one plain word, which needs no pattern.
+	if said := statusWords[text]; said != unmarked {
+		return said, len(text)
 	}
 	glyph, glyphSize := readGlyph(text)
 	rest := strings.TrimLeft(text[glyphSize:], " ")

@@ -1,8 +1,8 @@
 package plan
 
 import (
-	"regexp"
 	"strings"
+	"unicode/utf8"
 )
 
 // statusMark is a state as it is written, at text[from:to] of a line.
@@ -12,7 +12,18 @@ type statusMark struct {
 	state    state
 }
 
-var statusLabel = regexp.MustCompile("(?i)(?:^|[|·] *)[*_]*(?:status|passes)[*_]* *[:|][*_` " + noBreakSpace + "]*")
+func (md *markdown) markText(mark statusMark) string {
+	return md.lines[mark.line].text[mark.from:mark.to]
+}
+
+// respellMark returns the edit that makes a status say done, or not, or none if it already does.
+func (md *markdown) respellMark(mark statusMark, words vocabulary, done bool) []edit {
+	if (mark.state == finished) == done {
+		return nil
+	}
+	start := md.lines[mark.line].start
+	return []edit{{start + mark.from, start + mark.to, words.respellStatus(md.markText(mark), done)}}
+}
 
 // findStatusLine finds a section's state in a line such as "**Status:** done",
 // or standing alone under a subheading "Status".
@@ -44,18 +55,29 @@ func statusValueOffset(l *line) (offset int, found bool) {
 	if l.literal || l.hasBox() || l.indent > 1 || strings.HasPrefix(content, ">") {
 		return 0, false
 	}
-	// The pattern is slow, so plain searches rule out most lines first.
-	if !strings.ContainsAny(content, ":|") {
-		return 0, false
+	// A line may have several fields, as in "Size: S | Status: done", or be a row such as "| Status | done |".
+	const maxLabelSize = 24
+	labelStart := 0
+	for i, r := range content {
+		if r != ':' && r != '：' && r != '|' && r != '·' {
+			continue
+		}
+		label := content[labelStart:i]
+		next := i + utf8.RuneLen(r)
+		if r != '·' && len(label) <= maxLabelSize && isStatusLabel(label) {
+			return len(l.text) - len(strings.TrimLeft(content[next:], "*_` "+noBreakSpace)), true
+		}
+		if r == '|' || r == '·' {
+			labelStart = next
+		}
 	}
-	if lower := strings.ToLower(content); !strings.Contains(lower, "status") && !strings.Contains(lower, "passes") {
-		return 0, false
-	}
-	label := statusLabel.FindStringIndex(content)
-	if label == nil {
-		return 0, false
-	}
-	return l.lead + label[1], true
+	return 0, false
+}
+
+// isStatusLabel leaves out "State", which in a task's text is mostly about the program.
+func isStatusLabel(label string) bool {
+	key := strings.ToLower(strings.Trim(label, "*_ "+noBreakSpace))
+	return key == "passes" || key != "state" && statusLabels.has(key)
 }
 
 // statusUnder reads a state from the first text under a heading.

@@ -13,7 +13,7 @@ func (s *Store) ReadFrom(tree string) (*Plan, error) {
 		return s.Read()
 	}
 	current := s.Current()
-	if s.Source().Format == string(plan.Specs) {
+	if plan.Format(s.Source().Format).IsFolder() {
 		widened, err := s.withSpecsOf(current, tree)
 		if err != nil {
 			return nil, err
@@ -24,9 +24,7 @@ func (s *Store) ReadFrom(tree string) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	// These name the real files, and not the copies.
-	content.Path = current.Content.Path
-	content.Siblings = current.Content.Siblings
+	content.StandFor(current.Content)
 	return &Plan{Content: content, Source: current.Source, Files: current.Files}, nil
 }
 

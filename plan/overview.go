@@ -1,0 +1,141 @@
+package plan
+
+import (
+	"slices"
+	"strings"
+)
+
+// overviewBox is a box of a checklist that stands for a later section, whose own boxes are the tasks.
+type overviewBox struct {
+	line    int
+	section span
+}
+
+// splitOverview takes the boxes of an overview out of a checklist's boxes.
+func (md *markdown) splitOverview(boxes []span) (tasks []span, overview []overviewBox) {
+	detailed := map[string]span{}
+	lastStart := 0
+	for i := md.nextHeading(boxes[0].start); i < len(md.lines); i = md.nextHeading(i) {
+		// Without a count, the box "Testing" and the heading "Testing" may be two things.
+		title := md.lines[i].content()
+		if !strings.ContainsFunc(title, isDigit) {
+			continue
+		}
+		if section := (span{i, md.sectionEnd(i)}); len(spansInside(boxes, section)) > 0 {
+			detailed[overviewKey(title)] = section
+			lastStart = i
+		}
+	}
+	for _, box := range boxes {
+		var section span
+		if box.start < lastStart {
+			section = detailed[overviewKey(md.lines[box.start].content())]
+		}
+		if section.start > box.start {
+			overview = append(overview, overviewBox{box.start, section})
+		} else {
+			tasks = append(tasks, box)
+		}
+	}
+	return tasks, overview
+}
+
+// overviewKey is a title without the remark after it, which a box and its heading rarely share.
+func overviewKey(text string) string {
+	if bold, isBold := strings.CutPrefix(text, "**"); isBold {
+		if title, _, _ := strings.Cut(bold, "**"); !strings.HasSuffix(title, ":") {
+			text = title
+		}
+	}
+	for _, opening := range []string{" - ", " — ", " – ", " ("} {
+		text, _, _ = strings.Cut(text, opening)
+	}
+	return slug(text)
+}
+
+// spansInside returns those of some ordered spans that start in a section.
+func spansInside(spans []span, section span) []span {
+	byStart := func(s span, line int) int { return s.start - line }
+	first, _ := slices.BinarySearchFunc(spans, section.start, byStart)
+	end, _ := slices.BinarySearchFunc(spans, section.end, byStart)
+	return spans[first:end]
+}
+
+// openItemIn returns the first open task of a section, other than the one at the line except.
+func (c *checklist) openItemIn(section span, except int) (line int, found bool) {
+	for _, item := range spansInside(c.items, section) {
+		if item.start != except && c.md.lines[item.start].isOpenBox() {
+			return item.start, true
+		}
+	}
+	return 0, false
+}
+
+// setOverview returns the edits that tick an overview's box with the last task of its section, and clear it with any.
+func (c *checklist) setOverview(item span, done bool) []edit {
+	var edits []edit
+	for _, box := range c.overview {
+		if item.start < box.section.start || item.start >= box.section.end {
+			continue
+		}
+		if _, hasOpen := c.openItemIn(box.section, item.start); !done || !hasOpen {
+			edits = append(edits, c.md.lines[box.line].setBox(done)...)
+		}
+	}
+	return edits
+}
+
+// doubtFinishedSections points out open boxes in a section that its heading, or its box in an overview, calls done.
+func (c *checklist) doubtFinishedSections(in input) {
+	claims := slices.DeleteFunc(slices.Clone(c.overview), func(box overviewBox) bool { return c.md.lines[box.line].box != finished })
+	for _, s := range c.md.allSections() {
+		// A tick before a heading is often decoration, so only one after it counts.
+		if s.hasMark(finished) && !strings.HasPrefix(c.md.lines[s.start].content(), c.md.markText(s.marks[0])) || isFinishedList(s.title) {
+			claims = append(claims, overviewBox{s.start, s.span})
+		}
+	}
+	for _, claim := range claims {
+		if line, hasOpen := c.openItemIn(claim.section, -1); hasOpen {
+			c.doubt("%s: %q is open, so it is run, although line %d has its section as done.", in.placeOf(line), oneLine(c.md.lines[line].content(), 60), claim.line+1)
+		}
+	}
+}
+
+func isFinishedList(title string) bool {
+	return keys{"done", "completed", "completedtasks", "finished"}.has(fold(title))
+}
+
+// claimOverviewRows gives each section the status of its row in a table outside the sections, and returns the other rows.
+func claimOverviewRows(rows []taskRow, sections []taskSection) []taskRow {
+	if len(rows) == 0 {
+		return nil
+	}
+	byName := map[string]*taskSection{}
+	repeated := map[string]bool{"": true}
+	spans := make([]span, len(sections))
+	for i := range sections {
+		spans[i] = sections[i].span
+		for _, name := range slices.Compact([]string{slug(sections[i].id), slug(sections[i].title)}) {
+			repeated[name] = repeated[name] || byName[name] != nil
+			byName[name] = &sections[i]
+		}
+	}
+	var left []taskRow
+	for _, row := range rows {
+		before := spansInside(spans, span{0, row.status.line})
+		if len(before) > 0 && before[len(before)-1].end > row.status.line {
+			continue
+		}
+		name := slug(row.id)
+		if byName[name] == nil || repeated[name] {
+			name = slug(row.title)
+		}
+		s := byName[name]
+		if s == nil || repeated[name] || row.status.state == unmarked {
+			left = append(left, row)
+			continue
+		}
+		s.marks = slices.Insert(s.marks, 0, row.status)
+	}
+	return left
+}
