@@ -27,7 +27,7 @@ func filesBeside(p *plan.Plan, checkout, workspace string) repositoryFiles {
 	switch {
 	case p.Path == "":
 		files.dir = checkout
-	case p.Format == plan.Specs:
+	case p.Format.IsFolder():
 		files.dir = p.Path
 	}
 	return files
