@@ -18,6 +18,13 @@ func LoadPlan(o Options, source journal.Source) (*plan.Plan, error) {
 	return loaded, err
 }
 
+// Resumes reports whether a start with this plan would go on with a stored run. The start itself reports any error.
+func Resumes(ctx context.Context, o Options, source journal.Source) bool {
+	o.Source = source
+	chosen, err := chooseRun(ctx, o)
+	return err == nil && chosen.resumes
+}
+
 // loadPlan is LoadPlan for any source, issues too.
 func loadPlan(ctx context.Context, o Options, source journal.Source) (*plan.Plan, error) {
 	if source.GitHub == nil {

@@ -34,6 +34,9 @@ func dryRun(ctx context.Context, finder *planFinder, named *journal.Source) erro
 	if splits {
 		report.Notices = append(report.Notices, splitNotice(source))
 	}
+	if loaded, err := finder.load(source); err == nil && finder.isInDoubt(ctx, source, loaded) {
+		report.Notices = append(report.Notices, "A run would ask first, or exit 2 with nobody to ask. "+adviceOnDoubts(loaded))
+	}
 	out := s.display.streams.Out
 	if s.display.flags.json {
 		return printJSON(out, report)

@@ -47,7 +47,7 @@ func (f *planFinder) planToRun(ctx context.Context, named *journal.Source) (jour
 		return *named, nil
 	}
 	if named != nil {
-		return f.splitProse(ctx, *named)
+		return f.prepare(ctx, *named)
 	}
 	source, err := f.find(ctx)
 	if f.offersNewPlan(err) {
@@ -56,7 +56,7 @@ func (f *planFinder) planToRun(ctx context.Context, named *journal.Source) (jour
 	if err != nil {
 		return journal.Source{}, err
 	}
-	return f.splitProse(ctx, source)
+	return f.prepare(ctx, source)
 }
 
 // offersNewPlan reports whether the user is asked for a goal, after the search for a plan has ended with this error.
@@ -94,6 +94,11 @@ func (f *planFinder) find(ctx context.Context) (journal.Source, error) {
 	}
 	open := slices.DeleteFunc(slices.Clone(all), f.hasNothingToRun)
 	if len(open) == 0 {
+		// A plan that only seems to be done must not end as "nothing to do".
+		isDoubted := func(found plan.Found) bool { return f.isInDoubt(ctx, s.sourceOf(found.Source), found.Plan) }
+		if i := slices.IndexFunc(all, isDoubted); i >= 0 && (s.display.screen == nil || f.typedRun) {
+			return s.sourceOf(all[i].Source), nil
+		}
 		name := s.project.fromHere(all[0].Source)
 		return journal.Source{}, &loop.Finished{Message: "every task of " + name + " is done: add tasks to it, or pass --redo to run them again"}
 	}

@@ -90,13 +90,20 @@ func splitNotice(source journal.Source) string {
 	return source.Paths[0] + " has no task markup, so it is read as prose and split into specs first (--no-sdd runs it as one task)."
 }
 
-// splitProse splits a prose file into specs, which then are the plan. Any other plan stays as it is.
-func (f *planFinder) splitProse(ctx context.Context, source journal.Source) (journal.Source, error) {
+// prepare settles any doubts about a plan, and splits a prose file into specs, which then are the plan.
+func (f *planFinder) prepare(ctx context.Context, source journal.Source) (journal.Source, error) {
 	loaded, err := f.load(source)
 	if err != nil {
 		return source, nil //nolint:nilerr // The plan may be on the run's branch. If it is not, the run reports this.
 	}
-	if runnable, ok := f.runnableSource(source, loaded); ok {
+	runnable, isRunnable := f.runnableSource(source, loaded)
+	// Prose that has been split before was agreed to then.
+	if runnable.Same(source) {
+		if err := f.settleDoubts(ctx, runnable, loaded); err != nil {
+			return journal.Source{}, err
+		}
+	}
+	if isRunnable {
 		return runnable, nil
 	}
 	f.session.display.emit(event.Notice{Text: splitNotice(source)})
@@ -108,7 +115,7 @@ func (f *planFinder) splitProse(ctx context.Context, source journal.Source) (jou
 	return f.specsSource(specs), nil
 }
 
-// previewSplit is splitProse for a dry run. It returns the plan to show, and whether a run would split it first.
+// previewSplit is the split of prepare, for a dry run. It returns the plan to show, and whether a run would split it first.
 func (f *planFinder) previewSplit(source journal.Source) (shown journal.Source, splits bool) {
 	loaded, err := f.load(source)
 	if err != nil {
