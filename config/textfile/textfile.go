@@ -11,6 +11,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"syscall"
 
 	"github.com/natefinch/atomic"
 	"golang.org/x/text/encoding/unicode"
@@ -51,15 +52,15 @@ func Decode(r io.Reader) (Text, error) {
 
 // Read decodes the file at path. A missing file wraps fs.ErrNotExist.
 func Read(path string) (Text, error) {
-	// Opening a named pipe would wait for ever.
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
-		return Text{}, fmt.Errorf("cannot read %s: it is not a regular file", path)
-	}
-	f, err := os.Open(path)
+	// Without O_NONBLOCK, opening a named pipe would wait for ever.
+	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
 		return Text{}, err
 	}
 	defer f.Close()
+	if info, err := f.Stat(); err == nil && !info.Mode().IsRegular() {
+		return Text{}, fmt.Errorf("cannot read %s: it is not a regular file", path)
+	}
 	text, err := Decode(f)
 	if err != nil {
 		return Text{}, fmt.Errorf("cannot read %s: %w", path, err)
