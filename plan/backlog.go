@@ -14,7 +14,7 @@ func isBacklog(specs []spec) bool {
 	return slices.ContainsFunc(specs, func(s spec) bool { return s.hasStatus && s.ownID != "" })
 }
 
-// readFrontMatterOf takes into a spec what its front matter says of it.
+// readFrontMatterOf takes into a spec its text, and what its front matter says of it.
 func (s *spec) readFrontMatterOf(md *markdown) {
 	front := md.front
 	s.ownID = oneLine(front.scalar(idKeys), titleBudget)
@@ -25,11 +25,14 @@ func (s *spec) readFrontMatterOf(md *markdown) {
 		s.ownNeeds = dependencies.items()
 	}
 	s.hasStatus = front.field(statusKeys) != nil
-	if s.hasStatus {
-		s.status = front.scalar(statusKeys)
-		s.setState(md.ownState())
-		s.Body = md.renderWithoutStatus()
+	if !s.hasStatus {
+		s.Body = md.render(md.whole())
+		s.saysDone = md.ownState() == finished
+		return
 	}
+	s.status = front.scalar(statusKeys)
+	s.setState(md.ownState())
+	s.Body = md.renderWithoutStatus()
 }
 
 // resolveOwnNeeds turns the dependencies in front matter into ids of the plan. One that names no

@@ -28,10 +28,20 @@ type bmadStory struct {
 }
 
 var (
-	sprintKeys = keys{"developmentstatus"}
+	sprintKeys      = keys{"developmentstatus"}
+	pathPlaceholder = regexp.MustCompile(`(: +)\{([\w-]+)\}/`)
 	// epicKey matches the keys of epics and their retrospectives, and not "epic-1-2-title".
 	epicKey = regexp.MustCompile(`^epic-[^-]+(?:-\D.*)?$|-retrospective$`)
 )
+
+// repairPlaceholders turns "{project-root}/stories" into "(project-root)/stories", which has the same
+// length. BMAD writes such paths without quotes, and YAML would take the brace for the start of a map.
+func repairPlaceholders(body string) string {
+	if !strings.Contains(body, "development_status:") {
+		return body
+	}
+	return pathPlaceholder.ReplaceAllString(body, "$1($2)/")
+}
 
 func readBMAD(in input, root *node) (document, error) {
 	b := &bmad{in: in}
@@ -63,7 +73,8 @@ func storyFiles(in input, location string) map[string]string {
 	}
 	beside := filepath.Dir(in.file())
 	folders := []string{filepath.Join(beside, "stories"), beside}
-	if location = strings.TrimPrefix(location, "{project-root}/"); filepath.IsLocal(location) {
+	location = strings.TrimPrefix(strings.TrimPrefix(location, "{project-root}/"), "(project-root)/")
+	if filepath.IsLocal(location) {
 		folders = append(folders, in.resolve(location))
 	}
 	for _, folder := range folders {

@@ -8,7 +8,7 @@ import (
 )
 
 // standingList matches the slug of a heading whose boxes are not work of their own.
-var standingList = regexp.MustCompile(`^(?:(?:status-)?legend|out-of-scope|non-goals)$|^(?:per|for-each|for-every)-(?:change|task|pr|commit|story)(?:-checklist|$)|checklist-(?:for-)?(?:per|every|each)-`)
+var standingList = regexp.MustCompile(`^(?:(?:(?:task|status|progress)-)*legend|out-of-scope|non-goals)$|^(?:per|for-each|for-every)-(?:change|task|pr|commit|story)(?:-checklist|$)|checklist-(?:for-)?(?:per|every|each)-`)
 
 // isStandingList makes plain searches first, since the pattern is slow and is asked of each heading.
 func isStandingList(heading string) bool {

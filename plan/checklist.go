@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -48,10 +49,21 @@ func readChecklist(in input, md *markdown) (document, error) {
 		c.notice("%s read as criteria and go to the agent as notes; move them under another heading to run them.", leftOut)
 	}
 	c.doubtMarkdown(in, md)
-	c.doubtFinishedSections(in)
+	c.doubtFinishedGroups(in, md, c.items, overview)
+	c.doubtTildes(in)
 	c.doubtTaskLikeHeadings(in)
 	c.doubtTables(in, md.taskRows())
 	return c, nil
+}
+
+// tildeLegend matches a legend by which [~] means "in progress".
+var tildeLegend = regexp.MustCompile(`(?i)\[~\]\W{1,8}(?:in.progress|doing|wip|partial|started)`)
+
+func (c *checklist) doubtTildes(in input) {
+	hasTilde := slices.ContainsFunc(c.items, func(item span) bool { return c.md.lines[item.start].box == dropped })
+	if hasTilde && tildeLegend.MatchString(in.Body) {
+		c.doubt("%s uses [~] for work in progress, but Ralph takes it for dropped and does not run it: write [-] instead.", in.name())
+	}
 }
 
 // doubtTaskLikeHeadings is for boxes under headings that count up, where nothing tells whether those are tasks or groups.

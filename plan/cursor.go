@@ -10,9 +10,12 @@ func (md *markdown) hasTodos() bool {
 	if field == nil {
 		return false
 	}
-	todos := field.value()
 	// A broken list of todos has to be an error, and not a reason to run the text.
-	return holdsState(&todos) || field.key == "todos" && !todos.empty()
+	if field.key == "todos" {
+		return fold(field.text) != "todos"
+	}
+	tasks := field.value()
+	return holdsState(&tasks)
 }
 
 // readCursor reads a plan whose tasks are a list in its front matter, as Cursor's todos are. The text is their context.

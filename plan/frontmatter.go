@@ -94,15 +94,23 @@ func (f *frontField) value() node {
 	if written == "[]" {
 		return node{kind: listNode}
 	}
-	// Most values are plain words, which need no parser.
-	if !strings.ContainsAny(written, "\n'\"[{#&*!|>") && !strings.HasPrefix(written, "- ") {
-		return node{text: written}
+	if text, isSimple := simpleScalar(written); isSimple {
+		return node{text: text}
 	}
 	root, err := parseYAML("", repairKeySpaces(f.text))
 	if err != nil || len(root.children) != 1 {
 		return node{text: written}
 	}
 	return root.children[0]
+}
+
+// simpleScalar reads plain words, in quotes or not. Most values are such, and a parser for each would be slow.
+func simpleScalar(written string) (text string, isSimple bool) {
+	last := len(written) - 1
+	if last > 0 && written[0] == written[last] && (written[0] == '"' || written[0] == '\'') {
+		return written[1:last], !strings.ContainsAny(written[1:last], "\n'\"\\")
+	}
+	return written, !strings.ContainsAny(written, "\n'\"[{#&*!|>") && !strings.HasPrefix(written, "- ")
 }
 
 // replaceValue gives a field of one line a new value, and keeps its quotes and its comment.

@@ -103,7 +103,7 @@ func readGSD(in input, md *markdown) (document, error) {
 func (g *gsd) elementEntry(text string) entry {
 	e := entry{Task: Task{Body: text, Done: g.summary != nil}, alone: true}
 	opening, inside, _ := strings.Cut(text, ">")
-	name := cmp.Or(elementText(text, "name"), elementText(text, "title"))
+	name := cmp.Or(elementText(text, "name"), elementText(text, "n"), elementText(text, "title"))
 	e.Title = oneLine(name, titleBudget)
 	if name == "" {
 		e.Title = firstLine(cmp.Or(elementText(text, "what-built"), elementText(text, "decision"), elementText(text, "action"), inside, "Untitled"))

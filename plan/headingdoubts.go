@@ -35,6 +35,18 @@ func (h *headings) doubtBoxesOutside(in input, boxes []span) {
 	}
 }
 
+// doneRemark matches brackets at the end of a title that speak of being done, without being a plain status.
+var doneRemark = regexp.MustCompile(`(?i)[(\[（【][^()\[\]（【]*(?:\b(?:done|completed|implemented)\b|済|已完成|완료)[^()\[\]（【]*[)\]）】]$`)
+
+func (h *headings) doubtDoneRemarks(in input) {
+	for i := range h.sections {
+		s := &h.sections[i]
+		if h.entries[i].Open() && len(s.marks) == 0 && strings.ContainsAny(s.title, ")]）】") && doneRemark.MatchString(s.title) {
+			h.doubt("%s: the remark in %q may say that it is done, but is no status that Ralph knows, so it is run.", in.placeOf(s.start), s.title)
+		}
+	}
+}
+
 // doubtStates is about a status that is unknown, or that the task's other marks outweigh.
 func (h *headings) doubtStates(in input) {
 	for i := range h.sections {

@@ -142,6 +142,10 @@ func classifyHeading(text string) (kind headingKind, id string, size int) {
 // cutTrailingMark reads a state at the end of the heading: "✅", "(done)", "- TODO".
 func (r *headingReader) cutTrailingMark() {
 	const longestMark = 40
+	// Most headings end in no mark, and this spares them a look at each position.
+	if !strings.ContainsFunc(r.rest(), func(c rune) bool { return c > unicode.MaxASCII || c == '(' || c == '[' || c == '-' }) {
+		return
+	}
 	for at := max(r.from+1, r.to-longestMark); at < r.to; at++ {
 		title := r.text[r.from:at]
 		s, size := readTrailingMark(title, r.text[at:])
@@ -152,7 +156,7 @@ func (r *headingReader) cutTrailingMark() {
 			r.section.kind = taskHeading
 		}
 		r.addMark(at, size, s)
-		r.to = r.from + len(strings.TrimRight(title, "([-–— "))
+		r.to = r.from + len(strings.TrimRight(title, "([（【-–— "))
 		return
 	}
 }
@@ -166,7 +170,7 @@ func readTrailingMark(title, tail string) (state, int) {
 		return unmarked, 0
 	}
 	s, size := readStatus(tail)
-	after := strings.TrimLeft(tail[size:], ")]* ")
+	after := strings.TrimLeft(tail[size:], ")]）】* ")
 	endsHeading := after == "" || isGlyph && after[0] == '('
 	if !endsHeading || titleWords.has(fold(tail[:size])) {
 		return unmarked, 0
@@ -176,7 +180,7 @@ func readTrailingMark(title, tail string) (state, int) {
 
 func endsInOpener(title string) bool {
 	title = strings.TrimRight(title, "* ")
-	for _, opener := range []string{"(", "[", " -", "—", "–"} {
+	for _, opener := range []string{"(", "[", "（", "【", " -", "—", "–"} {
 		if strings.HasSuffix(title, opener) {
 			return true
 		}

@@ -48,6 +48,8 @@ func readHeadings(in input, md *markdown) (document, error) {
 	h.doubtBoxesCalledTasks(in, boxes)
 	h.doubtBrokenHeading(in)
 	h.doubtStates(in)
+	h.doubtDoneRemarks(in)
+	h.doubtFinishedGroups(in, md, spans, nil)
 	h.doubtTables(in, otherRows)
 	h.doubtMarkdown(in, md)
 	return h, nil

@@ -23,7 +23,7 @@ type markdown struct {
 	// Several formats ask for these while one is chosen, so each is worked out once.
 	boxes                     func() (tasks, criteria []span)
 	allSections, taskSections func() []taskSection
-	taskRows                  func() []taskRow
+	statusRows                func() []taskRow
 }
 
 // Inline markup is left as it is written, so only the block parsers run.
@@ -57,7 +57,7 @@ func parseMarkdown(name, body string) (*markdown, error) {
 	md.boxes = sync.OnceValues(md.findBoxes)
 	md.allSections = sync.OnceValue(md.readAllSections)
 	md.taskSections = sync.OnceValue(md.findTaskSections)
-	md.taskRows = sync.OnceValue(md.findTaskRows)
+	md.statusRows = sync.OnceValue(md.findStatusRows)
 	offset := 0
 	for raw := range strings.Lines(body) {
 		md.lines = append(md.lines, scanLine(strings.TrimRight(raw, " \t\r\n"), offset))

@@ -61,14 +61,10 @@ func spansInside(spans []span, section span) []span {
 	return spans[first:end]
 }
 
-// openItemIn returns the first open task of a section, other than the one at the line except.
-func (c *checklist) openItemIn(section span, except int) (line int, found bool) {
-	for _, item := range spansInside(c.items, section) {
-		if item.start != except && c.md.lines[item.start].isOpenBox() {
-			return item.start, true
-		}
-	}
-	return 0, false
+// hasOpenItem says that a section has an open task other than the given one.
+func (c *checklist) hasOpenItem(section, except span) bool {
+	isOtherOpen := func(item span) bool { return item != except && c.md.lines[item.start].isOpenBox() }
+	return slices.ContainsFunc(spansInside(c.items, section), isOtherOpen)
 }
 
 // setOverview returns the edits that tick an overview's box with the last task of its section, and clear it with any.
@@ -78,31 +74,11 @@ func (c *checklist) setOverview(item span, done bool) []edit {
 		if item.start < box.section.start || item.start >= box.section.end {
 			continue
 		}
-		if _, hasOpen := c.openItemIn(box.section, item.start); !done || !hasOpen {
+		if !done || !c.hasOpenItem(box.section, item) {
 			edits = append(edits, c.md.lines[box.line].setBox(done)...)
 		}
 	}
 	return edits
-}
-
-// doubtFinishedSections points out open boxes in a section that its heading, or its box in an overview, calls done.
-func (c *checklist) doubtFinishedSections(in input) {
-	claims := slices.DeleteFunc(slices.Clone(c.overview), func(box overviewBox) bool { return c.md.lines[box.line].box != finished })
-	for _, s := range c.md.allSections() {
-		// A tick before a heading is often decoration, so only one after it counts.
-		if s.hasMark(finished) && !strings.HasPrefix(c.md.lines[s.start].content(), c.md.markText(s.marks[0])) || isFinishedList(s.title) {
-			claims = append(claims, overviewBox{s.start, s.span})
-		}
-	}
-	for _, claim := range claims {
-		if line, hasOpen := c.openItemIn(claim.section, -1); hasOpen {
-			c.doubt("%s: %q is open, so it is run, although line %d has its section as done.", in.placeOf(line), oneLine(c.md.lines[line].content(), 60), claim.line+1)
-		}
-	}
-}
-
-func isFinishedList(title string) bool {
-	return keys{"done", "completed", "completedtasks", "finished"}.has(fold(title))
 }
 
 // claimOverviewRows gives each section the status of its row in a table outside the sections, and returns the other rows.

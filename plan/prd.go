@@ -37,7 +37,7 @@ func readJSONOrYAML(in input) (document, error) {
 	if hasNoBreakIndent(in.Body) && !isJSON(in) {
 		return nil, fmt.Errorf("%s is indented with no-break spaces: replace them with plain spaces", in.name())
 	}
-	in.Body = repairKeySpaces(in.Body)
+	in.Body = repairPlaceholders(repairKeySpaces(in.Body))
 	root, err := parse(in.name(), in.Body)
 	if err != nil {
 		return nil, withPasteHint(err, in.Body)

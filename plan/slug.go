@@ -15,6 +15,10 @@ func fold(text string) string { return joinWords(text, "") }
 
 // joinWords puts gap between the words of text, in lower case and with their accents in one encoding.
 func joinWords(text, gap string) string {
+	// Most keys and status words are folded already.
+	if !strings.ContainsFunc(text, func(r rune) bool { return (r < 'a' || r > 'z') && !isDigit(r) }) {
+		return text
+	}
 	var b strings.Builder
 	b.Grow(len(text))
 	afterGap := false

@@ -150,10 +150,8 @@ func newSpec(path string, md *markdown) spec {
 	e := spec{path: path, entry: entry{number: strings.TrimSuffix(id, name)}}
 	e.ID = id
 	e.Title = cmp.Or(specTitle(md), titleFromName, id)
-	e.Body = md.render(md.whole())
 	e.Criteria, e.mentions = md.criteriaAndMentions(md.whole())
 	e.readFrontMatterOf(md)
-	e.saysDone = !e.hasStatus && md.ownState() == finished
 	return e
 }
 

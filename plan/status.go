@@ -42,7 +42,7 @@ var statusWords = statesOf(map[state]string{
 		"readyforreview needsreview codereview underreview testing intesting qa paused indevelopment working hooked " +
 		"进行中 進行中 진행중 inarbeit enprogreso encurso emandamento encours вработе",
 	finished: "done complete completed finished passed passes passing pass closed resolved implemented shipped merged verified fixed true yes " +
-		"完成 已完成 完了 완료 erledigt fertig abgeschlossen hecho completado completada concluído concluída feito terminé fait готово выполнено",
+		"完成 已完成 完了 済 済み 実装済み 対応済み 已实现 완료 erledigt fertig abgeschlossen hecho completado completada concluído concluída feito terminé fait готово выполнено",
 	dropped: "dropped cancelled canceled skipped skip wontdo wontfix abandoned obsolete removed rejected deferred descoped superseded deprecated duplicate tombstone archived 已取消",
 })
 

@@ -11,7 +11,7 @@ var (
 	titleColumns  = slices.Concat(keys{"title", "taskname", "tasktitle", "name"}, taskWords, keys{"taskdescription", "summary", "description", "feature", "item", "action", "step", "work", "deliverable", "标题", "名称", "描述"})
 )
 
-// taskTable is the header of a Markdown table that has a column of titles and one of states.
+// taskTable is the header of a Markdown table that has a column of states.
 type taskTable struct {
 	// names are the headers as written, and keys are those folded.
 	names []string
@@ -20,6 +20,8 @@ type taskTable struct {
 	id, title, status int
 	// namesTasks says that a header calls the rows tasks, and not features or items.
 	namesTasks bool
+	// isSummary says that no header is one for titles, as in "Phase | Status".
+	isSummary bool
 }
 
 // taskRow is a row of a task table.
@@ -41,25 +43,30 @@ func (r taskRow) isOpen() bool { return r.status.state == todo || r.status.state
 
 // text returns the cell of the first column that has one of the names, or "".
 func (r taskRow) text(names keys) string {
-	column := r.table.column(names, -1)
+	column := r.table.column(names)
 	if column < 0 || column >= len(r.cells) {
 		return ""
 	}
 	return r.cells[column].text
 }
 
-// column returns the column with the best of the names, other than except, or -1.
-func (t *taskTable) column(names keys, except int) int {
+// column returns the column with the best of the names, or -1.
+func (t *taskTable) column(names keys) int {
 	for _, name := range names {
-		if column := slices.Index(t.keys, name); column >= 0 && column != except {
+		if column := slices.Index(t.keys, name); column >= 0 {
 			return column
 		}
 	}
 	return -1
 }
 
-// findTaskRows returns the rows of every task table in the file.
-func (md *markdown) findTaskRows() []taskRow {
+// taskRows returns the rows that may be tasks.
+func (md *markdown) taskRows() []taskRow {
+	return slices.DeleteFunc(slices.Clone(md.statusRows()), func(row taskRow) bool { return row.table.isSummary })
+}
+
+// findStatusRows returns the rows of every table in the file that has a status column.
+func (md *markdown) findStatusRows() []taskRow {
 	var rows []taskRow
 	var table *taskTable
 	for i := range md.lines {
@@ -78,7 +85,7 @@ func (md *markdown) findTaskRows() []taskRow {
 	return rows
 }
 
-// readTableHeader returns nil for a table that does not list tasks.
+// readTableHeader returns nil for a table without a status column.
 func readTableHeader(text string) *taskTable {
 	t := &taskTable{}
 	for _, header := range splitCells(text) {
@@ -91,18 +98,20 @@ func readTableHeader(text string) *taskTable {
 		t.names = append(t.names, header.text)
 		t.keys = append(t.keys, key)
 	}
-	t.status = t.column(statusColumns, -1)
-	t.id = t.column(idColumns, -1)
-	t.title = t.column(titleColumns, -1)
-	taskColumn := t.column(taskWords, -1)
+	t.status = t.column(statusColumns)
+	t.id = t.column(idColumns)
+	t.title = t.column(titleColumns)
+	taskColumn := t.column(taskWords)
 	// In "Task | Title" the first column has the ids.
 	if t.id < 0 && taskColumn != t.title {
 		t.id = taskColumn
 	}
-	t.namesTasks = taskColumn >= 0 || t.id >= 0 && t.keys[min(max(t.title, 0), len(t.keys)-1)] == "title"
-	if t.status < 0 || t.title < 0 {
+	if t.status < 0 {
 		return nil
 	}
+	t.isSummary = t.title < 0
+	t.title = max(t.title, 0)
+	t.namesTasks = taskColumn >= 0 || t.id >= 0 && t.keys[t.title] == "title"
 	return t
 }
 

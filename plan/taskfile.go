@@ -45,6 +45,9 @@ func (md *markdown) setOwnState(words vocabulary, done bool) []edit {
 
 // renderWithoutStatus is the task file as the agent gets it, which a mark does not change.
 func (md *markdown) renderWithoutStatus() string {
+	if len(md.lines) == 0 {
+		return ""
+	}
 	var statusLines []int
 	if field := md.front.field(statusKeys); field != nil {
 		statusLines = append(statusLines, md.lineAt(field.start))
@@ -53,6 +56,7 @@ func (md *markdown) renderWithoutStatus() string {
 		statusLines = append(statusLines, mark.line)
 	}
 	var body bodyWriter
+	body.text.Grow(md.lines[len(md.lines)-1].end())
 	for i := range md.lines {
 		if !slices.Contains(statusLines, i) {
 			body.add(&md.lines[i])
