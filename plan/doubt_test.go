@@ -27,6 +27,7 @@ func TestStateThatAReadingPassesOverIsADoubt(t *testing.T) {
 		"## Phase 1 ✅\n### Task 1: A\n":                                        "line 1 has its section as done",
 		"`[~]` = in progress\n- [~] A\n":                                       "write [-] instead",
 		"## Task 1: A (mostly done)\n":                                         "may say that it is done",
+		table + "| 1 | A | Todo |\n\n| Item | Status |\n|-|-|\n| B | Todo |\n": "a second table",
 		"---\nstatus: completed\n---\n- [ ] A\n":                               "in its front matter",
 		"---\ntitle: A\nstatus: Done\n---\nText\n":                             "in its front matter",
 		"- [ ] A\n```\n- [ ] B\n":                                              "close it with ```",

@@ -11,7 +11,7 @@ import (
 // isJSONLines says that the text has one JSON object on each line.
 func isJSONLines(in input) bool {
 	if extension(in.Path) == ".jsonl" || extension(in.Path) == ".ndjson" {
-		return true
+		return !strings.HasPrefix(strings.TrimSpace(in.Body), "[")
 	}
 	first, rest, _ := strings.Cut(strings.TrimSpace(in.Body), "\n")
 	return strings.HasPrefix(first, `{"`) && strings.HasSuffix(strings.TrimSpace(first), "}") && strings.HasPrefix(rest, `{"`)

@@ -9,7 +9,7 @@ import (
 // The repairs here keep the length of a text, so that an offset in it still holds in the file.
 
 var (
-	wrappingFence = regexp.MustCompile("^\\s*(```+|~~~+) *((?i:markdown|md|jsonc?|ya?ml)?)[ \t]*\r?\n")
+	wrappingFence = regexp.MustCompile("^\\s*(```+|~~~+) *((?i:markdown|md|json[cl]?|ya?ml)?)[ \t]*\r?\n")
 	spaceAfterKey = regexp.MustCompile(`(?m)(?:^[ \t\x{a0}-]*[\w-]+|"):\x{a0}`)
 	indentation   = regexp.MustCompile(`(?m)^[ \x{a0}]+`)
 )

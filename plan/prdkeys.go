@@ -27,6 +27,9 @@ var (
 	inProgressKeys  = keys{"inprogress"}
 )
 
+// looseLinks are the kinds of link that Beads lists among a task's dependencies, although they do not make it wait.
+var looseLinks = keys{"parentchild", "related", "relatesto", "discoveredfrom", "repliesto", "duplicates", "supersedes", "tracks"}
+
 var priorityWords = map[string]float64{
 	"critical": 0, "urgent": 0, "highest": 0, "blocker": 0,
 	"high": 1, "must": 1, "musthave": 1,

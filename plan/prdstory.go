@@ -128,8 +128,7 @@ func readDependencies(field *node) (needs, mentions []string) {
 		for i := range field.children {
 			item := &field.children[i]
 			name := cmp.Or(strings.TrimSpace(item.text), item.scalar(keys{"dependsonid"}), item.scalar(idKeys), item.scalar(titleKeys))
-			// Beads lists every kind of link here, and only one of them makes a task wait.
-			isOtherLink := item.get(keys{"dependsonid"}) != nil && cmp.Or(item.scalar(keys{"type"}), "blocks") != "blocks"
+			isOtherLink := looseLinks.has(fold(item.scalar(keys{"type"})))
 			if name != "" && !isOtherLink && fold(name) != "none" {
 				needs = append(needs, name)
 			}

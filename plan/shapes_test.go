@@ -83,6 +83,7 @@ var shapes = []struct {
 	{"a table", "a.md", "# P\n| # | Task | Status | Depends on |\n|--|--|:-:|--|\n| 1 | Read `a|b` | **✅ Done** | - |\n| 2 | Ship | ⬜ Todo | 3 |\n| 3 | Test | Open | 1 |\n| 4 | ~~Cut~~ | | |\n",
 		Table, "+1=Read `a|b` | 3=Test | 2=Ship | ~4=Cut", "Open → ✅ Done"},
 	{"a table with empty cells", "a.md", "Task | Status | Owner\n---|---|---\n**Core** | |\nOne | | me\n", Table, "One", "One | | → One | done |"},
+	{"a row without its last cell", "a.md", "| Task | Status |\n|-|-|\n| A |\n", Table, "A", "A | → A |done"},
 	{"a table of boxes", "a.md", "| Done | Story |\n|---|---|\n| [x] | A |\n| [ ] | B |\n", Table, "+A | B", "[ ] → [x]"},
 	{"Cursor", "a.plan.md", "---\nname: P\noverview: why: this\ntodos:\n  - id: one\n    content: \"É: one\"\n    status: pending\n  - id: two\n    content: Two\n    status: cancelled\n---\n# P\n- [ ] A note\n",
 		Cursor, "one=É: one | ~Two", "pending → completed"},

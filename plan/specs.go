@@ -104,11 +104,11 @@ func (r *specReader) readAll(paths []string) ([]spec, error) {
 	for worker := range workers {
 		group.Go(func() error {
 			for i := worker; i < len(paths); i += workers {
-				e, err := r.read(paths[i])
+				s, err := r.read(paths[i])
 				if err != nil {
 					return err
 				}
-				specs[i] = e
+				specs[i] = s
 			}
 			return nil
 		})

@@ -2,6 +2,7 @@ package plan
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -24,7 +25,8 @@ func (md *markdown) hasTaskTable() bool {
 }
 
 func readTable(in input, md *markdown) (document, error) {
-	rows := preferNamedTasks(md.taskRows())
+	all := md.taskRows()
+	rows := preferNamedTasks(all)
 	if len(rows) == 0 {
 		return nil, fmt.Errorf(`%s %w: it needs a table with the columns "Task" and "Status", or leave out --format`, in.name(), ErrNoPlan)
 	}
@@ -44,6 +46,11 @@ func readTable(in input, md *markdown) (document, error) {
 	}
 	if err := t.addSurroundingText(in, md, spans); err != nil {
 		return nil, err
+	}
+	isLeftOut := func(row taskRow) bool { return row.isOpen() && row.table.namesTasks != rows[0].table.namesTasks }
+	if i := slices.IndexFunc(all, isLeftOut); i >= 0 {
+		first := all[i]
+		t.doubt(`%s: a second table has open rows that are not run (the first %q): head its titles "Task" to run them.`, in.placeOf(first.status.line), first.title)
 	}
 	t.doubtMarkdown(in, md)
 	return t, nil

@@ -118,6 +118,10 @@ func readTableHeader(text string) *taskTable {
 // readRow is false of a row that has no title, or only a title, which heads the rows after it.
 func (t *taskTable) readRow(text string, lineIndex int) (taskRow, bool) {
 	cells := splitCells(text)
+	// An empty cell at the end of a row may be left out.
+	if t.status == len(cells) && strings.HasSuffix(text, "|") {
+		cells = append(cells, cell{from: len(text)})
+	}
 	if max(t.id, t.title, t.status) >= len(cells) {
 		return taskRow{}, false
 	}
