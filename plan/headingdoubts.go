@@ -16,12 +16,13 @@ var reviewHeading = regexp.MustCompile(`verif|validat|test|check|review|criteria
 func (h *headings) doubtBoxesOutside(in input, boxes []span) {
 	const advice = "%s lie outside the task sections; --format checklist makes each box a task."
 	var checks, work []span
+	nextHeading, isReview := h.md.nextHeading(-1), false
 	for _, box := range boxes {
-		heading := box.start
-		for heading > 0 && !h.md.lines[heading].isHeading() {
-			heading--
+		for ; nextHeading < box.start; nextHeading = h.md.nextHeading(nextHeading) {
+			heading := &h.md.lines[nextHeading]
+			isReview = heading.level > 1 && reviewHeading.MatchString(slug(heading.content()))
 		}
-		if h.md.lines[heading].level > 1 && reviewHeading.MatchString(slug(h.md.lines[heading].content())) {
+		if isReview {
 			checks = append(checks, box)
 		} else {
 			work = append(work, box)

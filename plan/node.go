@@ -69,7 +69,9 @@ func (n *node) scalar(names keys) string {
 
 // renderMembers writes an object out for the agent, without the members that skip picks.
 func (n *node) renderMembers(skip func(member *node) bool) string {
+	const usualSize = 128
 	var out strings.Builder
+	out.Grow(usualSize)
 	for i := range n.children {
 		member := &n.children[i]
 		if member.empty() || skip(member) {

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"fmt"
 	"regexp"
 	"strings"
 )
@@ -57,4 +58,16 @@ func hasNoBreakIndent(body string) bool {
 		return false
 	}
 	return strings.Contains(strings.Join(indentation.FindAllString(body, -1), ""), noBreakSpace)
+}
+
+// withPasteHint adds to a parser's error what pasting from a chat or a web page may have left in the text.
+func withPasteHint(err error, body string) error {
+	switch {
+	case strings.HasPrefix(strings.TrimSpace(body), "```"):
+		return fmt.Errorf("%w; the file starts with a Markdown fence, so remove the ``` lines", err)
+	case strings.Contains(body, noBreakSpace):
+		return fmt.Errorf("%w; the file has no-break spaces, so type plain spaces in their place", err)
+	default:
+		return err
+	}
 }

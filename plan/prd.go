@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 )
 
 // prd is a plan in JSON or YAML.
@@ -25,29 +24,6 @@ type prd struct {
 
 // maxWrappers is how many objects deep the list of tasks is looked for.
 const maxWrappers = 2
-
-// readJSONOrYAML reads a list of tasks, or BMAD's map of them.
-func readJSONOrYAML(in input) (document, error) {
-	parse := parseYAML
-	if isJSONLines(in) {
-		parse = parseJSONLines
-	} else if isJSON(in) {
-		parse = parseJSON
-	}
-	if hasNoBreakIndent(in.Body) && !isJSON(in) {
-		return nil, fmt.Errorf("%s is indented with no-break spaces: replace them with plain spaces", in.name())
-	}
-	in.Body = repairPlaceholders(repairKeySpaces(in.Body))
-	root, err := parse(in.name(), in.Body)
-	if err != nil {
-		return nil, withPasteHint(err, in.Body)
-	}
-	sprint := root.get(sprintKeys)
-	if in.Format == BMAD || in.Format == "" && sprint != nil && sprint.kind == objectNode {
-		return readBMAD(in, root)
-	}
-	return readTaskTree(in, root)
-}
 
 // readTaskTree finds the tasks in parsed JSON or YAML.
 func readTaskTree(in input, root *node) (*prd, error) {
@@ -79,18 +55,6 @@ func readTaskTree(in input, root *node) (*prd, error) {
 		p.notice("%s is an export of Beads, so it is not changed: finished tasks are listed in PROGRESS.md.", in.name())
 	}
 	return p, nil
-}
-
-// withPasteHint adds to a parser's error what pasting from a chat or a web page may have left in the text.
-func withPasteHint(err error, body string) error {
-	switch {
-	case strings.HasPrefix(strings.TrimSpace(body), "```"):
-		return fmt.Errorf("%w; the file starts with a Markdown fence, so remove the ``` lines", err)
-	case strings.Contains(body, noBreakSpace):
-		return fmt.Errorf("%w; the file has no-break spaces, so type plain spaces in their place", err)
-	default:
-		return err
-	}
 }
 
 // readObject finds the tasks in the top object, or in one that it wraps.
@@ -163,61 +127,6 @@ func (p *prd) readPlanFields(object *node) {
 	p.Commands = appendNew(p.Commands, commandsOf(object))
 	context := object.renderMembers(func(member *node) bool { return p.taskHolders[member] })
 	p.Context = clip(paragraphs(context, p.Context), contextBudget)
-}
-
-// findTaskList returns the member under one of names that holds objects, preferring one that has state.
-func findTaskList(object *node, names keys) *node {
-	// This is asked of every task, and nearly none has such a member.
-	if !slices.ContainsFunc(object.children, func(member node) bool { return member.kind != scalarNode && names.has(member.key) }) {
-		return nil
-	}
-	var first *node
-	for _, name := range names {
-		list := object.get(keys{name})
-		if list == nil || !slices.ContainsFunc(list.children, func(item node) bool { return item.kind != scalarNode }) {
-			continue
-		}
-		if holdsState(list) || storyListKeys.has(name) {
-			return list
-		}
-		if first == nil {
-			first = list
-		}
-	}
-	return first
-}
-
-// holdsState says that some element of a list tells whether it is done.
-func holdsState(list *node) bool {
-	if list.kind != listNode {
-		return false
-	}
-	for i := range list.children {
-		flags, status := stateFields(&list.children[i])
-		if len(flags) > 0 || status != nil && statusWords[fold(status.text)] != unmarked {
-			return true
-		}
-	}
-	return false
-}
-
-// holdsOpenTask says that a list, or one that an object wraps, has an element that is still to do.
-func holdsOpenTask(member *node) bool {
-	if member.kind == objectNode {
-		list := findTaskList(member, taskListKeys)
-		return list != nil && list.kind == listNode && holdsOpenTask(list)
-	}
-	for i := range member.children {
-		flags, status := stateFields(&member.children[i])
-		said := statusState(status)
-		if len(flags) > 0 {
-			said = flagState(flags[0])
-		}
-		if said == todo || said == started {
-			return true
-		}
-	}
-	return false
 }
 
 func (p *prd) readTopList(list *node) error {

@@ -12,7 +12,9 @@ func isTagged(root *node) bool {
 	isTag := func(member node) bool {
 		return slices.ContainsFunc(member.children, func(list node) bool { return list.key == "tasks" && list.kind == listNode })
 	}
-	hasOwnList := func(member node) bool { return member.kind == listNode && len(member.children) > 0 }
+	hasOwnList := func(member node) bool {
+		return !member.empty() && (member.kind == listNode || topListKeys.has(member.key) && !isTag(member))
+	}
 	return root.kind == objectNode && slices.ContainsFunc(root.children, isTag) && !slices.ContainsFunc(root.children, hasOwnList)
 }
 

@@ -14,7 +14,11 @@ var lineEndings = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 // normalizeText is text as it reads, however it was saved.
 func normalizeText(text string) string {
-	return strings.TrimSpace(lineEndings.Replace(strings.TrimPrefix(text, "\uFEFF")))
+	// The replacer copies even a text in which it finds nothing.
+	if strings.Contains(text, "\r") {
+		text = lineEndings.Replace(text)
+	}
+	return strings.TrimSpace(strings.TrimPrefix(text, "\uFEFF"))
 }
 
 // digest identifies a text, whatever its line endings.
