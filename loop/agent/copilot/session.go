@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 	"time"
 
 	sdk "github.com/github/copilot-sdk/go"
@@ -175,22 +176,31 @@ func (s *session) abort() bool {
 
 // Close implements agent.Session. It does not make the caller wait for the runtime.
 func (s *session) Close() {
-	close(s.closed)
+	// A model that waits for the result of a call does nothing by itself, and the deletion ends its commands. To end its turn
+	// first would have the runtime ask GitHub something for each step of that turn, while the prompts of other sessions wait.
+	isParked := s.openCall != nil && len(s.turn.calls) == 0
+	release := sync.OnceFunc(func() { close(s.closed) })
+	if !isParked {
+		release()
+	}
 	s.runtime.closing.Go(func() {
-		if !s.delete() && s.remote != nil {
-			s.runtime.deleteLater(s.remote.SessionID)
+		defer s.files.remove()
+		isDeleted := (isParked || s.abort()) && s.delete()
+		release()
+		if s.remote == nil {
+			return
 		}
-		s.files.remove()
+		if !isDeleted {
+			s.runtime.deleteLater(s.remote.SessionID)
+			return
+		}
+		_ = s.remote.Disconnect() // The session is gone, so this only frees what the SDK has kept of it.
 	})
 }
 
 // delete removes what the runtime has stored of the session, and reports whether that worked.
 func (s *session) delete() bool {
-	if !s.abort() {
-		return false
-	}
 	ctx, cancel := context.WithTimeout(context.Background(), closeTimeout)
 	defer cancel()
-	_ = s.remote.Disconnect() // the deletion tells whether the runtime is there
 	return s.client.DeleteSession(ctx, s.remote.SessionID) == nil
 }
