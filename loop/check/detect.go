@@ -18,12 +18,12 @@ type detected struct {
 
 // Detect returns the checks of the nearest project at or above dir, and of the projects below dir.
 // Some of them may do harm or repeat another: Search sorts those out.
-func Detect(root, dir string) []Check {
+func Detect(root, dir string, listings *Listings) []Check {
 	start := project{root, path.Clean(dir)}
 	nearest := nearestProject(start)
 	checks := nearest.checks()
 	parents := []detected{nearest}
-	for _, member := range subfolderProjects(start) {
+	for _, member := range subfolderProjects(start, listings) {
 		found := detectIn(member)
 		uncovered := found.without(parents)
 		for _, c := range uncovered.checks() {
@@ -114,5 +114,5 @@ func (c Check) limitedToItsFolder() Check {
 
 // HasLostItsFolder reports whether the check is of a project in a subfolder that has been moved or deleted.
 func (c Check) HasLostItsFolder(root string) bool {
-	return c.inSubfolder && !(project{root, c.Dir}).has(allMarkers...)
+	return c.inSubfolder && !slices.ContainsFunc(list(project{root, c.Dir}.path("")), isMarker)
 }

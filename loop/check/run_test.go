@@ -45,14 +45,14 @@ func TestACheckThatHangsFailsAtItsLimit(t *testing.T) {
 
 func TestAPythonCheckUsesAnEnvironmentMadeAfterItWasFound(t *testing.T) {
 	root := folder(t, files{"pytest.ini": "", "test_a.py": "", "later/bin/python3": "#!/bin/sh\necho in the environment; exit 1\n"})
-	c := Detect(root, ".")[0]
+	c := Detect(root, ".", nil)[0]
 	if err := os.Chmod(filepath.Join(root, "later/bin/python3"), 0o755); err != nil {
 		t.Fatal(err)
 	}
 	if err := os.Rename(filepath.Join(root, "later"), filepath.Join(root, ".venv")); err != nil {
 		t.Fatal(err)
 	}
-	if got := run(t, &Runner{}, c, root, ""); !strings.Contains(got.Output, "in the environment") || Detect(root, ".")[0].Name != c.Name {
+	if got := run(t, &Runner{}, c, root, ""); !strings.Contains(got.Output, "in the environment") || Detect(root, ".", nil)[0].Name != c.Name {
 		t.Errorf("got %+v", got)
 	}
 }

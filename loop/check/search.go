@@ -32,6 +32,8 @@ type Search struct {
 	Known []Check
 	// Choice is what the user has unticked and added for this run.
 	Choice event.ChecksChosen
+	// Listings may be nil.
+	Listings *Listings
 }
 
 // Findings are the result of a Search, without the checks that the settings skip.
@@ -77,7 +79,7 @@ func (s Search) Run() Findings {
 		return Findings{Checks: withKinds(withoutSkipped(slices.Clone(configured)), tracer)}
 	}
 	scripts := Scripts(s.Root)
-	detected := Detect(s.Root, s.Dir)
+	detected := Detect(s.Root, s.Dir, s.Listings)
 	listed := s.listed()
 	extra := s.extra()
 	withoutSkipped := s.skipping(slices.Concat(scripts, detected, listed, extra))

@@ -236,7 +236,7 @@ func TestAListedCommandJoinsTheDetectedOnesUnlessItRepeatsThem(t *testing.T) {
 
 func TestCMakeBuildsInAnIgnoredFolderThatIsEmptiedWhenItHasMoved(t *testing.T) {
 	root := folder(t, files{"CMakeLists.txt": "project(a)\noption(A_BUILD_TESTS \"\" OFF)"})
-	c := Detect(root, "")[0]
+	c := Detect(root, "", nil)[0]
 	if !strings.Contains(c.Command, " -DA_BUILD_TESTS=ON ") {
 		t.Errorf("the tests are not turned on in %q", c.Command)
 	}

@@ -2,11 +2,9 @@ package check
 
 import (
 	"io/fs"
-	"os"
 	"path"
 	"regexp"
 	"slices"
-	"strings"
 
 	"ralph/gitops"
 )
@@ -25,21 +23,25 @@ var (
 		`build|buildsrc|build-logic|dist|out|target|obj|tmp)$`)
 	// platformFolders are the shells of a Flutter or React Native app, which are built through the app.
 	platformFolders = []string{"android", "ios", "linux", "macos", "windows"}
+	// appFiles make a folder such an app.
+	appFiles = []string{"pubspec.yaml", "metro.config.js", "app.json"}
 )
 
-// allMarkers are the globs of the files that make a subfolder a project.
-var allMarkers = markersWithoutSlash()
+// markersByEnding are the globs of the files that make a subfolder a project. One with a slash matches no name, so it counts only at the top.
+var markersByEnding = groupMarkers()
 
-func markersWithoutSlash() []string {
-	var markers []string
+func groupMarkers() map[string][]string {
+	markers := map[string][]string{}
 	for _, kind := range ecosystems {
-		markers = append(markers, kind.markers...)
+		for _, marker := range kind.markers {
+			markers[path.Ext(marker)] = append(markers[path.Ext(marker)], marker)
+		}
 	}
-	return slices.DeleteFunc(markers, func(marker string) bool { return strings.Contains(marker, "/") })
+	return markers
 }
 
 // subfolderProjects lists the folders below start that have a marker, each after those above it.
-func subfolderProjects(start project) []project {
+func subfolderProjects(start project, listings *Listings) []project {
 	var markerFiles []string
 	level := []project{start}
 	budget := maxFolders
@@ -48,8 +50,7 @@ func subfolderProjects(start project) []project {
 		budget -= len(level)
 		var next []project
 		for _, folder := range level {
-			// A folder that cannot be read holds no project.
-			entries, _ := os.ReadDir(folder.path(""))
+			entries := listings.of(folder.path(""))
 			// A submodule or a clone has checks of its own, for work that is not done here.
 			if depth > 0 && hasEntry(entries, ".git") {
 				continue
@@ -72,17 +73,17 @@ func hasEntry(entries []fs.DirEntry, names ...string) bool {
 	return slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return slices.Contains(names, entry.Name()) })
 }
 
-// isMarker compares text where it can, since it is asked of each file that is listed.
+// isMarker is asked of each file that is listed, so it tries the few globs only on a name with their ending.
 func isMarker(entry fs.DirEntry) bool {
 	name := entry.Name()
-	return !entry.IsDir() && slices.ContainsFunc(allMarkers, func(marker string) bool {
-		start, end, isGlob := strings.Cut(marker, "*")
-		return name == marker || isGlob && strings.HasPrefix(name, start) && strings.HasSuffix(name, end)
+	return !entry.IsDir() && slices.ContainsFunc(markersByEnding[path.Ext(name)], func(marker string) bool {
+		matches, _ := path.Match(marker, name) // The globs are Ralph's own.
+		return matches
 	})
 }
 
 func foldersToSearch(parent project, entries []fs.DirEntry) []project {
-	isApp := hasEntry(entries, "pubspec.yaml", "metro.config.js", "app.json")
+	isApp := hasEntry(entries, appFiles...)
 	var folders []project
 	for _, entry := range entries {
 		name := entry.Name()

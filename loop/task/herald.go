@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"ralph/loop/guard"
+	"ralph/loop/verify"
 	"ralph/loop/workspace"
 )
 
@@ -22,7 +23,8 @@ const quickVerification = 250 * time.Millisecond
 
 // herald tells an Audience of one attempt's claims.
 type herald struct {
-	space Workspace
+	space    Workspace
+	verifier *verify.Verifier
 	// audience is nil if no task looks ahead.
 	audience Audience
 	// isSlow says that the run's last verification was not a quick one. All its tasks share that. It stays false without an audience.
@@ -31,7 +33,7 @@ type herald struct {
 
 // announce tells of a claim that is about to be verified, unless it is settled at once. settled is called with the ruling.
 func (h herald) announce(ctx context.Context, work guard.Work) (settled func(ruling)) {
-	if h.audience == nil {
+	if h.audience == nil || !h.verifier.HasWork() {
 		return func(ruling) {}
 	}
 	patience := quickVerification

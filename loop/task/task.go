@@ -135,7 +135,7 @@ func (r *Runner) beginAttempt(assignment Assignment, number int, gate *permit.Ga
 	}
 	judging := &judge{
 		task: id, space: space, gate: gate, verifier: r.Verifier, landing: land,
-		turn: ahead, herald: herald{space: space, audience: assignment.Audience, isSlow: &r.verificationIsSlow},
+		turn: ahead, herald: herald{space: space, verifier: r.Verifier, audience: assignment.Audience, isSlow: &r.verificationIsSlow},
 		advisor: advice, requiresProof: r.Settings.RequireProof, log: log, recorder: r.Recorder,
 	}
 	sessions := &sessions{

@@ -30,6 +30,7 @@ type Checks struct {
 
 // NewChecks returns the checks that the search finds, in the checkout or in a workspace. They run with that environment.
 func NewChecks(search check.Search, env []string, rec *recorder.Recorder) *Checks {
+	search.Listings = &check.Listings{}
 	runner := &check.Runner{Env: env, Timeout: search.Settings.CheckTimeout}
 	return &Checks{search: search, settings: search.Settings, recorder: rec, runner: runner}
 }

@@ -114,6 +114,9 @@ type Verifier struct {
 	omitsEntries atomic.Bool
 }
 
+// HasWork is false in a run with neither a check nor a review.
+func (v *Verifier) HasWork() bool { return v.Reviewer != nil || len(v.Checks.All()) > 0 }
+
 // Verify judges a claim by its checks and by the reviewer, at the same time where that is sound.
 func (v *Verifier) Verify(ctx context.Context, claim Claim, runChecks Checker) (Verdict, error) {
 	// The task's entry in PROGRESS.md has these, so they are looked for before the checks see that.
