@@ -177,6 +177,7 @@ func TestNoTaskStartsAheadWhereThatIsUnwantedOrWasteful(t *testing.T) {
 	for name, flags := range map[string][]string{
 		"turned off":         {"--no-look-ahead"},
 		"with approvals":     {"--pause-between-tasks"},
+		"before its set-up":  {"--setup", "true"},
 		"in place":           {"--in-place"},
 		"near a run's limit": {"--max-run-tokens", "60"},
 	} {

@@ -120,12 +120,16 @@ func (r *Runner) beginAttempt(assignment Assignment, number int, gate *permit.Ga
 	id := assignment.Task
 	// Opening a workspace may start a new attempt, which forgets the last one's checkpoint.
 	verified := r.verifiedCommit(id)
-	space, err := assignment.Open(workspace.Request{Task: id, Attempt: number, Gate: gate, StartsOn: assignment.StartsOn, OnNewInstructions: r.Agent.DropPrepared})
+	ahead := &turn{task: id, recorder: r.Recorder, holdsCommands: r.Settings.CommandsAhead == "wait", comes: assignment.Turn}
+	space, err := assignment.Open(workspace.Request{
+		Task: id, Attempt: number, Gate: gate, StartsOn: assignment.StartsOn,
+		AwaitTurn: ahead.awaitForCommand, OnNewInstructions: r.Agent.DropPrepared,
+	})
 	if err != nil {
 		return nil, err
 	}
 	saves := &saver{task: id, space: space, messages: r.Messages, recorder: r.Recorder, secrets: r.Secrets, upToDate: true}
-	ahead := &turn{task: id, space: space, recorder: r.Recorder, holdsCommands: r.Settings.CommandsAhead == "wait", comes: assignment.Turn}
+	ahead.space = space
 	queue := &queueing{task: id, space: space, verifier: r.Verifier, log: log, recorder: r.Recorder}
 	land := &landing{task: id, space: space, verifier: r.Verifier, queue: queue, saver: saves, log: log, recorder: r.Recorder}
 	if assignment.NeedsApproval {

@@ -54,6 +54,13 @@ func (t *turn) await(ctx context.Context) error {
 	}
 }
 
+func (t *turn) awaitForCommand(ctx context.Context) error {
+	if !t.holdsCommands {
+		return nil
+	}
+	return t.await(ctx)
+}
+
 func (t *turn) hasCome() bool {
 	select {
 	case <-t.comes:

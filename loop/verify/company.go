@@ -81,8 +81,8 @@ func (s *sitting) runBeside(ctx context.Context, checks ...check.Check) error {
 		if err != nil {
 			return err
 		}
-		// A check that has hit its time limit would take as long again, and one that the user has stopped is meant to fail.
-		if !result.OK() && !result.Stopped {
+		// A check that the user has cut short is meant to fail.
+		if !result.OK() && !result.CutShort {
 			s.noteSuspect(each.Name)
 			return errFailedInCompany
 		}

@@ -74,6 +74,7 @@ func (p *Provider) OpenPrivate(request Request) (*Private, error) {
 		plans:    p.Plans,
 		origin:   from,
 	}
+	w.setup.awaitTurn = request.AwaitTurn
 	plan := copiedPlan{task: w.task, files: files, base: w.base, timeline: p.Timeline, plans: p.Plans, recorder: p.Recorder}
 	w.inspector = p.newInspector(request, files, from.base, from.base, plan)
 	w.inspector.bench = leased

@@ -30,6 +30,8 @@ type setup struct {
 	dir     string // where it runs, from the root
 	checks  *verify.Checks
 	secrets *secret.Set
+	// awaitTurn is as in a Request. It is nil for work that is no task's.
+	awaitTurn func(context.Context) error
 }
 
 func (p *Provider) setup() setup {
@@ -69,6 +71,11 @@ func (s setup) installIfNeeded(ctx context.Context, task string, leased *lease, 
 	if s.command != "" {
 		if past.setUpAt != "" && !differIn(files.Repo, past.setUpAt, commit, dependencyFiles) {
 			return nil
+		}
+		if s.awaitTurn != nil {
+			if err := s.awaitTurn(ctx); err != nil {
+				return err
+			}
 		}
 		failure, err := s.install(ctx, task, leased, s.command, commit)
 		if err == nil && failure != "" {

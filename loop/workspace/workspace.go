@@ -27,6 +27,8 @@ type Request struct {
 	Gate    *permit.Gate
 	// StartsOn is what an attempt without earlier work starts on.
 	StartsOn Forecast
+	// AwaitTurn returns once the user's set-up command may run. It could collide with another task's checks.
+	AwaitTurn func(context.Context) error
 	// OnNewInstructions is called if the agent's instruction files are not what they were when it last worked in that folder.
 	OnNewInstructions func()
 }

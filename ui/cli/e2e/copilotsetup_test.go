@@ -177,3 +177,16 @@ func TestTheOrganisationsPolicyHoldsAndOnlyTheExecutorStartsServers(t *testing.T
 	w.Has(first.Header.Get("Authorization"), rehearsal.Token)
 	looptest.Equal(t, slices.Contains(first.Tools, "task") || slices.Contains(first.Tools, "skill"), false)
 }
+
+func TestAPromptShowsNoFileThatThePolicyKeepsFromTheModel(t *testing.T) {
+	t.Parallel()
+	for policy, isShown := range map[string]bool{`{"permissions": {"deny": ["Shell(rm *)"]}}`: true, `{"permissions": {"deny": ["Read(**/a.txt)"]}}`: false} {
+		t.Run(fmt.Sprint(isShown), func(t *testing.T) {
+			w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("Shorten a.txt"), "a.txt": "What the file says.\n"})
+			w.signIn(rehearsal.Account{ManagedSettings: policy})
+			w.Agent(looptest.GiveUp("No."))
+			w.Ralph(1, clitest.RunPlan("-n", "1")...)
+			looptest.Equal(t, strings.Contains(w.Told(event.Executor), "What the file says."), isShown)
+		})
+	}
+}
