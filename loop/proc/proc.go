@@ -13,11 +13,13 @@ import (
 	"time"
 )
 
+// waitDelay keeps a child that holds the output open from keeping Ralph waiting.
+const waitDelay = 200 * time.Millisecond
+
 // Shell prepares a command line that the user wrote. Cancelling the context ends its whole process tree.
 func Shell(ctx context.Context, line string) *exec.Cmd {
 	cmd := shell(ctx, line)
-	// A child that keeps the output open must not keep Ralph waiting.
-	cmd.WaitDelay = 200 * time.Millisecond
+	cmd.WaitDelay = waitDelay
 	return cmd
 }
 
