@@ -169,6 +169,8 @@ func (s *shell) judgeCall(words []string) *Refusal {
 	case "cd", "pushd", "popd":
 		s.cd(cmp.Or(firstOperand(args), unknown))
 		return nil
+	case "bd":
+		return judgeBeads(args)
 	case "git":
 		inner := *s // The folder that `git -C` names does not outlast the command.
 		return inner.git(args)

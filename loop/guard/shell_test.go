@@ -104,3 +104,10 @@ func TestNoCommandLineHidesADeletionBeforeIt(t *testing.T) {
 		}
 	})
 }
+
+func TestTheAgentMayOnlyReadBeads(t *testing.T) {
+	expectReasons(t, project(t).Command, map[string][]string{
+		"":                {"bd", "bd --version", "bd ready --json", "bd show t-1 | head", "bd dep tree t-1", "echo bd close t-1"},
+		"only read Beads": {"bd close t-1", "bd --json update t-1 --claim", "go test && bd sync", "env A=b /bin/bd dep add t-1 t-2", "bd $(cat own)"},
+	})
+}
