@@ -48,6 +48,7 @@ type Settings struct {
 
 	MCPServers map[string]MCPServer
 	Hooks      Hooks
+	Tracker    Tracker
 
 	origins map[string]Origin
 }
@@ -81,6 +82,9 @@ type MCPServer struct {
 	Headers map[string]string `json:"headers,omitempty"`
 	Tools   []string          `json:"tools,omitempty"`
 }
+
+// Tracker has the user's commands for a tracker that Ralph does not know.
+type Tracker struct{ List, Tell string }
 
 // Hooks are the user's commands for moments of a run.
 type Hooks struct{ RunStart, TaskDone, TaskFailed, Waiting, RunEnd string }

@@ -39,7 +39,7 @@ func chooseBranch(o Options, p *plan.Plan) (name, notice string, err error) {
 		wanted = ""
 	case hasOlderPlan(o.Repo, wanted, p):
 		notice = fmt.Sprintf("The plan's branch, %s, lacks the plan as it is here, so the run gets a new one.", wanted)
-	case wanted != "" && !o.Redo:
+	case wanted != "" && (!o.Redo || p.Format == plan.Feedback):
 		return wanted, "", o.Repo.CheckBranchName(wanted)
 	}
 	wanted = cmp.Or(wanted, o.Settings.BranchPrefix+slug(topic(p)))
@@ -72,6 +72,8 @@ func topic(p *plan.Plan) string {
 		return "issue " + p.Tasks[0].ID + " " + p.Tasks[0].Title
 	case p.Format == plan.GitHub:
 		return "issues"
+	case p.Format.IsTracked():
+		return p.Name
 	case p.Path == "":
 		return p.Tasks[0].Title
 	}

@@ -39,6 +39,8 @@ type DryRunTask struct {
 	Body      string       `json:"body"`
 	Criteria  []string     `json:"criteria,omitempty"`
 	DependsOn []string     `json:"dependsOn,omitempty"`
+	// PartOf has the ids of the epics that the task is in.
+	PartOf []string `json:"partOf,omitempty"`
 	// Wave counts the groups of open tasks that could run side by side, from 1.
 	Wave int `json:"wave,omitempty"`
 }
@@ -75,7 +77,7 @@ func DryRun(ctx context.Context, o Options) (DryRunReport, error) {
 		Resumes:   chosen.resumes,
 		Tasks:     dryRunTasks(chosen.plan, o.Redo),
 		Checks:    []string{},
-		Commands:  RepositoryCommands(o),
+		Commands:  allRepositoryCommands(o),
 		Context:   briefing.ContextFiles,
 		Limits:    limitsOf(o),
 		Notices:   slices.Clone(chosen.plan.Notices),
@@ -138,6 +140,7 @@ func dryRunTasks(p *plan.Plan, redo bool) []DryRunTask {
 			Body:      event.Printable(t.Body),
 			Criteria:  t.Criteria,
 			DependsOn: t.DependsOn,
+			PartOf:    t.PartOf,
 			Wave:      waves[t.ID],
 		}
 	}

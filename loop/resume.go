@@ -42,7 +42,7 @@ func chooseRun(ctx context.Context, o Options) (choice, error) {
 		return choice{}, err
 	}
 	current, loadErr := loadPlan(ctx, o, o.Source)
-	if loadErr != nil && o.Source.GitHub != nil {
+	if loadErr != nil && o.Source.IsTracked() {
 		return choice{}, loadErr
 	}
 	earlier, err := findRunToResume(o, status, current)
@@ -68,7 +68,7 @@ func chooseNewRun(o Options, current *plan.Plan) (choice, error) {
 	chosen := choice{plan: current}
 	switch {
 	case current.OpenTasks() > 0:
-	case current.Format == plan.GitHub:
+	case current.Format.IsTracked():
 		chosen.finished = &Finished{strings.Join(slices.Concat(current.Notices, []string{"no open issue is left to work on"}), "\n")}
 	case !o.Redo:
 		chosen.finished = &Finished{"every task of this plan is done: " + addOrRedo}
@@ -83,7 +83,7 @@ func chooseNewRun(o Options, current *plan.Plan) (choice, error) {
 	}
 	source := o.Source
 	// What a task writes into the plan must not change how it is read.
-	if source.GitHub == nil {
+	if !source.IsTracked() {
 		source.Format = string(current.Format)
 	}
 	chosen.stored = Store(o.Repo).New(branch, o.Dir, source)

@@ -116,8 +116,8 @@ func describePlan(o Options, run storedRun, branch *verify.Branch) (about string
 		for _, t := range run.state.Tasks {
 			branch.Tasks = append(branch.Tasks, strings.TrimSpace(t.Title+"\n\n"+t.Body))
 		}
-		// The run's own record of its tasks serves even if the plan is gone, or is on GitHub.
-		if current, err := LoadPlan(o, run.stored.Source); err == nil && run.stored.Source.GitHub == nil {
+		// The run's own record of its tasks serves even if the plan is gone, or is in a tracker.
+		if current, err := LoadPlan(o, run.stored.Source); err == nil && !run.stored.Source.IsTracked() {
 			about = current.Context
 		}
 		return about, nil

@@ -93,6 +93,9 @@ func Start(ctx context.Context, o Options) (*Run, error) {
 	if err := o.Repo.Ready(); err != nil {
 		return nil, err
 	}
+	if err := confirmTrackerCommands(ctx, o, o.Confirm); err != nil {
+		return nil, err
+	}
 	chosen, err := chooseRun(ctx, o)
 	if err != nil {
 		return nil, err

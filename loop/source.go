@@ -3,13 +3,18 @@ package loop
 import (
 	"cmp"
 	"context"
+	"errors"
+	"path/filepath"
 
 	"ralph/gitops"
 	"ralph/loop/journal"
 	"ralph/loop/phrase"
 	"ralph/loop/planstore"
+	"ralph/loop/proc"
 	"ralph/loop/publish"
+	"ralph/loop/tracker"
 	"ralph/plan"
+	"ralph/plan/github"
 )
 
 // LoadPlan reads a plan from its files or its text, as a run would.
@@ -25,19 +30,24 @@ func Resumes(ctx context.Context, o Options, source journal.Source) bool {
 	return err == nil && chosen.resumes
 }
 
-// loadPlan is LoadPlan for any source, issues too.
+// LoadBeads reads the issues of the Beads folder at that path from the root, as a run would.
+func LoadBeads(ctx context.Context, o Options, folder string) (*plan.Plan, error) {
+	return loadPlan(ctx, o, journal.Source{Beads: folder})
+}
+
+// loadPlan is LoadPlan for any source, a tracker too.
 func loadPlan(ctx context.Context, o Options, source journal.Source) (*plan.Plan, error) {
-	if source.GitHub == nil {
+	if !source.IsTracked() {
 		return LoadPlan(o, source)
 	}
-	options, err := publishOptions(o, source, true)
+	options, err := publishOptions(o, source, source.IsOnGitHub())
 	if err != nil {
 		return nil, err
 	}
-	return publish.Issues(ctx, options)
+	return publish.List(ctx, options)
 }
 
-// publishOptions says where a run's work goes, and where its issues come from.
+// publishOptions says where a run's work goes, and where its tasks come from.
 func publishOptions(o Options, source journal.Source, needsGitHub bool) (publish.Options, error) {
 	options := publish.Options{Repo: o.Repo, Settings: o.Settings, Memory: Store(o.Repo).File("published.json")}
 	options.IsLive = func(run string) bool {
@@ -52,12 +62,34 @@ func publishOptions(o Options, source journal.Source, needsGitHub bool) (publish
 		options.Settings.GithubAssignee = issues.Assignee
 		options.Issues = issues.Numbers
 	}
-	if !needsGitHub {
-		return options, nil
+	options.Settings.GithubRepo = cmp.Or(source.Feedback.Repo, options.Settings.GithubRepo)
+	var err error
+	if needsGitHub {
+		options.GitHub, err = publish.Connect(o.Repo, options.Settings)
+		if err != nil {
+			return options, err
+		}
 	}
-	client, err := publish.Connect(o.Repo, options.Settings)
-	options.GitHub = client
+	options.Tracker, err = trackerOf(o, source, options.GitHub)
 	return options, err
+}
+
+// trackerOf is nil for a plan in a file, and for GitHub's issues, which publish knows by itself.
+func trackerOf(o Options, source journal.Source, client *github.Client) (tracker.Tracker, error) {
+	place := tracker.Place{Dir: o.Repo.Root, Env: proc.Environ(o.Credentials)}
+	commands := o.Settings.Tracker
+	switch {
+	case source.Feedback.Branch != "":
+		return &publish.Feedback{Repo: o.Repo, GitHub: client, Branch: source.Feedback.Branch}, nil
+	case source.Beads != "":
+		place.Dir = filepath.Dir(o.Repo.Abs(source.Beads))
+		return tracker.Beads{Place: place, Folder: source.Beads}, nil
+	case !source.Command:
+		return nil, nil
+	case commands.List == "":
+		return nil, errors.New("no command lists your tracker's tasks: set one with `ralph config set tracker.list COMMAND`")
+	}
+	return tracker.Command{Place: place, ListLine: commands.List, TellLine: commands.Tell}, requireTrustedTracker(o, source)
 }
 
 // planName is what the user is shown for a plan.
@@ -65,7 +97,7 @@ func planName(repo *gitops.Repo, p *plan.Plan) string {
 	if path, inside := repo.Rel(p.Path); inside {
 		return path
 	}
-	if p.Format == plan.GitHub {
+	if p.Format.IsTracked() {
 		return p.Name
 	}
 	return cmp.Or(p.Path, phrase.Line(p.Tasks[0].Title, 40))

@@ -82,20 +82,23 @@ func (s *startup) again(ctx context.Context, confirm Confirm, renews bool) error
 	if err := s.options.Repo.Ready(); err != nil {
 		return err
 	}
+	if err := confirmTrackerCommands(ctx, s.options, confirm); err != nil {
+		return err
+	}
 	if _, err := s.connect(); err != nil {
 		return err
 	}
 	current, err := loadPlan(ctx, s.options, s.plans.Source())
 	// A file that cannot be read here may be on the run's branch. If not, begin reports it.
-	if err != nil && s.stored.Source.GitHub != nil {
+	if err != nil && s.stored.Source.IsTracked() {
 		return err
 	}
 	return s.begin(ctx, current, confirm, renews)
 }
 
-// connect finds the remote and GitHub, if the run needs them, and reports whether it publishes anything.
+// connect finds the remote, GitHub and the tracker, if the run needs them, and reports whether it publishes anything.
 func (s *startup) connect() (publishes bool, err error) {
-	needsGitHub := s.stored.Source.GitHub != nil || s.options.Settings.PR
+	needsGitHub := s.stored.Source.IsOnGitHub() || s.options.Settings.PR
 	options, err := publishOptions(s.options, s.stored.Source, needsGitHub)
 	if err != nil {
 		return false, err
@@ -125,8 +128,8 @@ func (s *startup) begin(ctx context.Context, current *plan.Plan, confirm Confirm
 	if err := s.store(); err != nil {
 		return err
 	}
-	if s.stored.Source.GitHub != nil {
-		s.plans.SetIssues(current)
+	if s.stored.Source.IsTracked() {
+		s.plans.SetTracked(current)
 	}
 	if err := s.claim.enter(); err != nil {
 		return err
@@ -285,8 +288,8 @@ func (s *startup) introduce(started event.RunStarted, unseen []string) {
 	if len(unseen) > 0 {
 		s.recorder.Warn("", "Your uncommitted changes in "+phrase.List(unseen)+" stay as they are. The agent and the checks do not see them: commit them if they should.")
 	}
-	// Issues are others at each start, and so may their notices be.
-	if !started.Resumed || s.stored.Source.GitHub != nil {
+	// A tracker's tasks are others at each start, and so may their notices be.
+	if !started.Resumed || s.stored.Source.IsTracked() {
 		for _, notice := range s.plans.Current().Content.Notices {
 			s.recorder.Warn("", notice)
 		}
@@ -294,7 +297,7 @@ func (s *startup) introduce(started event.RunStarted, unseen []string) {
 	if len(s.kept) > 0 && s.recorder.FirstTime("the flags that are kept") {
 		s.recorder.Notice("", "The run keeps its earlier flags: "+strings.Join(s.kept, " ")+". Pass --forget-flags to drop them.")
 	}
-	if commands := RepositoryCommands(s.options); len(commands) > 0 && s.options.Confirm == nil {
+	if commands := allRepositoryCommands(s.options); len(commands) > 0 && s.options.Confirm == nil {
 		s.recorder.Notice("", "From the repository's settings, its workflows or the plan: "+strings.Join(commands, "; "))
 	}
 	if !s.options.Yes {
@@ -334,7 +337,7 @@ func (s *startup) showQuota(ctx context.Context, connected agent.Agent) {
 func (s *startup) beforeRollback() error {
 	if !s.connected {
 		if _, err := s.connect(); err != nil {
-			s.recorder.Warn("", "The remote is not told of this rollback: "+err.Error())
+			s.recorder.Warn("", "The remote or the tracker is not told of this rollback: "+err.Error())
 		}
 	}
 	if err := s.claim.takeIfInUse(); err != nil {

@@ -91,7 +91,7 @@ func (r *storedRun) hasNothingLeft(current *plan.Plan) bool {
 			return false
 		}
 		// An issue stays open until its work is merged. In a file, an open task that was done has been reopened.
-		return !r.has(entry) || current.Format != plan.GitHub && r.state.Task(entry.ID).Status == event.Done
+		return !r.has(entry) || !current.Format.IsTracked() && r.state.Task(entry.ID).Status == event.Done
 	}
 	return r.isDone() && !slices.ContainsFunc(current.Tasks, isNewWork)
 }

@@ -48,9 +48,7 @@ func listedCommands(o Options) []string {
 func settingsCommands(settings *config.Settings) []string {
 	var commands []string
 	add := func(key, what, command string) {
-		if command != "" && settings.Origin(key).InRepo {
-			commands = append(commands, event.Printable(what+": "+command))
-		}
+		commands = append(commands, ifFromRepository(settings, key, what, command)...)
 	}
 	for _, c := range settings.Checks {
 		add("checks", "check", c.Command)
@@ -65,6 +63,14 @@ func settingsCommands(settings *config.Settings) []string {
 		}
 	}
 	return commands
+}
+
+// ifFromRepository describes a setting's command if the repository has set it, and is empty otherwise.
+func ifFromRepository(settings *config.Settings, key, what, command string) []string {
+	if command == "" || !settings.Origin(key).InRepo {
+		return nil
+	}
+	return []string{event.Printable(what + ": " + command)}
 }
 
 func describeServer(server config.MCPServer) string {

@@ -3,6 +3,9 @@ package plan
 // Assemble makes a plan of tasks that are kept elsewhere than in a file. It orders
 // them by their DependsOn, and otherwise as they are given. There may be none.
 func Assemble(format Format, name string, tasks []Task) (*Plan, error) {
+	if err := checkTaskCount(name, len(tasks)); err != nil {
+		return nil, err
+	}
 	var parsed parsedPlan
 	for _, task := range tasks {
 		e := entry{Task: task, needs: task.DependsOn}

@@ -1,35 +1,42 @@
-package github
+package plan
 
 import (
 	"fmt"
 	"strings"
 )
 
-// issueNotices collects what the user should know, so that one line tells of all the issues that it is true of.
-type issueNotices struct {
+// ItemNotices collects what the user should know of a tracker's items, so that one line tells of all that it is true of.
+type ItemNotices struct {
 	// texts are in the order in which they first came up.
-	texts        []string
-	issuesByText map[string][]string
+	texts       []string
+	namesByText map[string][]string
 }
 
-func (n *issueNotices) add(id, text string) {
-	if n.issuesByText == nil {
-		n.issuesByText = map[string][]string{}
+// Add notes that a text is true of the item with that name.
+func (n *ItemNotices) Add(name, text string) {
+	if n.namesByText == nil {
+		n.namesByText = map[string][]string{}
 	}
-	if n.issuesByText[text] == nil {
+	if n.namesByText[text] == nil {
 		n.texts = append(n.texts, text)
 	}
-	n.issuesByText[text] = append(n.issuesByText[text], "#"+id)
+	n.namesByText[text] = append(n.namesByText[text], name)
 }
 
-func (n *issueNotices) lines() []string {
+// AddBlocked notes that a task is left out.
+func (n *ItemNotices) AddBlocked(name, blocker string) {
+	n.Add(name, "left out while blocked by "+blocker+", whose work this run does not have")
+}
+
+// Lines has a sentence for each text.
+func (n *ItemNotices) Lines() []string {
 	const maxNamed = 20
 	var lines []string
 	for _, text := range n.texts {
-		issues := n.issuesByText[text]
-		names := strings.Join(issues[:min(len(issues), maxNamed)], ", ")
-		if len(issues) > maxNamed {
-			names += fmt.Sprintf(", and %d more", len(issues)-maxNamed)
+		all := n.namesByText[text]
+		names := strings.Join(all[:min(len(all), maxNamed)], ", ")
+		if len(all) > maxNamed {
+			names += fmt.Sprintf(", and %d more", len(all)-maxNamed)
 		}
 		lines = append(lines, names+": "+text+".")
 	}

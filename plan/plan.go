@@ -16,7 +16,7 @@ import (
 // Format is the way a plan is written.
 type Format string
 
-// The formats. GitHub is read by the package github, and never by Load.
+// The formats that Load reads.
 const (
 	PRD       Format = "prd" // JSON or YAML
 	Checklist Format = "checklist"
@@ -28,8 +28,18 @@ const (
 	BMAD      Format = "bmad"
 	Cursor    Format = "cursor"
 	GSD       Format = "gsd"
-	GitHub    Format = "github"
 )
+
+// The formats of trackers, whose plans come from Assemble.
+const (
+	GitHub   Format = "github"
+	Beads    Format = "beads"
+	Command  Format = "command"  // the user's own, for any other tracker
+	Feedback Format = "feedback" // a pull request's review threads and failed checks
+)
+
+// IsTracked says that a plan of this format is in a tracker, and in no file or text.
+func (f Format) IsTracked() bool { return f == GitHub || f == Beads || f == Command || f == Feedback }
 
 // IsFolder says that a plan of this format is a folder with a file for each task.
 func (f Format) IsFolder() bool { return f == Specs || f == Backlog }
@@ -51,6 +61,8 @@ type Task struct {
 	Criteria []string
 	// DependsOn holds the IDs of the tasks that must be done first.
 	DependsOn []string
+	// PartOf holds the IDs of a tracker's epics that the task is in, the nearest first.
+	PartOf []string
 	// Wave orders tasks that run side by side: a task may start when none of a
 	// lower Wave is unfinished. It never falls along Plan.Tasks.
 	Wave int

@@ -44,8 +44,25 @@ type ListedCheck struct {
 type Source struct {
 	Paths  []string `json:"paths,omitempty"` // from the root; more than one once a task has moved the plan
 	Text   string   `json:"text,omitempty"`
-	GitHub *Issues  `json:"github,omitempty"`
 	Format string   `json:"format,omitempty"`
+
+	// A plan in a tracker has one of these.
+	GitHub   *Issues  `json:"github,omitempty"`
+	Beads    string   `json:"beads,omitempty"`   // the folder of Beads, from the root
+	Command  bool     `json:"command,omitempty"` // the commands are not stored, so that a broken one can be mended
+	Feedback Feedback `json:"feedback,omitzero"`
+}
+
+// IsTracked says that the plan is in a tracker, and in no file or text.
+func (s Source) IsTracked() bool { return s.IsOnGitHub() || s.Beads != "" || s.Command }
+
+// IsOnGitHub says that the plan cannot be read without GitHub.
+func (s Source) IsOnGitHub() bool { return s.GitHub != nil || s.Feedback.Branch != "" }
+
+// Feedback says whose pull request has the review threads and the failed checks that are the plan.
+type Feedback struct {
+	Repo   string `json:"repo,omitempty"`
+	Branch string `json:"branch"`
 }
 
 // Issues says which issues are the plan.
@@ -62,7 +79,8 @@ func (s Source) Same(other Source) bool {
 	if len(other.Paths) > 0 {
 		return slices.Contains(s.Paths, other.Paths[0])
 	}
-	return len(s.Paths) == 0 && s.Text == other.Text && reflect.DeepEqual(s.GitHub, other.GitHub)
+	sameTracker := reflect.DeepEqual(s.GitHub, other.GitHub) && s.Beads == other.Beads && s.Command == other.Command && s.Feedback.Branch == other.Feedback.Branch
+	return len(s.Paths) == 0 && s.Text == other.Text && sameTracker
 }
 
 // Path is the place of one of the run's files.

@@ -79,9 +79,9 @@ func (f Files) InGit() []string { return slices.Sorted(maps.Keys(f.inGit)) }
 // Has reports whether a path is one of those.
 func (f Files) Has(path string) bool { return f.inGit[path] }
 
-// Owns reports whether a path is the plan's or Ralph's own, so that a change to it is no edit to the project.
+// Owns reports whether a path is the plan's, Ralph's own or that of Beads, so that a change to it is no edit to the project.
 func (f Files) Owns(path string) bool {
-	return f.Has(path) || strings.HasPrefix(path, ".ralph/") || strings.HasPrefix(path, ".ghcralph/")
+	return f.Has(path) || strings.HasPrefix(path, ".ralph/") || strings.HasPrefix(path, ".ghcralph/") || strings.Contains("/"+path, "/.beads/")
 }
 
 // Moves maps each of the plan's files that some changes rename to its new path. PROGRESS.md has its one place.

@@ -11,7 +11,7 @@ import (
 )
 
 // Load reads a run's plan from its files or its text. A plan that a task has moved is read at the last of its places
-// that exists, since a rollback may have moved it back. Issues are not read here.
+// that exists, since a rollback may have moved it back. A tracker is not read here.
 func Load(root string, source journal.Source, secrets *secret.Set) (plan.Source, *plan.Plan, error) {
 	located := plan.Source{Root: root, Text: source.Text, Format: plan.Format(source.Format), Mask: secrets}
 	for i, path := range slices.Backward(source.Paths) {

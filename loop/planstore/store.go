@@ -28,7 +28,7 @@ type Store struct {
 
 	mu      sync.Mutex
 	stored  journal.Run
-	issues  *plan.Plan
+	tracked *plan.Plan
 	current *Plan
 }
 
@@ -65,11 +65,11 @@ func (s *Store) Edited(from, to string) ([]string, error) {
 	return slices.DeleteFunc(paths, s.Files().Owns), err
 }
 
-// SetIssues gives a run on GitHub issues its plan. Issues are fetched only when the run starts.
-func (s *Store) SetIssues(issues *plan.Plan) {
+// SetTracked gives a run on a tracker its plan. A tracker is asked only when the run starts.
+func (s *Store) SetTracked(listed *plan.Plan) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	s.issues = issues
+	s.tracked = listed
 }
 
 // Read reads the plan again. The run does not go by it until it is adopted.
@@ -88,15 +88,15 @@ func (s *Store) Read() (*Plan, error) {
 
 func (s *Store) readContent() (plan.Source, *plan.Plan, error) {
 	source := s.Source()
-	if source.GitHub == nil {
+	if !source.IsTracked() {
 		return Load(s.repo.Root, source, s.secrets)
 	}
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	if s.issues == nil {
-		return plan.Source{}, nil, errors.New("the issues have not been read")
+	if s.tracked == nil {
+		return plan.Source{}, nil, errors.New("the tracker's tasks have not been read")
 	}
-	return plan.Source{Root: s.repo.Root}, s.issues, nil
+	return plan.Source{Root: s.repo.Root}, s.tracked, nil
 }
 
 // Adopt makes a reading the run's plan. during is the task whose agent could have edited it, or "".

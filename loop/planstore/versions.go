@@ -9,7 +9,7 @@ import (
 
 // ReadFrom is Read for the plan as a tree has it, for when the user's checkout has another version. Its files have to be known.
 func (s *Store) ReadFrom(tree string) (*Plan, error) {
-	if s.Source().GitHub != nil {
+	if s.Source().IsTracked() {
 		return s.Read()
 	}
 	current := s.Current()

@@ -33,8 +33,8 @@ func identify(state *event.State, reading Reading) []string {
 		m.titles = append(m.titles, reading.Mask(entries[i].Title))
 	}
 	m.matchByID(true)
-	// The number of an issue is never given to another.
-	if reading.Plan.Format != plan.GitHub {
+	// A tracker never gives the id of one task to another.
+	if !reading.Plan.Format.IsTracked() {
 		m.matchRenumbered()
 	}
 	m.matchByID(false)

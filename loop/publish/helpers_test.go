@@ -128,7 +128,7 @@ func (s *scenario) openRun(run string) {
 		Run: run, Branch: s.git("branch", "--show-current"), Base: s.head, BaseBranch: gh.DefaultBranch,
 		Plan: "issues", Format: "github", NoCommit: !s.options.Settings.AutoCommit,
 	})
-	p, err := Issues(s.t.Context(), s.options)
+	p, err := List(s.t.Context(), s.options)
 	succeed(s.t, err)
 	var specs []event.TaskSpec
 	for _, t := range p.Tasks {
@@ -230,7 +230,7 @@ func (s *scenario) pull() gh.Issue {
 func (s *scenario) openIssues() []string {
 	s.t.Helper()
 	s.hub.Requests()
-	p, err := Issues(s.t.Context(), s.options)
+	p, err := List(s.t.Context(), s.options)
 	succeed(s.t, err)
 	equal(s.t, s.hub.Writes(), nil)
 	var ids []string

@@ -7,15 +7,17 @@ import (
 	"strconv"
 	"strings"
 
+	"ralph/loop/tracker"
 	"ralph/plan"
 	"ralph/plan/github"
 )
 
 var closesLine = regexp.MustCompile(`(?m)^Closes #(\d+)\r?$`)
 
-// Issues reads the plan from GitHub. An open issue is done if its work waits for a
+// List reads the plan from GitHub. An open issue is done if its work waits for a
 // push, or in a pull request that Ralph opened from any machine. It writes nothing.
-func Issues(ctx context.Context, o Options) (*plan.Plan, error) {
+func (t issueTracker) List(ctx context.Context) (*plan.Plan, error) {
+	o := t.options
 	o.announceWaits()
 	m, err := loadMemory(o.Memory)
 	if err != nil {
@@ -34,8 +36,10 @@ func Issues(ctx context.Context, o Options) (*plan.Plan, error) {
 	for _, pull := range pulls {
 		search.addPull(pull)
 	}
-	for number, is := range m.Issues[o.GitHub.Name()] {
-		search.addRecorded(number, is)
+	for id, r := range m.Tasks[t.Name()] {
+		// The id was made from a number.
+		number, _ := strconv.Atoi(id)
+		search.addRecorded(number, r)
 	}
 	filter := o.Filter()
 	filter.Finished = search.found
@@ -56,11 +60,11 @@ func (s finishedWorkSearch) contains(tip, commit string) bool {
 }
 
 func (s finishedWorkSearch) addPull(pull github.Pull) {
-	recorded := s.memory.Issues[s.options.GitHub.Name()]
+	recorded := s.memory.Tasks[s.options.GitHub.Name()]
 	for _, number := range closedBy(pull.Body) {
 		// After a rollback the pull request may lag behind, and then the memory knows better.
-		is := recorded[number]
-		if is != nil && is.Outcome != finished && s.memory.Runs[is.Run].Name == pull.Head.Ref {
+		r := recorded[strconv.Itoa(number)]
+		if r != nil && r.Outcome != tracker.Done && s.memory.Runs[r.Run].Name == pull.Head.Ref {
 			continue
 		}
 		s.found[number] = github.Work{
@@ -71,25 +75,25 @@ func (s finishedWorkSearch) addPull(pull github.Pull) {
 }
 
 // addRecorded adds an issue that a run here has finished, if that work still exists.
-func (s finishedWorkSearch) addRecorded(number int, is *issue) {
+func (s finishedWorkSearch) addRecorded(number int, r *record) {
 	// One that Ralph closed and that is open again was reopened by a person, who wants more.
-	if is.Outcome != finished || is.Closed == yes {
+	if r.Outcome != tracker.Done || r.Closed == tracker.Yes {
 		return
 	}
-	b := s.memory.Runs[is.Run]
+	b := s.memory.Runs[r.Run]
 	tip := s.options.Repo.Tip(b.Name)
-	inHead := s.contains(s.head, is.Commit)
-	isUncommitted := is.Commit == "" && tip != ""
-	if !inHead && !isUncommitted && !s.contains(tip, is.Commit) {
+	inHead := s.contains(s.head, r.Commit)
+	isUncommitted := r.Commit == "" && tip != ""
+	if !inHead && !isUncommitted && !s.contains(tip, r.Commit) {
 		return
 	}
 	work, inPull := s.found[number]
 	if !inPull {
 		work.Where = "on the branch " + b.Name
-		work.Delivered = is.Pushed && b.Pull.Head == b.Pushed && !b.Fork
+		work.Delivered = r.Pushed && b.Pull.Head == b.Pushed && !b.Fork
 	}
 	// The same plan goes on on its own branch, wherever HEAD is now.
-	work.Here = inHead || is.Plan == s.options.GitHub.Key(s.options.Filter())
+	work.Here = inHead || r.Plan == s.options.planKey()
 	s.found[number] = work
 }
 

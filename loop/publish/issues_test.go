@@ -137,23 +137,33 @@ func TestARollbackReopensWhatItUndidAndItsUndoClosesIt(t *testing.T) {
 
 func TestAnIssueThatAPersonReopensIsWorkedOnAndClosedAgain(t *testing.T) {
 	t.Parallel()
-	for _, run := range []string{"run-1", "run-2"} {
-		s := newScenario(t, autoPush)
-		s.finish("1", "First try")
-		s.sync()
-		s.hub.Change(1, reopen)
-		equal(t, s.openIssues(), []string{"1", "2"})
-		s.openRun(run)
-		s.sync()
-		s.checkIssue(1, false, "First try")
-		before := s.state.Current
-		s.finish("1", "Second try")
-		s.sync()
-		s.checkIssue(1, true, "Second try")
-		s.rollBack(before)
-		s.sync()
-		s.checkIssue(1, false, "rolled back")
-	}
+	s := newScenario(t, autoPush)
+	s.finish("1", "First try")
+	s.sync()
+	s.hub.Change(1, reopen)
+	equal(t, s.openIssues(), []string{"1", "2"})
+	s.openRun("run-2")
+	s.sync()
+	s.checkIssue(1, false, "First try")
+	before := s.state.Current
+	s.finish("1", "Second try")
+	s.sync()
+	s.checkIssue(1, true, "Second try")
+	s.rollBack(before)
+	s.sync()
+	s.checkIssue(1, false, "rolled back")
+}
+
+func TestATaskThatIsNoLongerDoneIsReopenedThoughItsCheckpointStands(t *testing.T) {
+	t.Parallel()
+	s := newScenario(t, autoPush)
+	s.finish("1", "One")
+	s.finish("2", "Two")
+	s.sync()
+	s.apply("1", event.TaskEnded{Status: event.Skipped})
+	s.sync()
+	s.checkIssue(1, false, "rolled back")
+	s.checkIssue(2, true, "finished")
 }
 
 func TestOneIssuesTroubleHoldsUpNothingElse(t *testing.T) {

@@ -2,7 +2,6 @@ package publish
 
 import (
 	"bytes"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -14,14 +13,15 @@ import (
 	"github.com/natefinch/atomic"
 
 	"ralph/loop/event"
+	"ralph/loop/tracker"
 )
 
-// memory is what GitHub should show, and what it was last told.
+// memory is what GitHub and the trackers should show, and what they were last told.
 type memory struct {
 	// Runs holds each run's branch by the run's id.
 	Runs map[string]*branch `json:"runs"`
-	// Issues is by repository, then by number.
-	Issues map[string]map[int]*issue `json:"issues"`
+	// Tasks is by the tracker's name, then by the task's id.
+	Tasks map[string]map[string]*record `json:"issues"`
 
 	path  string
 	saved []byte
@@ -35,6 +35,8 @@ type branch struct {
 	ByPull bool `json:"byPull,omitempty"`
 	Pull   pull `json:"pull,omitzero"`
 	Fork   bool `json:"fork,omitempty"`
+	// OffDefault says that the pull request's base is not the default branch, so merging it closes no issue.
+	OffDefault bool `json:"offDefault,omitempty"`
 }
 
 // pull is the pull request as Ralph last left it. Digest is that of its receipt.
@@ -45,49 +47,28 @@ type pull struct {
 	Draft  bool   `json:"draft"`
 }
 
-// outcome is how the work on an issue stands.
-type outcome string
-
-const (
-	finished outcome = "finished"
-	failed   outcome = "failed"
-	undone   outcome = "undone"
-)
-
-// issue is how the work on an issue stands, and what GitHub has been told of it.
-type issue struct {
-	Run     string  `json:"run"`
-	Plan    string  `json:"plan"`
-	Outcome outcome `json:"outcome,omitempty"`
-	// Landing is the run's checkpoint that finished it, and Outdated one after which a person asked for more.
+// record is how the work on a tracker's task stands, and what the tracker has been told of it.
+type record struct {
+	Run string `json:"run"`
+	// Plan is the filter that found an issue on GitHub.
+	Plan    string          `json:"plan"`
+	Outcome tracker.Outcome `json:"outcome,omitempty"`
+	// Landing is the run's checkpoint that finished it.
 	Landing  int       `json:"landing,omitempty"`
-	Outdated int       `json:"outdated,omitempty"`
 	Finished time.Time `json:"finished,omitzero"`
 	// Commit holds the finished work. It is "" under --no-commit.
 	Commit string `json:"commit,omitempty"`
 	Pushed bool   `json:"pushed,omitempty"`
-	// Details are the comment below its first line, until the issue is closed.
+	// These are for the tracker, and are kept until it has closed the task.
+	Title   string `json:"title,omitempty"`
+	Note    string `json:"note,omitempty"`
 	Details string `json:"details,omitempty"`
 
-	Label   remoteFact `json:"label,omitempty"`
-	Closed  remoteFact `json:"closed,omitempty"`
-	Comment int64      `json:"comment,omitempty"`
-	Digest  string     `json:"digest,omitempty"`
-	Gone    bool       `json:"gone,omitempty"`
+	tracker.Told
 }
 
-// remoteFact is whether something, such as a label, is set on GitHub.
-type remoteFact string
-
-const (
-	no  remoteFact = ""
-	yes remoteFact = "yes"
-	// perhaps is stored before a request, since Ralph may die before the reply.
-	perhaps remoteFact = "perhaps"
-)
-
 func loadMemory(path string) (*memory, error) {
-	m := &memory{Runs: map[string]*branch{}, Issues: map[string]map[int]*issue{}, path: path}
+	m := &memory{Runs: map[string]*branch{}, Tasks: map[string]map[string]*record{}, path: path}
 	data, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
 		return m, nil
@@ -125,12 +106,12 @@ func writePrivateFile(path string, data []byte) error {
 	return atomic.WriteFile(path, bytes.NewReader(data))
 }
 
-// issuesOf returns a repository's issues, in a map that may be added to.
-func (m *memory) issuesOf(repo string) map[int]*issue {
-	if m.Issues[repo] == nil {
-		m.Issues[repo] = map[int]*issue{}
+// recordsOf returns a tracker's records, in a map that may be added to.
+func (m *memory) recordsOf(trackerName string) map[string]*record {
+	if m.Tasks[trackerName] == nil {
+		m.Tasks[trackerName] = map[string]*record{}
 	}
-	return m.Issues[repo]
+	return m.Tasks[trackerName]
 }
 
 // branchOf adds the run's branch if it is new.
@@ -140,25 +121,3 @@ func (m *memory) branchOf(run event.RunStarted) *branch {
 	}
 	return m.Runs[run.Run]
 }
-
-// syncFact brings one fact on GitHub to what is wanted, if it may differ.
-func (m *memory) syncFact(fact *remoteFact, want bool, request func() error) error {
-	goal := no
-	if want {
-		goal = yes
-	}
-	if *fact == goal {
-		return nil
-	}
-	*fact = perhaps
-	if err := m.save(); err != nil {
-		return err
-	}
-	if err := request(); err != nil {
-		return err
-	}
-	*fact = goal
-	return nil
-}
-
-func digest(text string) string { return fmt.Sprintf("%.8x", sha256.Sum256([]byte(text))) }

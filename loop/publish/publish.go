@@ -1,7 +1,7 @@
-// Package publish makes the remote and GitHub true to a run's state: it pushes, labels,
+// Package publish makes the remote, GitHub and the run's tracker true to a run's state: it pushes, labels,
 // comments, closes, reopens, and keeps the pull request. It works from the state and not
 // from events, so that whatever one Sync missed, through an outage or a crash, the next
-// makes good. It imports loop/event, plan, gitops and config.
+// makes good. It imports loop/event, loop/tracker, plan, gitops and config.
 package publish
 
 import (
@@ -17,6 +17,7 @@ import (
 	"ralph/config"
 	"ralph/gitops"
 	"ralph/loop/event"
+	"ralph/loop/tracker"
 	"ralph/plan/github"
 )
 
@@ -26,6 +27,8 @@ type Options struct {
 	Settings config.Settings
 	// GitHub is nil unless the plan is issues or there is to be a pull request.
 	GitHub *github.Client
+	// Tracker has the run's tasks. If it is nil and GitHub is not, the tracker is the repository's issues.
+	Tracker tracker.Tracker
 	// Issues are the numbers given with --issue.
 	Issues []int
 	// Memory is a file in the work tree's git directory that outlasts runs.
@@ -52,6 +55,22 @@ func (o Options) Filter() github.Filter {
 	return github.Filter{Label: o.Settings.GithubLabel, Milestone: o.Settings.GithubMilestone, Assignee: o.Settings.GithubAssignee, Issues: o.Issues}
 }
 
+// planKey tells the issues of one filter from those of another. Any other tracker has only one plan.
+func (o Options) planKey() string {
+	if o.Tracker != nil {
+		return ""
+	}
+	return o.GitHub.Key(o.Filter())
+}
+
+// tracker is nil if there is none. A plan in a file has the issues, so that it settles what earlier runs left there.
+func (o Options) tracker() tracker.Tracker {
+	if o.Tracker == nil && o.GitHub != nil {
+		return issueTracker{o}
+	}
+	return o.Tracker
+}
+
 func (o Options) emit(body event.Body) {
 	if o.Emit != nil {
 		o.Emit(event.Event{Time: time.Now(), Body: body})
@@ -71,6 +90,7 @@ func (o Options) announceWaits() {
 // Publisher publishes the runs of one work tree. One goroutine uses it at a time.
 type Publisher struct {
 	options Options
+	tracker tracker.Tracker
 	memory  *memory
 	// lookedForUserPushes says that this process has asked git which commits the user pushed.
 	lookedForUserPushes bool
@@ -84,7 +104,7 @@ func New(o Options) (*Publisher, error) {
 		return nil, errors.New("a pull request needs commits: leave out either --pr or --no-commit")
 	case o.Settings.PR && o.GitHub == nil:
 		return nil, errors.New("a pull request needs a GitHub repository: pass --repo OWNER/NAME")
-	case !pushes && o.GitHub == nil:
+	case !pushes && o.tracker() == nil:
 		return nil, nil
 	case pushes && o.Settings.AutoCommit:
 		if _, _, err := o.Repo.Remote(""); err != nil {
@@ -98,11 +118,11 @@ func New(o Options) (*Publisher, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Publisher{options: o, memory: m}, nil
+	return &Publisher{options: o, tracker: o.tracker(), memory: m}, nil
 }
 
 // Sync makes the remote and GitHub true to the state. With nothing new it sends nothing.
-// Given a run that has not started, it only settles the issues that earlier runs left.
+// Given a run that has not started, it only settles the tasks that earlier runs left.
 func (p *Publisher) Sync(ctx context.Context, s *event.State) error {
 	// Runs that are live side by side share the memory, so they take turns, and each reads what the last has left.
 	lock := flock.New(p.options.Memory + ".lock")
@@ -120,8 +140,8 @@ func (p *Publisher) Sync(ctx context.Context, s *event.State) error {
 	}
 	b := p.memory.branchOf(s.Run)
 	b.ByPull = b.ByPull || p.options.Settings.PR
-	if p.options.GitHub != nil && runsIssues(s) {
-		p.recordIssues(s)
+	if p.tracker != nil && runsTrackedTasks(s) {
+		p.recordTasks(s)
 	}
 	// What is finished must be on disk before anything that can fail or take long.
 	if err := p.memory.save(); err != nil {
@@ -129,24 +149,24 @@ func (p *Publisher) Sync(ctx context.Context, s *event.State) error {
 	}
 	// Each step is worth trying even if the one before it failed.
 	pushErr := p.push(ctx, s, b)
-	var pullErr, issuesErr error
+	var pullErr error
 	if p.options.GitHub != nil {
 		pullErr = p.syncPull(ctx, s, b)
-		issuesErr = p.syncIssues(ctx, s, b)
 	}
+	trackerErr := p.tellTracker(ctx, s, b)
 	published := event.Published{Commit: b.Pushed, PullRequest: b.Pull.URL}
 	if b.Pushed != "" && published != s.Published {
 		p.options.emit(published)
 	}
 	saveErr := p.memory.save()
-	return errors.Join(pushErr, pullErr, issuesErr, saveErr)
+	return errors.Join(pushErr, pullErr, trackerErr, saveErr)
 }
 
 func (p *Publisher) settleEarlierRuns(ctx context.Context, s *event.State) error {
-	if p.options.GitHub == nil {
+	if p.tracker == nil {
 		return nil
 	}
-	syncErr := p.syncIssues(ctx, s, &branch{ByPull: p.options.Settings.PR})
+	syncErr := p.tellTracker(ctx, s, &branch{ByPull: p.options.Settings.PR})
 	saveErr := p.memory.save()
 	return errors.Join(syncErr, saveErr)
 }

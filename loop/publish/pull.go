@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"ralph/loop/event"
+	"ralph/loop/tracker"
 	"ralph/plan/github"
 )
 
@@ -14,7 +15,11 @@ func (p *Publisher) syncPull(ctx context.Context, s *event.State, b *branch) err
 	if !b.ByPull || b.Pushed != verifiedCommit(s) {
 		return nil
 	}
-	want := pull{URL: b.Pull.URL, Head: b.Pushed, Digest: digest(Receipt(s)), Draft: shouldBeDraft(s, b)}
+	// The pull request describes the run that opened it, and keeps that run's Closes lines.
+	if feedback, answers := p.tracker.(*Feedback); answers {
+		return feedback.locate(ctx, b)
+	}
+	want := pull{URL: b.Pull.URL, Head: b.Pushed, Digest: tracker.Digest(Receipt(s)), Draft: shouldBeDraft(s, b)}
 	if want == b.Pull {
 		return nil
 	}
@@ -47,6 +52,10 @@ func (p *Publisher) updatePull(ctx context.Context, s *event.State, b *branch, d
 		b.Fork = open.FromFork()
 		p.options.notice("Pull request: %s", open.URL)
 	}
+	if !open.ClosesIssues() && !b.OffDefault && runsIssues(s) {
+		p.options.notice("GitHub closes no issue on a merge into %s, which is not the default branch, so Ralph closes each once its work is pushed.", open.Base.Ref)
+	}
+	b.OffDefault = !open.ClosesIssues()
 	if body := withReceipt(open.Body, s); body != open.Body {
 		if err := p.options.GitHub.SetBody(ctx, open, body); err != nil {
 			return err

@@ -125,3 +125,24 @@ func TestWorkThatIsMergedAlreadyNeedsNoPullRequest(t *testing.T) {
 	s.sync()
 	equal(t, len(s.hub.Pulls()), 0)
 }
+
+func TestRalphClosesTheIssuesOfAPullRequestWhoseMergeWouldNot(t *testing.T) {
+	t.Parallel()
+	s := newScenario(t, byPull)
+	s.git("push", "--quiet", "origin", "HEAD:refs/heads/develop")
+	s.state.Run.BaseBranch = "develop"
+	s.finish("1", "One")
+	s.sync()
+	equal(t, s.pull().Base, "develop")
+	s.checkIssue(1, true, "The work is in "+s.hub.URL)
+
+	// Another machine has no memory of it, and sees no open pull request after the merge.
+	s.hub.Change(s.pull().Number, func(pull *gh.Issue) { pull.Closed = true })
+	elsewhere := *s
+	elsewhere.options.Memory += ".elsewhere"
+	equal(t, elsewhere.openIssues(), []string{"2"})
+
+	s.rollBack(1)
+	s.sync()
+	s.checkIssue(1, false, "rolled back")
+}

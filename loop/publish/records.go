@@ -1,31 +1,34 @@
 package publish
 
 import (
-	"strconv"
-
 	"ralph/loop/event"
+	"ralph/loop/tracker"
 	"ralph/plan"
 )
 
 // landings numbers, for each task, the latest checkpoint that finished it and still stands.
+// A task that was taken back keeps its checkpoint, so its status has the last word.
 func landings(s *event.State) map[string]int {
 	latest := map[string]int{}
 	for _, c := range s.Checkpoints {
-		if isTaskCommit(c) {
+		t := s.Task(c.Task)
+		if isTaskCommit(c) && (t == nil || t.Status == event.Done) {
 			latest[c.Task] = c.N
 		}
 	}
 	return latest
 }
 
+func runsTrackedTasks(s *event.State) bool { return plan.Format(s.Run.Format).IsTracked() }
+
 func runsIssues(s *event.State) bool { return s.Run.Format == string(plan.GitHub) }
 
 func gaveUp(t *event.Task) bool { return t.Status == event.Failed || t.Status == event.Blocked }
 
-// busyIssues has the ids of the issues that an agent is at, itself or through one of its steps.
-func busyIssues(s *event.State) map[string]bool {
+// busyTasks has the ids of the tracker's tasks that an agent is at, itself or through one of its steps.
+func busyTasks(s *event.State) map[string]bool {
 	ids := map[string]bool{}
-	if s.End != nil || !runsIssues(s) {
+	if s.End != nil || !runsTrackedTasks(s) {
 		return ids
 	}
 	for i := range s.Tasks {
@@ -37,80 +40,74 @@ func busyIssues(s *event.State) map[string]bool {
 	return ids
 }
 
-// recordIssues notes in the memory how each issue that this run has worked on stands. It sends nothing.
-func (p *Publisher) recordIssues(s *event.State) {
-	issues := p.memory.issuesOf(p.options.GitHub.Name())
-	planKey := p.options.GitHub.Key(p.options.Filter())
+// recordTasks notes in the memory how each task that this run has worked on stands. It sends nothing.
+func (p *Publisher) recordTasks(s *event.State) {
+	records := p.memory.recordsOf(p.tracker.Name())
+	planKey := p.options.planKey()
 	landed := landings(s)
-	busy := busyIssues(s)
+	busy := busyTasks(s)
 	for i := range s.Tasks {
 		t := &s.Tasks[i]
-		number, err := strconv.Atoi(t.ID)
 		workedOn := t.Iteration > 0 || busy[t.ID] || landed[t.ID] > 0
-		if err != nil || !workedOn {
+		if !t.IsInPlan() || !workedOn {
 			continue
 		}
-		is := issues[number]
-		if is == nil {
-			is = &issue{Run: s.Run.Run, Plan: planKey}
-			issues[number] = is
+		r := records[t.ID]
+		if r == nil {
+			r = &record{Run: s.Run.Run, Plan: planKey}
+			records[t.ID] = r
 		}
-		if is.Run != s.Run.Run {
-			// Of two runs that worked on an issue, the later speaks for it.
-			if !busy[t.ID] && !is.finishedBefore(s, landed[t.ID]) {
+		if r.Run != s.Run.Run {
+			// Of two runs that worked on a task, the later speaks for it.
+			if !busy[t.ID] && !r.finishedBefore(s, landed[t.ID]) {
 				continue
 			}
-			*is = issue{Run: s.Run.Run, Plan: planKey, Label: is.Label, Comment: is.Comment}
+			*r = record{Run: s.Run.Run, Plan: planKey, Told: tracker.Told{Label: r.Label, Comment: r.Comment}}
 		}
-		is.update(s, t, landed[t.ID])
+		r.update(s, t, landed[t.ID])
 	}
-	recordRollbacks(issues, s.Run.Run, landed)
+	recordRollbacks(records, s.Run.Run, landed)
 }
 
-// recordRollbacks goes by the checkpoints, since a resumed run need not list the issues that it has closed.
-func recordRollbacks(issues map[int]*issue, run string, landed map[string]int) {
-	for number, is := range issues {
-		workStands := landed[strconv.Itoa(number)] > is.Outdated
-		if is.Run == run && is.Outcome == finished && !workStands {
-			is.Outcome = undone
-			is.Details = ""
+// recordRollbacks goes by the checkpoints, since a resumed run need not list the tasks that it has closed.
+func recordRollbacks(records map[string]*record, run string, landed map[string]int) {
+	for id, r := range records {
+		if r.Run == run && r.Outcome == tracker.Done && landed[id] == 0 {
+			r.Outcome = tracker.Reopened
+			r.Details = ""
 		}
 	}
 }
 
 // finishedBefore says that this run's landing, which is 0 for none, is later than the recorded work.
-func (is *issue) finishedBefore(s *event.State, landing int) bool {
-	return landing > 0 && s.Checkpoint(landing).Time.After(is.Finished)
+func (r *record) finishedBefore(s *event.State, landing int) bool {
+	return landing > 0 && s.Checkpoint(landing).Time.After(r.Finished)
 }
 
-// update takes over the state of the issue's task. landing is the checkpoint that finished it, or 0.
-func (is *issue) update(s *event.State, t *event.Task, landing int) {
-	if is.recordedWorkStands(s) && (landing > is.Landing || gaveUp(t)) {
-		// It was worked on again although the first work stands, so a person has reopened it.
-		is.Outdated = is.Landing
-		is.Closed = no
-	}
-	if landing <= is.Outdated {
+// update takes over the state of the task. landing is the checkpoint that finished it, or 0.
+func (r *record) update(s *event.State, t *event.Task, landing int) {
+	if landing == 0 {
 		if gaveUp(t) {
-			is.Outcome = failed
-			is.Details = taskDetails(t)
+			r.Outcome = tracker.Failed
+			r.describe(t, t.Ending.Reason)
 		}
 		return
 	}
-	if is.Outcome == finished && is.Landing == landing {
+	if r.Outcome == tracker.Done && r.Landing == landing {
 		return
 	}
-	is.Outcome = finished
-	is.Landing = landing
-	is.Finished = s.Checkpoint(landing).Time
-	is.Details = taskDetails(t)
-	is.Pushed = false
+	r.Outcome = tracker.Done
+	r.Landing = landing
+	r.Finished = s.Checkpoint(landing).Time
+	r.describe(t, t.Summary)
+	r.Pushed = false
 	if !s.Run.NoCommit {
-		is.Commit = verifiedCommit(s)
+		r.Commit = verifiedCommit(s)
 	}
 }
 
-func (is *issue) recordedWorkStands(s *event.State) bool {
-	checkpoint := s.Checkpoint(is.Landing)
-	return is.Outcome == finished && checkpoint != nil && !checkpoint.Undone
+func (r *record) describe(t *event.Task, note string) {
+	r.Title = t.Title
+	r.Note = shorten(event.Printable(note), summarySize)
+	r.Details = taskDetails(t)
 }

@@ -3,6 +3,7 @@ package github
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"time"
 )
@@ -21,9 +22,18 @@ type issue struct {
 	Dependencies       *struct {
 		BlockedBy int `json:"total_blocked_by"`
 	} `json:"issue_dependencies_summary"`
+	SubIssues struct{ Total int } `json:"sub_issues_summary"`
 }
 
 func (is issue) id() string { return strconv.Itoa(is.Number) }
+
+// idFrom is the issue's id in the plan that another is in: its number, or its address if it is in another repository.
+func (is issue) idFrom(other issue) string {
+	if is.RepositoryURL != other.RepositoryURL {
+		return is.HTMLURL
+	}
+	return is.id()
+}
 
 // issues fetches those that the filter selects, oldest first.
 func (c *Client) issues(ctx context.Context, f Filter) ([]issue, error) {
@@ -64,14 +74,5 @@ func (c *Client) matchingIssues(ctx context.Context, f Filter) ([]issue, error) 
 	if err != nil {
 		return nil, err
 	}
-	// An issue that is reopened while the pages are read pushes another onto two of them.
-	seen := map[int]bool{}
-	var issues []issue
-	for _, is := range listed {
-		if is.PullRequest == nil && !seen[is.Number] {
-			seen[is.Number] = true
-			issues = append(issues, is)
-		}
-	}
-	return issues, nil
+	return slices.DeleteFunc(listed, func(is issue) bool { return is.PullRequest != nil }), nil
 }

@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"ralph/plan"
@@ -25,20 +24,19 @@ func (c *Client) Plan(ctx context.Context, f Filter) (*plan.Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	builder := planBuilder{client: c, filter: f}
+	builder := planBuilder{client: c, filter: f, seen: map[int]bool{}, parents: map[string]string{}}
 	for _, is := range issues {
 		if err := builder.addIssue(ctx, is); err != nil {
 			return nil, err
 		}
 	}
-	builder.dropBlockedTasks()
-	p, err := plan.Assemble(plan.GitHub, f.name(), builder.tasks)
+	p, err := plan.Assemble(plan.GitHub, f.name(), builder.tasks())
 	if err != nil {
 		return nil, fmt.Errorf("the issues of %s: %w", c.fullName(), err)
 	}
-	p.Notices = builder.notices.lines()
-	if c.accessIsHidden() {
-		p.Notices = append(p.Notices, "This token may not ask who has write access, so only the repository's owner counts as having it.")
+	p.Notices = builder.notices.Lines()
+	if c.AccessIsHidden() {
+		p.Notices = append(p.Notices, HiddenAccessNotice)
 	}
 	if len(issues) == 0 {
 		p.Notices = append(p.Notices, fmt.Sprintf("%s has no open issue that matches.", c.fullName()))
@@ -50,13 +48,22 @@ func (c *Client) Plan(ctx context.Context, f Filter) (*plan.Plan, error) {
 type planBuilder struct {
 	client  *Client
 	filter  Filter
-	tasks   []plan.Task
-	notices issueNotices
+	items   []plan.Item
+	notices plan.ItemNotices
+	seen    map[int]bool
+	// parents has the epic of each sub-issue, by their ids.
+	parents map[string]string
 	// noDependencies is set on meeting an Enterprise Server from before blocked-by links.
 	noDependencies bool
 }
 
+// addIssue passes over an issue that it has seen. That may have come through its epic, or
+// on two pages, if another was reopened while they were read.
 func (b *planBuilder) addIssue(ctx context.Context, is issue) error {
+	if b.seen[is.Number] {
+		return nil
+	}
+	b.seen[is.Number] = true
 	byWriter, err := b.client.hasWriteAccess(ctx, is.authored)
 	if err != nil {
 		return err
@@ -64,31 +71,42 @@ func (b *planBuilder) addIssue(ctx context.Context, is issue) error {
 	if !byWriter {
 		admitted, err := b.admitStrangersIssue(ctx, is)
 		if err != nil || !admitted {
+			b.addUnavailable(is.id())
 			return err
 		}
 		is.Body = hiddenText.ReplaceAllString(is.Body, "")
 	}
-	discussion, err := b.discussion(ctx, is)
+	item, err := b.itemOf(ctx, is)
 	if err != nil {
 		return err
 	}
-	task := plan.Task{
+	b.items = append(b.items, item)
+	if item.IsEpic {
+		return b.addSubIssues(ctx, is)
+	}
+	return nil
+}
+
+func (b *planBuilder) itemOf(ctx context.Context, is issue) (plan.Item, error) {
+	discussion, err := b.discussion(ctx, is)
+	if err != nil {
+		return plan.Item{}, err
+	}
+	item := plan.Item{Task: plan.Task{
 		ID:       is.id(),
 		Title:    is.Title,
 		Body:     fmt.Sprintf("Issue #%d: %s\n\n%s%s", is.Number, is.Title, strings.TrimSpace(is.Body), discussion),
 		Criteria: plan.CriteriaIn(is.Body),
-	}
+	}}
 	if reason := b.whyDone(is); reason != "" {
-		task.Done = true
-		b.notices.add(is.id(), reason)
-	} else {
-		task.DependsOn, err = b.blockers(ctx, is)
-		if err != nil {
-			return err
-		}
+		item.Done = true
+		item.Unavailable = !b.filter.Finished[is.Number].Here
+		b.notice(is.id(), reason)
+		return item, nil
 	}
-	b.tasks = append(b.tasks, task)
-	return nil
+	item.IsEpic = is.isEpic()
+	item.DependsOn, err = b.blockers(ctx, is)
+	return item, err
 }
 
 // admitStrangersIssue reports whether an issue by someone without write access may be worked on.
@@ -99,11 +117,11 @@ func (b *planBuilder) admitStrangersIssue(ctx context.Context, is issue) (bool, 
 	}
 	// To name an issue is to choose it. But a workflow names one some time after
 	// a person labelled it, and that choice must not pass to a text they never saw.
-	isNamed := len(b.filter.Issues) > 0
+	isNamed := slices.Contains(b.filter.Issues, is.Number)
 	if objection == "" || objection == notChosen && isNamed {
 		return true, nil
 	}
-	b.notices.add(is.id(), "left out, because "+objection)
+	b.notice(is.id(), "left out, because "+objection)
 	return false, nil
 }
 
@@ -150,10 +168,10 @@ func (b *planBuilder) discussion(ctx context.Context, is issue) (string, error) 
 		}
 	}
 	if hasStrangers {
-		b.notices.add(is.id(), "comments by people without write access are left out")
+		b.notice(is.id(), "comments by people without write access are left out")
 	}
 	if isTooLong {
-		b.notices.add(is.id(), fmt.Sprintf("only the newest comments that fit in %d KB are taken", commentsBudget>>10))
+		b.notice(is.id(), fmt.Sprintf("only the newest comments that fit in %d KB are taken", commentsBudget>>10))
 	}
 	return text, nil
 }
@@ -173,55 +191,32 @@ func (b *planBuilder) blockers(ctx context.Context, is issue) ([]string, error) 
 	}
 	var ids []string
 	for _, blocker := range blockers {
-		if blocker.State == "closed" {
-			continue
-		}
-		if blocker.RepositoryURL == is.RepositoryURL {
-			ids = append(ids, blocker.id())
-		} else {
-			ids = append(ids, blocker.HTMLURL)
+		if blocker.State != "closed" {
+			ids = append(ids, blocker.idFrom(is))
 		}
 	}
 	return ids, nil
 }
 
-// dropBlockedTasks leaves out each task that needs work which this run neither has nor will do.
-func (b *planBuilder) dropBlockedTasks() {
-	available := map[string]bool{}
-	for _, task := range b.tasks {
-		// The id was made from a number.
-		number, _ := strconv.Atoi(task.ID)
-		available[task.ID] = !task.Done || b.filter.Finished[number].Here
+// tasks leaves out each one that needs work which this run neither has nor will do.
+func (b *planBuilder) tasks() []plan.Task {
+	// An issue may be older than its epic, so its parent is known only now.
+	for i := range b.items {
+		b.items[i].Parent = b.parents[b.items[i].ID]
 	}
-	// A task that is dropped may block one that was kept, so this repeats until all are kept.
-	for {
-		var kept []plan.Task
-		for _, task := range b.tasks {
-			blocker := firstUnavailable(task.DependsOn, available)
-			if blocker == "" {
-				kept = append(kept, task)
-				continue
-			}
-			available[task.ID] = false
-			b.notices.add(task.ID, "left out while blocked by "+blocker+", whose work this run does not have")
-		}
-		if len(kept) == len(b.tasks) {
-			return
-		}
-		b.tasks = kept
+	tasks, blocked := plan.TasksOf(b.items)
+	for _, task := range blocked {
+		b.notices.AddBlocked(nameOf(task.ID), nameOf(task.By))
 	}
+	return tasks
 }
 
-// firstUnavailable names a blocker as a notice does, or returns "" if all are available.
-func firstUnavailable(ids []string, available map[string]bool) string {
-	for _, id := range ids {
-		if available[id] {
-			continue
-		}
-		if strings.Contains(id, "/") {
-			return id
-		}
-		return "#" + id
+func (b *planBuilder) notice(id, text string) { b.notices.Add(nameOf(id), text) }
+
+// nameOf is an id as a notice has it.
+func nameOf(id string) string {
+	if strings.Contains(id, "/") {
+		return id
 	}
-	return ""
+	return "#" + id
 }

@@ -22,12 +22,18 @@ type Pull struct {
 }
 
 // FromFork reports whether the head is in another repository.
-func (p Pull) FromFork() bool { return p.Head.Repo != p.Base.Repo }
+func (p Pull) FromFork() bool { return p.Head.Repo.ID != p.Base.Repo.ID }
+
+// ClosesIssues reports whether merging it closes the issues that it names, which GitHub does only for the default branch.
+func (p Pull) ClosesIssues() bool { return p.Base.Ref == p.Base.Repo.DefaultBranch }
 
 // Side is a pull request's head or base.
 type Side struct {
 	Ref, SHA string
-	Repo     struct{ ID int64 }
+	Repo     struct {
+		ID            int64
+		DefaultBranch string `json:"default_branch"`
+	}
 }
 
 // Proposal is a pull request to be opened.

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/cli/go-gh/v2/pkg/api"
@@ -60,8 +61,14 @@ func (c *Client) get(ctx context.Context, address string, reply any) error {
 
 var nextLink = regexp.MustCompile(`<([^>]+)>;\s*rel="next"`)
 
-// listAll reads every page. Only the Link header ends a list: a page can be empty and not be the last.
+// listAll reads a list whose pages are arrays.
 func listAll[T any](ctx context.Context, c *Client, address string, query url.Values) ([]T, error) {
+	pages, err := allPages[[]T](ctx, c, address, query)
+	return slices.Concat(pages...), err
+}
+
+// allPages reads every page. Only the Link header ends a list: a page can be empty and not be the last.
+func allPages[T any](ctx context.Context, c *Client, address string, query url.Values) ([]T, error) {
 	address += "?" + strings.TrimPrefix(query.Encode()+"&per_page=100", "&")
 	var all []T
 	visited := map[string]bool{}
@@ -70,7 +77,7 @@ func listAll[T any](ctx context.Context, c *Client, address string, query url.Va
 		if err != nil {
 			return nil, err
 		}
-		all = append(all, page...)
+		all = append(all, page)
 		if next == "" {
 			return all, nil
 		}
@@ -85,7 +92,7 @@ func listAll[T any](ctx context.Context, c *Client, address string, query url.Va
 }
 
 // readPage returns one page, and the address of the next or "".
-func readPage[T any](ctx context.Context, c *Client, address string) (page []T, next string, err error) {
+func readPage[T any](ctx context.Context, c *Client, address string) (page T, next string, err error) {
 	var header http.Header
 	err = c.retry(ctx, func() error {
 		var err error
@@ -93,7 +100,7 @@ func readPage[T any](ctx context.Context, c *Client, address string) (page []T, 
 		return err
 	})
 	if err != nil {
-		return nil, "", err
+		return page, "", err
 	}
 	if link := nextLink.FindStringSubmatch(header.Get("Link")); link != nil {
 		next = link[1]

@@ -65,8 +65,11 @@ func (c *Client) fetchAccess(ctx context.Context, login string) (access, error) 
 	}
 }
 
-// accessIsHidden says that GitHub has refused to tell someone's access.
-func (c *Client) accessIsHidden() bool {
+// HiddenAccessNotice is what the user is told when AccessIsHidden.
+const HiddenAccessNotice = "This token may not ask who has write access, so only the repository's owner counts as having it."
+
+// AccessIsHidden says that GitHub has refused to tell someone's access.
+func (c *Client) AccessIsHidden() bool {
 	return slices.Contains(slices.Collect(maps.Values(c.access)), hiddenAccess)
 }
 

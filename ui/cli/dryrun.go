@@ -17,6 +17,10 @@ import (
 // dryRun prints what a run would do with the named plan, or with the one that it would find if that is nil.
 func dryRun(ctx context.Context, finder *planFinder, named *journal.Source) error {
 	s := finder.session
+	named, err := finder.orFeedback(ctx, named)
+	if err != nil {
+		return s.display.reportFinished(err)
+	}
 	if named == nil {
 		found, err := finder.find(ctx)
 		if err != nil {

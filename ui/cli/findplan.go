@@ -27,6 +27,8 @@ type planFinder struct {
 	isBare bool
 	// typedRun says that the user typed `run`. They want to hear that the plan is done, and not to be asked for another.
 	typedRun bool
+	// settledPull is what --pr ends with if there is no plan either. It is nil unless the branch has a pull request.
+	settledPull *loop.Finished
 }
 
 // run works through the named plan, or through one that is found or made if that is nil.
@@ -45,6 +47,10 @@ func (f *planFinder) planToRun(ctx context.Context, named *journal.Source) (jour
 	}
 	if f.session.options.Run != "" {
 		return *named, nil
+	}
+	named, err := f.orFeedback(ctx, named)
+	if err != nil {
+		return journal.Source{}, err
 	}
 	if named != nil {
 		return f.prepare(ctx, *named)
@@ -85,9 +91,12 @@ func (f *planFinder) find(ctx context.Context) (journal.Source, error) {
 			return source, nil
 		}
 	}
-	all, err := s.project.discoverPlans(s.options.Settings.LocalPlanFile)
+	all, err := f.discover(ctx)
 	if err != nil {
 		return journal.Source{}, err
+	}
+	if len(all) == 0 && f.settledPull != nil {
+		return journal.Source{}, f.settledPull
 	}
 	if len(all) == 0 {
 		return journal.Source{}, errNoPlan
@@ -98,6 +107,10 @@ func (f *planFinder) find(ctx context.Context) (journal.Source, error) {
 		isDoubted := func(found plan.Found) bool { return f.isInDoubt(ctx, s.sourceOf(found.Source), found.Plan) }
 		if i := slices.IndexFunc(all, isDoubted); i >= 0 && (s.display.screen == nil || f.typedRun) {
 			return s.sourceOf(all[i].Source), nil
+		}
+		// The run says what was left out of Beads, and tells it what an outage has kept from it.
+		if all[0].Plan.Format == plan.Beads && s.display.screen == nil {
+			return s.sourceOf(all[0].Source), nil
 		}
 		name := s.project.fromHere(all[0].Source)
 		return journal.Source{}, &loop.Finished{Message: "every task of " + name + " is done: add tasks to it, or pass --redo to run them again"}

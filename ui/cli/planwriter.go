@@ -32,7 +32,7 @@ func (w *planWriter) asksUser() bool {
 
 // fromGoal writes a plan for a goal, which it asks for if there is none.
 func (w *planWriter) fromGoal(ctx context.Context, goal string, format plan.Format) (plan.Source, error) {
-	if format == plan.Prose || format == plan.GitHub {
+	if format == plan.Prose || format.IsTracked() {
 		return plan.Source{}, fmt.Errorf("a plan cannot be written as %s: choose prd, headings, checklist or specs", format)
 	}
 	w.session.agent.start()

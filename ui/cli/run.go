@@ -136,12 +136,16 @@ func (o *runOptions) namedSource(ctx context.Context, s *session) (*journal.Sour
 		return &journal.Source{Text: o.task, Format: settings.Format}, checkTask(o.task)
 	case o.flags.Changed("file") && o.file == "", o.flags.Changed("specs") && o.specs == "":
 		return nil, errors.New("the plan's name is empty: give a path")
+	case o.file != "" && isBeadsFolder(s.project.fromRoot(o.file)):
+		return &journal.Source{Beads: s.project.fromRoot(o.file)}, nil
 	case o.file != "" && o.file != "-":
 		return &journal.Source{Paths: []string{s.project.fromRoot(o.file)}, Format: settings.Format}, nil
 	case o.specs != "":
 		return &journal.Source{Paths: []string{s.project.fromRoot(o.specs)}, Format: string(plan.Specs)}, nil
-	case o.github || len(o.issues) > 0 || settings.Format == string(plan.GitHub):
+	case o.github || len(o.issues) > 0:
 		return issuesSource(settings, o.issues), nil
+	case plan.Format(settings.Format).IsTracked():
+		return s.trackerSource(plan.Format(settings.Format))
 	}
 	text, err := readPiped(ctx, s.display.streams)
 	switch {
@@ -151,18 +155,6 @@ func (o *runOptions) namedSource(ctx context.Context, s *session) (*journal.Sour
 		return &journal.Source{Text: text, Format: settings.Format}, nil
 	case o.file == "-":
 		return nil, errors.New("standard input is empty: pipe a plan in, or name a file")
-	case settings.PlanSource == "github":
-		return issuesSource(settings, nil), nil
 	}
-	return nil, nil
-}
-
-func issuesSource(settings *config.Settings, numbers []int) *journal.Source {
-	return &journal.Source{GitHub: &journal.Issues{
-		Repo:      settings.GithubRepo,
-		Label:     settings.GithubLabel,
-		Milestone: settings.GithubMilestone,
-		Assignee:  settings.GithubAssignee,
-		Numbers:   numbers,
-	}}
+	return s.trackerSource(plan.Format(settings.PlanSource))
 }

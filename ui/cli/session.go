@@ -116,5 +116,8 @@ func (s *session) sourceOf(src plan.Source) journal.Source {
 	if filepath.IsAbs(path) {
 		path = s.project.fromRoot(path)
 	}
+	if src.Format == plan.Beads {
+		return journal.Source{Beads: filepath.ToSlash(path)}
+	}
 	return journal.Source{Paths: []string{filepath.ToSlash(path)}, Format: cmp.Or(s.options.Settings.Format, string(src.Format))}
 }

@@ -40,7 +40,6 @@ type step struct {
 
 var expression = regexp.MustCompile(`\$\{\{\s*(.*?)\s*\}\}`)
 
-// Run runs a job's shell steps as a runner does, against this server. Several jobs may run at once.
 type workflowFile struct {
 	Env  variables
 	Jobs map[string]struct {

@@ -87,7 +87,11 @@ func (s *Server) blockers(c call, is *Issue) reply {
 	if slices.Contains(s.quirks, NoDependencies) {
 		return notFound
 	}
-	return page(s, c, is.BlockedBy, func(n int) object { return s.issueJSON(s.issues[n-1]) })
+	return s.pageOfIssues(c, is.BlockedBy)
+}
+
+func (s *Server) pageOfIssues(c call, numbers []int) reply {
+	return page(s, c, numbers, func(n int) object { return s.issueJSON(s.issues[n-1]) })
 }
 
 func (s *Server) addLabels(c call, is *Issue) reply {

@@ -12,19 +12,20 @@ type Issue struct {
 	Number      int
 	Title, Body string
 	// Author is Owner unless it is given. The labels and the assignee that an issue is added with are the author's doing.
-	Author              string
-	Labels              []string
-	Milestone, Assignee string
-	BlockedBy           []int
-	Comments            []Comment
-	Closed              bool
-	Locked, Deleted     bool
+	Author               string
+	Labels               []string
+	Milestone, Assignee  string
+	BlockedBy, SubIssues []int
+	Comments             []Comment
+	Closed               bool
+	Locked, Deleted      bool
 
 	// Head and Base are a pull request's branches.
 	Head, Base string
 	Draft      bool
 	// Fork says that Head is in the author's own copy of the repository.
-	Fork bool
+	Fork    bool
+	Threads []Thread
 
 	events                   []issueEvent
 	created, updated, edited time.Time
@@ -86,6 +87,7 @@ func (is *Issue) clone() Issue {
 	c := *is
 	c.Labels = slices.Clone(is.Labels)
 	c.Comments = slices.Clone(is.Comments)
+	c.Threads = slices.Clone(is.Threads)
 	return c
 }
 

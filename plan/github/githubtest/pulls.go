@@ -48,19 +48,15 @@ func (s *Server) openPull(c call) reply {
 	return reply{status: http.StatusCreated, body: s.pullJSON(s.add(pull))}
 }
 
-func (s *Server) editPull(c call) reply {
-	pull := s.issueByNumber(c.PathValue("pull_number"))
-	switch {
-	case pull == nil || pull.Head == "":
-		return notFound
-	case c.isTooLong():
+func (s *Server) editPull(c call, pull *Issue) reply {
+	if c.isTooLong() {
 		return tooLong
 	}
 	pull.Body = c.input.Body
 	return ok(s.pullJSON(pull))
 }
 
-// graphQL knows three operations, by their names. Like GitHub it answers an error with status 200.
+// graphQL knows four operations, by their names. Like GitHub it answers an error with status 200.
 func (s *Server) graphQL(c call) reply {
 	failure := func(message string) reply { return ok(object{"errors": []object{{"message": message}}}) }
 	asks := func(name string) bool { return strings.Contains(c.input.Query, name) }
@@ -68,6 +64,8 @@ func (s *Server) graphQL(c call) reply {
 	switch {
 	case is == nil:
 		return failure("Could not resolve to a node with the global id of '" + c.input.Variables.ID + "'")
+	case asks("reviewThreads"):
+		return ok(object{"data": object{"node": object{"reviewThreads": threadsJSON(is, c.input.Variables.After)}}})
 	case asks("lastEditedAt") && is.editor == "":
 		return ok(object{"data": object{"node": object{"lastEditedAt": nil, "editor": nil}}})
 	case asks("lastEditedAt"):

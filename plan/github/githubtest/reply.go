@@ -18,7 +18,7 @@ type call struct {
 		Title, Body, State, Head, Base, Query string
 		Draft                                 bool
 		Labels                                []string
-		Variables                             struct{ ID string }
+		Variables                             struct{ ID, After string }
 	}
 }
 

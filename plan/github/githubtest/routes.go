@@ -21,6 +21,7 @@ func (s *Server) routes() map[string]handler {
 		"PATCH" + issue:                                  s.forIssue(s.setState),
 		"GET" + issue + "/events":                        s.forIssue(func(c call, is *Issue) reply { return page(s, c, is.events, s.eventJSON) }),
 		"GET" + issue + "/dependencies/blocked_by":       s.forIssue(s.blockers),
+		"GET" + issue + "/sub_issues":                    s.forIssue(func(c call, is *Issue) reply { return s.pageOfIssues(c, is.SubIssues) }),
 		"POST" + issue + "/labels":                       s.forIssue(s.addLabels),
 		"DELETE" + issue + "/labels/{name}":              s.forIssue(s.removeLabel),
 		"GET" + issue + "/comments":                      s.forIssue(func(c call, is *Issue) reply { return page(s, c, is.Comments, s.commentJSON) }),
@@ -29,7 +30,13 @@ func (s *Server) routes() map[string]handler {
 
 		"GET" + repo + "/pulls":                 s.listPulls,
 		"POST" + repo + "/pulls":                s.openPull,
-		"PATCH" + repo + "/pulls/{pull_number}": s.editPull,
+		"PATCH" + repo + "/pulls/{pull_number}": s.forPull(s.editPull),
+
+		"GET" + repo + "/pulls/{pull_number}/comments":                       s.forPull(s.listReviewComments),
+		"POST" + repo + "/pulls/{pull_number}/comments/{comment_id}/replies": s.forPull(s.answerThread),
+		"GET" + repo + "/commits/{ref}/check-runs":                           s.listCheckRuns,
+		"GET" + repo + "/commits/{ref}/status":                               s.combinedStatus,
+		"GET" + repo + "/check-runs/{check_run_id}/annotations":              s.listAnnotations,
 	}
 }
 

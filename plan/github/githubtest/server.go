@@ -37,7 +37,7 @@ type Quirk int
 // The quirks.
 const (
 	NoDrafts          Quirk = iota // a private repository on the free plan
-	NoDependencies                 // an Enterprise Server from before blocked-by links
+	NoDependencies                 // an Enterprise Server from before blocked-by links and sub-issues
 	HiddenPermissions              // the token may not ask who has write access
 )
 
@@ -54,13 +54,14 @@ type Server struct {
 	mu   sync.Mutex
 	bare string
 	// issues has number N at index N-1. Pull requests are among them, as on GitHub.
-	issues     []*Issue
-	labels     []string
-	milestones []string
-	uploads    map[string]string
-	ticks      int64
-	faults     []*Fault
-	requests   []string
+	issues       []*Issue
+	labels       []string
+	milestones   []string
+	commitChecks []Check
+	uploads      map[string]string
+	ticks        int64
+	faults       []*Fault
+	requests     []string
 }
 
 // exchangeCheck tells how a request or its reply differs from what the real GitHub takes or gives.

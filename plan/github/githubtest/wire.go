@@ -114,6 +114,7 @@ func (s *Server) issueJSON(is *Issue) object {
 	if !slices.Contains(s.quirks, NoDependencies) {
 		open := slices.DeleteFunc(slices.Clone(is.BlockedBy), func(n int) bool { return s.issues[n-1].Closed })
 		o["issue_dependencies_summary"] = object{"blocked_by": len(open), "total_blocked_by": len(is.BlockedBy)}.with(0, "blocking total_blocking")
+		o["sub_issues_summary"] = object{"total": len(is.SubIssues)}.with(0, "completed percent_completed")
 	}
 	return o
 }
