@@ -151,7 +151,7 @@ func (f *Follower) SyncAnyway() error {
 		return err
 	}
 	// A stored run that is only rolled back has no issues to read.
-	if f.plans.Source().GitHub == nil && f.recorder.FirstTime(err.Error()) {
+	if !f.plans.Source().IsTracked() && f.recorder.FirstTime(err.Error()) {
 		f.recorder.Warn("", "Your plan cannot be read just now, so the run goes on with it as it was: "+err.Error())
 	}
 	return nil

@@ -27,7 +27,7 @@ type sharedPlan struct {
 
 func (s sharedPlan) audit(work guard.Work) (auditResult, error) {
 	var result auditResult
-	if s.plans.Source().GitHub != nil {
+	if s.plans.Source().IsTracked() {
 		return result, nil
 	}
 	read, err := s.readFollowingMove(work.Changes)
