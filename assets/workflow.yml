@@ -2,7 +2,8 @@
 #
 # In the repository's settings this needs:
 # - the variable RALPH_INSTALL: a shell command that puts `ralph` on the PATH
-# - the secret COPILOT_GITHUB_TOKEN: a token that may make Copilot requests, and nothing else
+# - in an organization, its Copilot policy "Allow use of Copilot CLI billed to the organization";
+#   otherwise the secret COPILOT_GITHUB_TOKEN: a token that may make Copilot requests, and nothing else
 # - Actions > General > "Allow GitHub Actions to create and approve pull requests"
 name: Ralph
 
@@ -54,11 +55,15 @@ jobs:
         id: ready
         env:
           GH_TOKEN: ${{ github.token }}
+          LABELLED: ${{ github.event.issue.number }}
         # An issue is ready when nothing open blocks it. A matrix holds at most 256 jobs.
+        # Each label starts a run of its own, which keeps to that issue or to its sub-issues.
+        # The list still goes by the label, since to name a stranger's issue would be to vouch for it.
         run: |
           issues=$(ralph run --github --repo "$GITHUB_REPOSITORY" --label "$ISSUE_LABEL" --dry-run --json |
             node -p 'JSON.stringify((JSON.parse(fs.readFileSync(0)).tasks ?? [])
               .filter((task) => task.status === "pending" && !task.dependsOn?.length)
+              .filter((task) => !process.env.LABELLED || [task.id, ...task.partOf ?? []].includes(process.env.LABELLED))
               .map((task) => Number(task.id)).slice(0, 256))')
           echo "issues=$issues" | tee -a "$GITHUB_OUTPUT"
 
@@ -79,6 +84,7 @@ jobs:
       cancel-in-progress: false
     permissions:
       contents: write
+      copilot-requests: write
       issues: write
       pull-requests: write
     env:
@@ -106,13 +112,15 @@ jobs:
         env:
           GH_TOKEN: ${{ github.token }}
           COPILOT_GITHUB_TOKEN: ${{ secrets.COPILOT_GITHUB_TOKEN }}
+          OWNER_TYPE: ${{ github.event.repository.owner.type }}
         # Ralph never forces a push, so each try gets a branch of its own.
         # Given the label, it leaves an issue alone that a stranger has rewritten since it was listed.
         run: |
-          if [ -z "$COPILOT_GITHUB_TOKEN" ]; then
-            echo "::error::Set the repository secret COPILOT_GITHUB_TOKEN to a token that may make Copilot requests."
+          if [ -z "$COPILOT_GITHUB_TOKEN" ] && [ "$OWNER_TYPE" = User ]; then
+            echo "::error::Set the repository secret COPILOT_GITHUB_TOKEN to a token that may make Copilot requests. The job's own token does so only in an organization."
             exit 1
           fi
+          export COPILOT_GITHUB_TOKEN="${COPILOT_GITHUB_TOKEN:-$GH_TOKEN}"
           exec ralph run --issue "$ISSUE_NUMBER" --pr --plain --yes --repo "$GITHUB_REPOSITORY" --label "$ISSUE_LABEL" \
             --timeout 110m --branch "ralph/issue-$ISSUE_NUMBER-$GITHUB_RUN_ID-$GITHUB_RUN_ATTEMPT"
 

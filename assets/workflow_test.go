@@ -14,6 +14,8 @@ import (
 const (
 	installCommand = "vars.RALPH_INSTALL"
 	copilotToken   = "secrets.COPILOT_GITHUB_TOKEN"
+	labelledIssue  = "github.event.issue.number"
+	ownerType      = "github.event.repository.owner.type"
 	chosenLabel    = "inputs.label || 'ralph'"
 )
 
@@ -37,6 +39,8 @@ func jobWith(t *testing.T, name, script string) gh.Job {
 			installCommand: `echo "$BIN" >> "$GITHUB_PATH"`,
 			copilotToken:   "for-copilot",
 			chosenLabel:    "ralph",
+			labelledIssue:  "",
+			ownerType:      "User",
 			"matrix.issue": "1",
 		},
 	}
@@ -92,5 +96,28 @@ func TestTheWorkflowNamesTheSettingThatIsMissing(t *testing.T) {
 		if out := gh.New(t).Run(job); !out.Failed || !strings.Contains(out.Log, "::error::Set the repository") || !strings.Contains(out.Log, want) {
 			t.Errorf("got %+v, want %s", out, want)
 		}
+	}
+}
+
+func TestALabelStartsJobsOnlyForItsIssueAndItsSubIssues(t *testing.T) {
+	t.Parallel()
+	const tasks = `{"tasks":[{"id":"1","status":"pending"},{"id":"12","status":"pending","partOf":["9","8"]},{"id":"3","status":"pending","partOf":["8"]}]}`
+	for labelled, want := range map[string]string{"1": "[1]", "8": "[12,3]", "2": "[]"} {
+		job := jobWith(t, "list", "echo '"+tasks+"'")
+		job.Expressions[labelledIssue] = labelled
+		if out := gh.New(t).Run(job); out.Failed || out.Outputs != "issues="+want+"\n" {
+			t.Errorf("#%s: got %+v, want %s", labelled, out, want)
+		}
+	}
+}
+
+func TestAnOrganizationNeedsNoSecret(t *testing.T) {
+	t.Parallel()
+	job := jobWith(t, "work", `echo "<$COPILOT_GITHUB_TOKEN>"`)
+	job.Expressions[copilotToken] = ""
+	job.Expressions[ownerType] = "Organization"
+	out := gh.New(t).Run(job)
+	if out.Failed || !strings.Contains(out.Log, "<"+gh.Token+">") || !strings.Contains(Workflow(), "copilot-requests: write") {
+		t.Errorf("got %+v", out)
 	}
 }

@@ -64,6 +64,7 @@ func TestTheWorkflowWorksOnEachReadyIssueOnceInJobsSideBySide(t *testing.T) {
 			Expressions: map[string]string{
 				"vars.RALPH_INSTALL": `echo "$BIN" >> "$GITHUB_PATH"`, "secrets.COPILOT_GITHUB_TOKEN": "token-for-copilot",
 				"inputs.label || 'ralph'": "ralph", "matrix.issue": fmt.Sprint(issue),
+				"github.event.issue.number": "", "github.event.repository.owner.type": "User",
 			},
 		}
 	}
