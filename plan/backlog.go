@@ -20,6 +20,7 @@ func (s *spec) readFrontMatterOf(md *markdown) {
 	s.ownID = oneLine(front.scalar(idKeys), titleBudget)
 	s.Title = cmp.Or(oneLine(front.scalar(keys{"title"}), titleBudget), s.Title)
 	s.priority = readPriority(front.scalar(priorityKeys))
+	s.ordinal = front.scalar(keys{"ordinal"})
 	if field := front.field(dependencyKeys); field != nil {
 		dependencies := field.value()
 		s.ownNeeds = dependencies.items()
@@ -61,9 +62,9 @@ func backlogKey(id string) string {
 	return strings.TrimLeft(strings.TrimPrefix(slug(id), "task-"), "0")
 }
 
-// backlogWords are the folder's own words for the states, or else those of Backlog.md.
-func backlogWords(specs []spec) vocabulary {
-	words := vocabulary{}
+// backlogWords are the project's own words for the states, or else the folder's, or else those of Backlog.md.
+func backlogWords(config backlogConfig, specs []spec) vocabulary {
+	words := config.words()
 	for i := range specs {
 		// A task that is reopened is to do, and no draft.
 		if key := fold(specs[i].status); key != "draft" {

@@ -36,7 +36,8 @@ type entry struct {
 	number   string
 	priority float64
 	// Tasks are ordered by list, then by priority, then by position, and last as the file has them.
-	list, position int
+	list     int
+	position float64
 	// section tells groups of tasks apart. Tasks that are next to each other in
 	// one section may overlap, unless one is alone.
 	section int

@@ -156,7 +156,7 @@ func (p *prd) readParallelGroups() {
 			sections[group] = i + 1
 		}
 		p.entries[i].section = sections[group]
-		p.entries[i].position = sections[group]
+		p.entries[i].position = float64(sections[group])
 		p.entries[i].alone = group == ""
 	}
 }

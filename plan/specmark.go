@@ -28,7 +28,7 @@ func markSpec(src Source, id string, done bool) error {
 	case (s.Done || folder.isDone(s.path)) == done:
 		return nil
 	case s.hasStatus && s.Done != done:
-		err = markFrontMatter(s.path, backlogWords(specs), done)
+		err = markFrontMatter(s.path, backlogWords(readBacklogConfig(src), specs), done)
 	case done:
 		err = createDoneFile(s.path)
 	}

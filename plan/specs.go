@@ -18,9 +18,9 @@ type spec struct {
 	entry
 	path string
 	// These are from its front matter, as written there.
-	ownID, status string
-	ownNeeds      []string
-	hasStatus     bool
+	ownID, status, ordinal string
+	ownNeeds               []string
+	hasStatus              bool
 	// saysDone is true of a spec whose text has a status line that says so.
 	saysDone bool
 }
@@ -38,6 +38,8 @@ func (f specFolder) read(src Source) ([]spec, Format, error) {
 	}
 	for i := 0; format == Backlog && i < len(specs); i++ {
 		specs[i].ID = cmp.Or(specs[i].ownID, specs[i].ID)
+		// The ordinal is a task's place on the board. Like a priority it is a number, and a task without one comes last.
+		specs[i].position = readPriority(specs[i].ordinal)
 	}
 	return specs, format, nil
 }
@@ -62,6 +64,11 @@ func readSpecs(src Source) (*parsedPlan, error) {
 		p.entries[i] = s.entry
 		p.companions = append(p.companions, FilesOfSpec(s.path)...)
 		p.doubtSpec(src, s)
+	}
+	if config := readBacklogConfig(src); format == Backlog && config.path != "" {
+		// A copy of the plan's files has to be marked in the same words.
+		p.companions = append(p.companions, config.path)
+		p.doubtBacklogStatuses(src, config, specs)
 	}
 	for _, path := range folder.documents {
 		p.Siblings = append(p.Siblings, src.relative(path))

@@ -44,6 +44,22 @@ func TestABacklogKeepsItsOrderAndItsOldIDsAsSpecs(t *testing.T) {
 	contains(t, read(t, src.Root, "tasks/task-1 - A.md"), "status: 'Done'\n")
 }
 
+func TestABacklogGoesByItsBoard(t *testing.T) {
+	src := Source{Root: t.TempDir(), Path: "backlog/tasks"}
+	put(t, src.Root, "backlog/tasks/task-1.md", "---\nid: task-1\ntitle: A\nstatus: Implemented\n---\n")
+	put(t, src.Root, "backlog/tasks/task-2.md", "---\nid: task-2\ntitle: B\nstatus: Ready\nordinal: 2000\n---\n")
+	put(t, src.Root, "backlog/tasks/task-3.md", "---\nid: task-3\ntitle: C\nstatus: Ready\nordinal: 1500.5\n---\n")
+	put(t, src.Root, "backlog/config.yml", "default_assignee: @me\nstatuses: [\"Ready\", \"Implemented\", \"Shipped\"]\n")
+	p := load(t, src)
+	equal(t, summary(p), "task-3=C | task-2=B | +task-1=A")
+	contains(t, p.Doubts[0], `"Implemented", which counts as done although the board goes on to "Shipped"`)
+	check(t, Mark(src, "task-2", true))
+	contains(t, read(t, src.Root, "backlog/tasks/task-2.md"), "status: Shipped\n")
+
+	put(t, src.Root, "backlog/config.yml", "statuses:\n  - Ready\n  - Live\n")
+	contains(t, load(t, src).Doubts[0], "no status that Ralph knows as done")
+}
+
 func TestABMADStoryReachesTheAgentAndIsMarkedInBothFiles(t *testing.T) {
 	const story = "# Story 1.1: Cart\n\nStatus: ready-for-dev\n\n## Acceptance Criteria\n1. It sums\n\n## Tasks\n- [ ] Add it\n"
 	root := t.TempDir()
