@@ -55,6 +55,7 @@ func (r *Repo) command(ctx context.Context, c call) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "git", append(args, c.args...)...)
 	cmd.Dir = r.Root
 	cmd.Env = append(c.environment(r.Hidden), r.env...)
+	cmd.Env = append(cmd.Env, r.withoutBeads(c)...)
 	cmd.WaitDelay = time.Second
 	detach(cmd)
 	return cmd
