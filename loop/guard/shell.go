@@ -170,7 +170,7 @@ func (s *shell) judgeCall(words []string) *Refusal {
 		s.cd(cmp.Or(firstOperand(args), unknown))
 		return nil
 	case "bd":
-		return judgeBeads(args)
+		return s.judgeBeads()
 	case "git":
 		inner := *s // The folder that `git -C` names does not outlast the command.
 		return inner.git(args)

@@ -1,21 +1,25 @@
 package guard
 
-import "slices"
+import (
+	"os"
+	"path/filepath"
+)
 
-// beadsReaders are the commands of bd that change no issue.
-var beadsReaders = []string{
-	"", "blocked", "children", "count", "graph", "help", "info", "list", "memories", "prime",
-	"quickstart", "ready", "recall", "search", "show", "stale", "stats", "status", "version", "where",
-}
-
-// judgeBeads lets the agent only read. A workspace's copy of .beads can lead to the user's own
-// database server, and the instructions that Beads gives a project tell every agent to close its issue.
-func judgeBeads(args []string) *Refusal {
-	words := append(operands(args), "", "")
-	readsLinks := words[0] == "dep" && (words[1] == "tree" || words[1] == "list")
-	if readsLinks || slices.Contains(beadsReaders, words[0]) {
+// judgeBeads keeps the agent from bd in a project that uses Beads, whose instructions tell every agent to close its issue.
+// A workspace's copy of .beads can lead to the user's own database server, and even a read may rewrite the tracked export.
+func (s *shell) judgeBeads() *Refusal {
+	if !isInBeadsProject(s.Work.Root) && !isInBeadsProject(s.dir) {
 		return nil
 	}
-	return refuse("You may only read Beads, as with `bd show` and `bd list`. Ralph closes an issue once its work is verified. " +
+	return refuse("Do not run bd. Your task has its issue's text, and Ralph closes the issue once the work is verified. " +
 		"Name any further work in your summary.")
+}
+
+// isInBeadsProject looks upwards, as bd does.
+func isInBeadsProject(dir string) bool {
+	if _, err := os.Stat(filepath.Join(dir, ".beads")); err == nil {
+		return true
+	}
+	parent := filepath.Dir(dir)
+	return parent != dir && isInBeadsProject(parent)
 }

@@ -105,9 +105,12 @@ func TestNoCommandLineHidesADeletionBeforeIt(t *testing.T) {
 	})
 }
 
-func TestTheAgentMayOnlyReadBeads(t *testing.T) {
-	expectReasons(t, project(t).Command, map[string][]string{
-		"":                {"bd", "bd --version", "bd ready --json", "bd show t-1 | head", "bd dep tree t-1", "echo bd close t-1"},
-		"only read Beads": {"bd close t-1", "bd --json update t-1 --claim", "go test && bd sync", "env A=b /bin/bd dep add t-1 t-2", "bd $(cat own)"},
+func TestTheAgentMayNotRunBdInAProjectOfBeads(t *testing.T) {
+	g := project(t)
+	expectReasons(t, g.Command, map[string][]string{"": {"bd close t-1"}})
+	write(t, g.Work.Root, files{"src/.beads/config.yaml": ""})
+	expectReasons(t, g.Command, map[string][]string{
+		"":              {"echo bd close t-1", "bd version"},
+		"Do not run bd": {"cd src && bd close t-1", "cd src/new; env A=b /bin/bd ready"},
 	})
 }

@@ -46,7 +46,7 @@ func TestBeadsReadsEachResultBack(t *testing.T) {
 			w.AgentAt("Three", rehearsal.Shell("bd close t-4"), looptest.GiveUp("There is no key."))
 
 			output := w.Ralph(1, "run", where)
-			w.Has(output, "only read Beads")
+			w.Has(output, "Do not run bd")
 			w.Lacks(output, "Not published")
 			looptest.Equal(t, w.Sessions(), "One,Two,Three")
 			w.Has(w.Told(event.Executor), "one.txt exists", "The whole shop.")
@@ -62,7 +62,10 @@ func TestBeadsReadsEachResultBack(t *testing.T) {
 			w.AgentAt("Three", rehearsal.Shell("touch three.txt"), rehearsal.Finish("Done."))
 			w.Lacks(w.Ralph(0, "run", where), "uncommitted")
 			looptest.Equal(t, w.beadStatuses("t-2", "t-3", "t-4"), "closed closed closed")
-			looptest.Equal(t, w.Git("diff", "--name-only", "main", "HEAD", "--", ".beads"), "")
+			// In place, the export that bd has rewritten is committed with the next task.
+			if where != "--in-place" {
+				looptest.Equal(t, w.Git("diff", "--name-only", "main", "HEAD", "--", ".beads"), "")
+			}
 		})
 	}
 }

@@ -83,3 +83,10 @@ func TestARepositorysTrackerCommandsRunOnlyOnceTheyAreTrusted(t *testing.T) {
 	w.Has(w.Ralph(0, "rollback", "--all"), "not told of this rollback")
 	looptest.Equal(t, w.Read("../obeyed"), looptest.Absent)
 }
+
+func TestGitHooksDoNotReachTheRealBd(t *testing.T) {
+	w := newWorld(t, looptest.Files{".beads/issues.jsonl": "{}\n", "PLAN.md": looptest.Checklist("One")})
+	w.Write(looptest.Files{".git/hooks/pre-commit": "#!/bin/sh\nbd sync --no-such-flag"})
+	w.Ralph(0, "run", "--file", "PLAN.md", "--no-review")
+	looptest.Equal(t, w.Statuses(), "done")
+}
