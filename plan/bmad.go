@@ -130,11 +130,7 @@ func (b *bmad) readStoryFile(story *bmadStory, e *entry) error {
 	if e.Open() && story.md.ownState() == finished {
 		b.doubt("%s is done by its own file, but %q in %s, so it is run.", e.ID, story.status.text, b.in.name())
 	}
-	b.taskText += len(e.Body)
-	if b.taskText > maxTaskText {
-		return taskTextError(b.in.name())
-	}
-	return nil
+	return b.countText(b.in.name(), e.Body)
 }
 
 // changeToMark sets the story's status in both files, and the boxes in its own.

@@ -70,7 +70,7 @@ func (c *checklist) doubtTildes(in input) {
 func (c *checklist) doubtTaskLikeHeadings(in input) {
 	sections := c.md.findSeries().sections
 	hasOwnIDs := c.entries[0].ID != "" || c.entries[0].number != ""
-	if len(sections) == 0 || hasOwnIDs || 2*len(boxesOutside(c.items, sections)) > len(c.items) {
+	if len(sections) == 0 || hasOwnIDs || areMostlyOutside(c.items, sections) {
 		return
 	}
 	first := sections[0].start

@@ -56,7 +56,7 @@ func (l *line) opensCommandList() bool {
 func (md *markdown) endOfCommandList(start int) int {
 	opening := &md.lines[start]
 	if opening.isHeading() {
-		return md.endOfHeading(start)
+		return md.sectionEnd(start)
 	}
 	for i := start + 1; i < len(md.lines); i++ {
 		l := &md.lines[i]
@@ -68,14 +68,6 @@ func (md *markdown) endOfCommandList(start int) int {
 	return len(md.lines)
 }
 
-func (md *markdown) endOfHeading(start int) int {
-	end := md.nextHeading(start)
-	for end < len(md.lines) && md.lines[end].level > md.lines[start].level {
-		end = md.nextHeading(end)
-	}
-	return end
-}
-
 // isAboutAll reports whether the section that holds a line has all the tasks in it, or none.
 func (md *markdown) isAboutAll(index int, tasks []span) bool {
 	own := &md.lines[index]
@@ -84,13 +76,7 @@ func (md *markdown) isAboutAll(index int, tasks []span) bool {
 		if !l.isHeading() || own.isHeading() && l.level >= own.level {
 			continue
 		}
-		end := md.endOfHeading(above)
-		inside := 0
-		for _, task := range tasks {
-			if task.start > above && task.start < end {
-				inside++
-			}
-		}
+		inside := len(spansInside(tasks, span{above + 1, md.sectionEnd(above)}))
 		return inside == 0 || inside == len(tasks)
 	}
 	return true

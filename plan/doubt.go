@@ -3,6 +3,7 @@ package plan
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -28,18 +29,9 @@ func (p *parsedPlan) doubtMarkdown(in input, md *markdown) {
 	p.doubtUnclosed(in, md)
 	p.doubtOddBoxes(in, md)
 	status := md.front.scalar(statusKeys)
-	if said, _ := readStatus(status); (said == finished || said == dropped) && p.hasOpenEntry() {
+	if said, _ := readStatus(status); (said == finished || said == dropped) && slices.ContainsFunc(p.entries, entry.Open) {
 		p.doubt("%s has the status %q in its front matter, but its open tasks are run.", in.name(), oneLine(status, 40))
 	}
-}
-
-func (p *parsedPlan) hasOpenEntry() bool {
-	for i := range p.entries {
-		if p.entries[i].Open() {
-			return true
-		}
-	}
-	return false
 }
 
 // doubtUnclosed is about a code block or comment that hides the rest of the file.

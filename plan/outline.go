@@ -49,13 +49,11 @@ func (p *parsedPlan) addSurroundingText(in input, md *markdown, tasks []span) er
 	if err != nil {
 		return err
 	}
-	size := 0
 	for i := range p.entries {
 		e := &p.entries[i]
 		e.Body = paragraphs(textAbove[e.section], e.Body)
-		size += len(e.Body)
-		if size > maxTaskText {
-			return taskTextError(in.name())
+		if err := p.countText(in.name(), e.Body); err != nil {
+			return err
 		}
 	}
 	return nil

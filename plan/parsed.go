@@ -25,6 +25,17 @@ type parsedPlan struct {
 	taskText int
 }
 
+// unmarkable is a document whose text has no place for a mark, so its state is kept in PROGRESS.md.
+type unmarkable struct {
+	parsedPlan
+	// advice is for a task that cannot be marked there either.
+	advice string
+}
+
+func (u *unmarkable) changeToMark(int, bool) markChange {
+	return markChange{inProgressFile: true, advice: u.advice}
+}
+
 // entry is a task as its format read it. Its ID is "" if the file gives none.
 type entry struct {
 	Task
@@ -54,6 +65,15 @@ func (p *parsedPlan) parsed() *parsedPlan { return p }
 
 func (p *parsedPlan) notice(format string, args ...any) {
 	p.Notices = append(p.Notices, fmt.Sprintf(format, args...))
+}
+
+// countText adds a task's text to that of those before it, and refuses a plan that is too large. name is what an error calls the plan.
+func (p *parsedPlan) countText(name, body string) error {
+	p.taskText += len(body)
+	if p.taskText > maxTaskText {
+		return taskTextError(name)
+	}
+	return nil
 }
 
 // assignIDs gives every entry an ID of its own. An entry without one is named after

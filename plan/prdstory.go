@@ -44,11 +44,7 @@ func (p *prd) readStory(story *node, textAbove string, section int) error {
 	}
 	p.entries = append(p.entries, e)
 	p.stories = append(p.stories, story)
-	p.taskText += len(e.Body)
-	if p.taskText > maxTaskText {
-		return taskTextError(p.in.name())
-	}
-	return nil
+	return p.countText(p.in.name(), e.Body)
 }
 
 func storyTitle(story *node) string {

@@ -8,10 +8,8 @@ import (
 	"ralph/config/textfile"
 )
 
-// prose is a text that is one task as a whole.
-type prose struct{ parsedPlan }
-
-func readProse(in input, md *markdown) *prose {
+// readProse reads a text that is one task as a whole.
+func readProse(in input, md *markdown) *unmarkable {
 	text := normalizeText(in.Body)
 	criteria, _ := md.criteriaAndMentions(md.whole())
 	opening := cmp.Or(md.front.scalar(keys{"title"}), normalizeText(in.Body[md.front.size:]), text)
@@ -21,15 +19,11 @@ func readProse(in input, md *markdown) *prose {
 	title := firstLine(opening)
 	// The id is the text's digest, so a changed text is never "already done".
 	task := Task{ID: "task-" + digest(text)[:12], Title: title, Body: text, Criteria: criteria}
-	return &prose{parsedPlan{
+	return &unmarkable{advice: adviceOnProgress, parsedPlan: parsedPlan{
 		Plan:             Plan{Format: Prose, Name: title, Commands: md.commandsOutside(nil)},
 		entries:          []entry{{Task: task}},
 		usesProgressFile: true,
 	}}
-}
-
-func (*prose) changeToMark(int, bool) markChange {
-	return markChange{inProgressFile: true, advice: adviceOnProgress}
 }
 
 // CriteriaIn returns the acceptance criteria of a task that is written in Markdown.

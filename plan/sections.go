@@ -48,19 +48,24 @@ func isNamed(s *taskSection) bool { return s.kind >= ticketHeading }
 
 // boxesOutweigh says that a file is a checklist, although some of its headings have ids.
 func (md *markdown) boxesOutweigh(named []taskSection) bool {
-	boxes, _ := md.boxes()
-	if len(boxes) == 0 {
-		return false
-	}
-	firstTitle := plainTitle(md.lines[boxes[0].start].content())
-	if specKitID.MatchString(firstTitle) {
+	if md.followsSpecKit() {
 		return true
 	}
 	if len(named) > 1 && slices.ContainsFunc(named, func(s taskSection) bool { return s.kind == taskHeading }) {
 		return false
 	}
-	outside := len(boxesOutside(boxes, named))
-	return outside > len(boxes)-outside
+	boxes, _ := md.boxes()
+	return areMostlyOutside(boxes, named)
+}
+
+// followsSpecKit says that the first box has an id such as T001, so that the boxes are the tasks whatever the headings are.
+func (md *markdown) followsSpecKit() bool {
+	boxes, _ := md.boxes()
+	return len(boxes) > 0 && specKitID.MatchString(plainTitle(md.lines[boxes[0].start].content()))
+}
+
+func areMostlyOutside(boxes []span, sections []taskSection) bool {
+	return 2*len(boxesOutside(boxes, sections)) > len(boxes)
 }
 
 // unnamedTaskSections is for a file whose headings have no ids. They are tasks only if they
@@ -76,7 +81,7 @@ func (md *markdown) unnamedTaskSections(all []taskSection) []taskSection {
 	if len(evident) == 1 && (!isNumbered || len(first.marks) == 0) {
 		return nil
 	}
-	if boxes, _ := md.boxes(); len(boxes) > 0 {
+	if md.hasTaskBoxes() {
 		return nil
 	}
 	isEvident := make(map[int]bool, len(evident))

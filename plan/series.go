@@ -85,10 +85,7 @@ func (s taskSection) countedAs(c counted) taskSection {
 func (md *markdown) seriesSections() []taskSection {
 	found := md.findSeries()
 	boxes, _ := md.boxes()
-	if len(found.sections) == 0 || 2*len(boxesOutside(boxes, found.sections)) > len(boxes) {
-		return nil
-	}
-	if len(boxes) > 0 && specKitID.MatchString(plainTitle(md.lines[boxes[0].start].content())) {
+	if len(found.sections) == 0 || areMostlyOutside(boxes, found.sections) || md.followsSpecKit() {
 		return nil
 	}
 	hasState := func(s taskSection) bool { _, has := s.statusLine(); return has }

@@ -4,30 +4,24 @@ import (
 	"regexp"
 )
 
-// stages is a Markdown file without boxes, whose plain bullets under headings such as "Stage 1" are the tasks.
-// A box written into it would make it a checklist of one task, so its state is kept in PROGRESS.md.
-type stages struct{ parsedPlan }
-
 var (
 	stageHeading = regexp.MustCompile(`^(?:stage|phase|milestone|sprint)-\d`)
 	// Bullets with these labels describe their stage, which then is one piece of work.
 	stageFacts = keys{"goal", "goals", "objective", "status", "scope", "tests", "deliverables", "duration", "estimate", "owner", "risks"}
 )
 
+// readStages reads a Markdown file without boxes, whose plain bullets under headings such as "Stage 1" are the tasks.
+// A box written into it would make it a checklist of one task, so its state is kept in PROGRESS.md.
 func readStages(in input, md *markdown, items []span) (document, error) {
 	list, err := newChecklist(in, md, items)
 	if err != nil {
 		return nil, err
 	}
-	s := &stages{list.parsedPlan}
+	s := &unmarkable{parsedPlan: list.parsedPlan, advice: `write each task as "- [ ] title"`}
 	s.usesProgressFile = true
 	s.notice("%s has no boxes, so each of the %d bullets under its stages is a task; --format prose reads it as one text.", in.name(), len(items))
 	s.doubtMarkdown(in, md)
 	return s, nil
-}
-
-func (*stages) changeToMark(int, bool) markChange {
-	return markChange{inProgressFile: true, advice: `write each task as "- [ ] title"`}
 }
 
 // stageItems returns the bullets of a file that has several stages, each nothing but a list, and no other list.

@@ -16,12 +16,9 @@ type table struct {
 
 // hasTaskTable is false if no row has a known status, since the column is then about something else.
 func (md *markdown) hasTaskTable() bool {
-	for _, row := range md.taskRows() {
-		if row.status.state != unmarked && row.status.to > row.status.from || row.table.namesTasks {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(md.taskRows(), func(row taskRow) bool {
+		return row.status.state != unmarked && row.status.to > row.status.from || row.table.namesTasks
+	})
 }
 
 func readTable(in input, md *markdown) (document, error) {
@@ -41,7 +38,7 @@ func readTable(in input, md *markdown) (document, error) {
 		t.entries[i] = rowEntry(row)
 		spans[i] = span{row.status.line, row.status.line + 1}
 		if row.status.state == unmarked {
-			t.doubtStatus(in.placeOf(row.status.line), row.title, t.statusText(row))
+			t.doubtStatus(in.placeOf(row.status.line), row.title, t.md.markText(row.status))
 		}
 	}
 	if err := t.addSurroundingText(in, md, spans); err != nil {
@@ -58,12 +55,7 @@ func readTable(in input, md *markdown) (document, error) {
 
 // preferNamedTasks leaves out the tables of features or items, if others say that they list tasks.
 func preferNamedTasks(rows []taskRow) []taskRow {
-	named := make([]taskRow, 0, len(rows))
-	for _, row := range rows {
-		if row.table.namesTasks {
-			named = append(named, row)
-		}
-	}
+	named := slices.DeleteFunc(slices.Clone(rows), func(row taskRow) bool { return !row.table.namesTasks })
 	if len(named) == 0 {
 		return rows
 	}
@@ -93,13 +85,11 @@ func rowEntry(row taskRow) entry {
 	return e
 }
 
-func (t *table) statusText(row taskRow) string { return t.md.markText(row.status) }
-
 // changeToMark rewrites the row's status, in the words of the other rows.
 func (t *table) changeToMark(index int, done bool) markChange {
 	words := vocabulary{}
 	for _, row := range t.rows {
-		words.learn(row.status.state, t.statusText(row))
+		words.learn(row.status.state, t.md.markText(row.status))
 	}
 	status := t.rows[index].status
 	edits := t.md.respellMark(status, words, done)
