@@ -201,3 +201,15 @@ func TestADamagedMemoryIsExplained(t *testing.T) {
 	_, err := New(s.options)
 	contains(t, fmt.Sprint(err), s.options.Memory, "delete it")
 }
+
+func TestWhatAnEarlierReleaseHasLeftUntoldIsTold(t *testing.T) {
+	t.Parallel()
+	s := newScenario(t, autoPush)
+	s.hub.Label(1, gh.Writer, github.InProgress)
+	stored := fmt.Sprintf(`{"runs": {"old": {"name": "ralph/old", "pushed": %[1]q}}, "issues": {%[2]q: {"1": {"run": "old", "plan": "p",
+		"outcome": "finished", "landing": 2, "commit": %[1]q, "pushed": true, "details": "As it was.", "label": "yes", "closed": "perhaps"}}}}`,
+		s.head, s.options.GitHub.Name())
+	succeed(t, writePrivateFile(s.options.Memory, []byte(stored)))
+	s.sync()
+	s.checkIssue(1, true, "ralph/old", "As it was.")
+}
