@@ -62,7 +62,7 @@ func (p *Publisher) recordTasks(s *event.State) {
 			if !busy[t.ID] && !r.finishedBefore(s, landed[t.ID]) {
 				continue
 			}
-			*r = record{Run: s.Run.Run, Plan: planKey, Told: tracker.Told{Label: r.Label, Comment: r.Comment}}
+			*r = record{Run: s.Run.Run, Plan: planKey, Told: r.stillOwed()}
 		}
 		r.update(s, t, landed[t.ID])
 	}
@@ -77,6 +77,15 @@ func recordRollbacks(records map[string]*record, run string, landed map[string]i
 			r.Details = ""
 		}
 	}
+}
+
+// stillOwed is what a later run takes over: the label, the comment, and a reopening that has not arrived yet.
+func (r *record) stillOwed() tracker.Told {
+	told := tracker.Told{Label: r.Label, Comment: r.Comment}
+	if r.Outcome != tracker.Done {
+		told.Closed = r.Closed
+	}
+	return told
 }
 
 // finishedBefore says that this run's landing, which is 0 for none, is later than the recorded work.

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"ralph/loop"
+	"ralph/loop/event"
 	"ralph/loop/journal"
 	"ralph/plan"
 	"ralph/ui"
@@ -27,8 +28,8 @@ type planFinder struct {
 	isBare bool
 	// typedRun says that the user typed `run`. They want to hear that the plan is done, and not to be asked for another.
 	typedRun bool
-	// settledPull is what --pr ends with if there is no plan either. It is nil unless the branch has a pull request.
-	settledPull *loop.Finished
+	// feedback is what --pr has found on the current branch's pull request.
+	feedback loop.FoundFeedback
 }
 
 // run works through the named plan, or through one that is found or made if that is nil.
@@ -51,6 +52,9 @@ func (f *planFinder) planToRun(ctx context.Context, named *journal.Source) (jour
 	named, err := f.orFeedback(ctx, named)
 	if err != nil {
 		return journal.Source{}, err
+	}
+	for _, notice := range f.feedback.Notices {
+		f.session.display.emit(event.Notice{Text: notice})
 	}
 	if named != nil {
 		return f.prepare(ctx, *named)
@@ -95,8 +99,8 @@ func (f *planFinder) find(ctx context.Context) (journal.Source, error) {
 	if err != nil {
 		return journal.Source{}, err
 	}
-	if len(all) == 0 && f.settledPull != nil {
-		return journal.Source{}, f.settledPull
+	if len(all) == 0 && f.feedback.Settled != nil {
+		return journal.Source{}, f.feedback.Settled
 	}
 	if len(all) == 0 {
 		return journal.Source{}, errNoPlan

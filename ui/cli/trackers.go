@@ -12,7 +12,6 @@ import (
 
 	"ralph/config"
 	"ralph/loop"
-	"ralph/loop/event"
 	"ralph/loop/journal"
 	"ralph/loop/tracker"
 	"ralph/plan"
@@ -83,10 +82,7 @@ func (f *planFinder) discover(ctx context.Context) ([]plan.Found, error) {
 
 // orFeedback is the feedback on the current branch's pull request if that is what --pr has to work on, and otherwise the named plan.
 func (f *planFinder) orFeedback(ctx context.Context, named *journal.Source) (*journal.Source, error) {
-	feedback, err := loop.FindFeedback(ctx, f.session.options, named)
-	for _, notice := range feedback.Notices {
-		f.session.display.emit(event.Notice{Text: notice})
-	}
-	f.settledPull = feedback.Settled
-	return cmp.Or(feedback.Source, named), err
+	var err error
+	f.feedback, err = loop.FindFeedback(ctx, f.session.options, named)
+	return cmp.Or(f.feedback.Source, named), err
 }
