@@ -25,7 +25,7 @@ type home struct {
 // pastRunsAtHome is how many runs that need nothing are offered. `ralph runs` has them all.
 const pastRunsAtHome = 5
 
-func newHome(finder *planFinder) (*home, error) {
+func newHome(ctx context.Context, finder *planFinder) (*home, error) {
 	s := finder.session
 	all, err := lookAtRuns(s.project.repo)
 	if err != nil {
@@ -47,7 +47,7 @@ func newHome(finder *planFinder) (*home, error) {
 	if len(h.runs) == 0 {
 		return h, nil
 	}
-	h.plans, err = s.project.discoverPlans(s.options.Settings.LocalPlanFile)
+	h.plans, err = finder.discover(ctx)
 	h.plans = slices.DeleteFunc(h.plans, func(found plan.Found) bool { return finder.hasNothingToRun(found) || h.isARuns(found) })
 	return h, err
 }

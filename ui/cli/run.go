@@ -113,7 +113,7 @@ func (o *runOptions) run(ctx context.Context, a *app) error {
 		if !finder.isBare || named != nil || s.display.screen == nil {
 			return finder.run(ctx, named)
 		}
-		home, err := newHome(finder)
+		home, err := newHome(ctx, finder)
 		switch {
 		case err != nil:
 			return err
