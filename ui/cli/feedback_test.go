@@ -101,3 +101,21 @@ func TestFeedbackWaitsUntilTheBranchHasAllThatThePullRequestHas(t *testing.T) {
 	w.Git("reset", "--quiet", "--hard", "HEAD^")
 	w.Has(w.Ralph(2, "run", "--pr"), "git pull")
 }
+
+func TestAPlanInAFileGoesOnAfterItsFeedback(t *testing.T) {
+	w := newLoneWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One")})
+	hub := w.onGitHub("An issue that is not in the plan")
+	w.setenv("RALPH_REVIEW=false")
+	w.Ralph(0, "run", "--pr")
+	hub.Review(thePull, gh.Owner, "one.txt", "Say more.")
+	w.AgentAt("Review of one.txt:1: Say more.", rehearsal.Shell("echo more >> one.txt"), rehearsal.Finish("Done."))
+	w.Ralph(0, "run", "--pr")
+	w.Lacks(w.Ralph(0, "run", "--file", "PLAN.md", "--pr"), "Not published")
+
+	w.Commit(looptest.Files{"PLAN.md": w.Read("PLAN.md") + looptest.Checklist("Two")})
+	w.Lacks(w.Ralph(0, "run", "--pr"), "Not published")
+	looptest.Equal(t, threadSizes(hub)+hub.Tip("ralph/plan"), "[2]"+w.Git("rev-parse", "HEAD"))
+	w.Has(hub.Issue(thePull).Body, "2 of 2 tasks done")
+	w.Ralph(0, "merge", "--yes")
+	w.Has(w.Git("show", "main:one.txt")+w.Git("show", "main:PLAN.md"), "more", "[x] Two")
+}
