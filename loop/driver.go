@@ -220,7 +220,7 @@ func (d *driver) carryOut(effect schedule.Effect) {
 	case schedule.CancelAll:
 		d.endLife(event.Interrupted)
 	case schedule.SteerTask:
-		go d.tasks[e.Task].control.Steer(d.life, e.Note)
+		go d.tasks[e.Task].control.Steer(d.life, task.SteeringText(e.Note, e.Comments))
 	case schedule.EndIteration:
 		if !d.tasks[e.Task].control.EndIteration() {
 			d.refuse(e.Task, "The task is between two iterations, so there is none to stop.")
@@ -230,9 +230,7 @@ func (d *driver) carryOut(effect schedule.Effect) {
 			d.refuse(e.Task, "That check is no longer running.")
 		}
 	case schedule.Decide:
-		if !d.tasks[e.Task].control.Decide(task.Decision{Tree: e.Tree, Approved: e.Approved, Note: e.Note}) {
-			d.refuse(e.Task, "That work has been decided on already.")
-		}
+		d.decide(e)
 	case schedule.Answer:
 		d.jobs.user.Answer(e.Answer)
 	case schedule.LiftDeadline:
@@ -240,6 +238,17 @@ func (d *driver) carryOut(effect schedule.Effect) {
 	case schedule.Close:
 		d.close(e.Abandon)
 	}
+}
+
+func (d *driver) decide(e schedule.Decide) {
+	if d.tasks[e.Task].control.Decide(task.Decision{Tree: e.Tree, Approved: e.Approved, Note: e.Note, Amendment: e.Amendment}) {
+		return
+	}
+	refusal := "That work has been decided on already."
+	if e.Amendment != nil {
+		refusal += e.Amendment.WayBack()
+	}
+	d.refuse(e.Task, refusal)
 }
 
 func (d *driver) startTask(start schedule.StartTask) {

@@ -114,6 +114,9 @@ func (h *History) spanOf(scope event.Scope) (span, error) {
 		return h.checkpointSpan(&state, c)
 	}
 	if t := state.Task(scope.Task); t != nil {
+		if scope.SinceRejection && t.Rejected > 0 {
+			return h.spanSinceRejection(&state, t)
+		}
 		return h.taskSpan(&state, t)
 	}
 	if synced := state.LastSync(); synced != nil {

@@ -59,6 +59,10 @@ func (j *jobs) run(ctx context.Context, job schedule.Job, tell func(schedule.Inp
 		err = j.rollBack(job)
 	case schedule.Sync:
 		j.sync(ctx)
+	case schedule.Amend:
+		err = j.amend(job)
+	case schedule.TakeBack:
+		result.TookBack = j.takeBack(ctx, job.Task)
 	case schedule.Restart:
 		err = j.startup.again(ctx, j.confirmOnScreen, job.Renews)
 	case schedule.End:

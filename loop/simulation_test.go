@@ -74,7 +74,7 @@ func (s *simulation) play() {
 	s.Cast(event.Reviewer, s.review)
 	s.failGit = s.disturb
 	// The check notes all of the work that it has passed, on one line.
-	check := fmt.Sprintf("test ! -e bad && echo $(grep -sH . *.txt) >> %s", s.Path("../checked"))
+	check := fmt.Sprintf("test ! -e bad && ! grep -qs typo *.txt && echo $(grep -sH . *.txt) >> %s", s.Path("../checked"))
 	flags := []string{"--check", check, "-n", "3", "--parallel", pick(s.dice, "1", "1", "2", "3")}
 	if s.dice.roll(3) == 0 {
 		flags = append(flags, "--parallel", "1", "--in-place")
@@ -87,6 +87,9 @@ func (s *simulation) play() {
 		run.do()
 		if s.dice.roll(6) == 0 {
 			s.editPlan()
+		}
+		if s.dice.roll(2) == 0 {
+			s.amend(run)
 		}
 		s.command(run)
 	}
@@ -180,7 +183,23 @@ func (s *simulation) randomCommand(state event.State) event.Command {
 		event.Reject{Task: t.ID, Note: "Again."}, event.Skip{Task: t.ID}, event.Steer{Task: t.ID, Note: "Mind."}, event.EndIteration{Task: t.ID},
 		event.AdjustIterations{By: 1}, event.SetModel{Model: "gpt-4o"}, event.Rollback{To: s.dice.roll(len(state.Checkpoints) + 2)},
 		event.Retry{Task: t.ID, Note: "Again."}, event.Retry{Task: t.ID, Model: "gpt-4.1", FromScratch: true},
+		event.SaveComment{Task: t.ID, Comment: event.Comment{File: "one.txt", Text: "Why?"}}, event.Steer{Task: t.ID, WithComments: true}, event.TakeBack{Task: t.ID},
 	)
+}
+
+// amend has the user add a line to a task's file by hand, if the run lets them. The check passes that or not as the dice say.
+func (s *simulation) amend(run *session) {
+	t := pick(s.dice, run.State().Tasks...)
+	file, err := run.SourceFile(s.Context(), t.ID, looptest.FileOf(t.Title))
+	if err != nil {
+		return
+	}
+	file.Text += pick(s.dice, "mine\n", "mine\n", "typo\n")
+	amendment, err := run.DraftEdit(s.Context(), file)
+	amendment.IsDrop = s.dice.roll(2) == 0
+	if err == nil {
+		run.do(event.Amend{Task: t.ID, Amendment: amendment})
+	}
 }
 
 // command gives a random command, which has to be obeyed or refused. Either shows as an event, at the latest after a wait for git.
@@ -209,7 +228,7 @@ func (s *simulation) verify(exit event.Exit) {
 		_, title, _ := strings.Cut(s.Git("log", "-1", "--format=%s", commit), " complete - ")
 		// A task that has worked on top of another's claim brings none of that along.
 		equal(s, s.Git("show", "--name-only", "--format=", commit, "--", "*.txt"), looptest.FileOf(title))
-		if _, passed := s.reviewed.Load(s.Git("show", commit+":"+looptest.FileOf(title))); !passed {
+		if _, passed := s.reviewed.Load(version.FindString(s.Git("show", commit+":"+looptest.FileOf(title)))); !passed {
 			s.Fatalf("no reviewer has passed %s", commit)
 		}
 	}

@@ -92,8 +92,8 @@ func (j *jobs) mergeBase(ctx context.Context, ended *event.SyncEnded) error {
 	if err := CanSync(repo, &state, drift); err != nil || !drift.HasMoved() {
 		return err
 	}
-	if at := state.Checkout; at.Obstacle != "" {
-		return fmt.Errorf("the branch is behind the run, since %s: %s", at.Obstacle, at.Advice())
+	if err := requireCheckoutCaughtUp(&state); err != nil {
+		return err
 	}
 	j.recorder.Notice("", "Merging "+drift.Branch+" in a workspace: "+drift.String()+".")
 	draft, err := j.spaces.Mainline.DraftSync(drift)
@@ -104,15 +104,31 @@ func (j *jobs) mergeBase(ctx context.Context, ended *event.SyncEnded) error {
 	if err != nil {
 		return err
 	}
-	results := slices.DeleteFunc(j.checkResults(), func(result event.CheckFinished) bool { return result.Tree != merge.Commit.Tree })
+	results := j.checkResultsOn(merge.Commit.Tree)
 	if err := j.spaces.Mainline.LandSync(draft, merge.Commit, merge.Checks); err != nil {
 		return err
 	}
 	ended.Checks = results
-	if err := j.spaces.Mainline.CatchUp(); err != nil {
-		j.recorder.Warn("", "The merge has landed, and your checkout has yet to follow: "+err.Error())
+	j.catchUp("The merge has landed")
+	return nil
+}
+
+func requireCheckoutCaughtUp(state *event.State) error {
+	if at := state.Checkout; at.Obstacle != "" {
+		return fmt.Errorf("the branch is behind the run, since %s: %s", at.Obstacle, at.Advice())
 	}
 	return nil
+}
+
+func (j *jobs) checkResultsOn(tree string) []event.CheckFinished {
+	return slices.DeleteFunc(j.checkResults(), func(result event.CheckFinished) bool { return result.Tree != tree })
+}
+
+// catchUp has the checkout follow a commit that has landed, and that stays whether it can or not. what says which.
+func (j *jobs) catchUp(what string) {
+	if err := j.spaces.Mainline.CatchUp(); err != nil {
+		j.recorder.Warn("", what+", and your checkout has yet to follow: "+err.Error())
+	}
 }
 
 // noteDrift tells the user if the base branch has moved, once for each of its commits.

@@ -11,8 +11,9 @@ import (
 	"ralph/loop/recorder"
 )
 
-// Draft is the base branch merged into the run as far as git can do that. It is on no branch.
+// Draft is the base branch merged into the run as far as git can do that, or the run without one task. It is on no branch.
 type Draft struct {
+	// Drift is the zero value for a take-back.
 	Drift Drift
 	// Commit holds the files, and Parent is the run's commit that the merge builds on.
 	Commit, Parent string

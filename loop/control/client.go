@@ -164,6 +164,21 @@ func (c *Client) Preview(ctx context.Context, checkpoint int) ([]event.FileChang
 	return call[[]event.FileChange](ctx, c, "Preview", checkpoint)
 }
 
+// SourceFile reads one file of a task's work.
+func (c *Client) SourceFile(ctx context.Context, task, path string) (event.SourceFile, error) {
+	return call[event.SourceFile](ctx, c, "SourceFile", event.SourceFile{Task: task, Path: path})
+}
+
+// DraftEdit is the amendment that gives a file its new text.
+func (c *Client) DraftEdit(ctx context.Context, edited event.SourceFile) (event.Amendment, error) {
+	return call[event.Amendment](ctx, c, "DraftEdit", edited)
+}
+
+// DraftDrop is the amendment that takes a hunk or a file out of a task's diff.
+func (c *Client) DraftDrop(ctx context.Context, drop event.Drop) (event.Amendment, error) {
+	return call[event.Amendment](ctx, c, "DraftDrop", drop)
+}
+
 // Transcript reads a task's events, or with "" the run's own.
 func (c *Client) Transcript(task string) ([]event.Event, error) {
 	return call[[]event.Event](context.Background(), c, "Transcript", task)

@@ -92,7 +92,7 @@ func TestALateClientGetsTheStateAndTheFirstOneEveryEvent(t *testing.T) {
 	s.emit(event.Held{Reason: "paused"})
 	close(s.events)
 
-	looptest.Equal(t, snapshot.State.Run.Run+" "+snapshot.Checks[""]+" "+snapshot.PlanFile, "r go test PLAN.md")
+	looptest.Equal(t, snapshot.State.Run.Run+" "+snapshot.Checks[""][0]+" "+snapshot.PlanFile, "r go test PLAN.md")
 	looptest.Equal(t, len(drain(late)), 1)
 	looptest.Equal(t, start.State.Run.Run, "")
 	looptest.Equal(t, len(drain(first)), 3)

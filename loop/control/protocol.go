@@ -22,6 +22,9 @@ type Run interface {
 	PlanFile() string
 	Diff(ctx context.Context, scope event.Scope) (string, error)
 	Preview(ctx context.Context, checkpoint int) ([]event.FileChange, error)
+	SourceFile(ctx context.Context, task, path string) (event.SourceFile, error)
+	DraftEdit(ctx context.Context, edited event.SourceFile) (event.Amendment, error)
+	DraftDrop(ctx context.Context, drop event.Drop) (event.Amendment, error)
 	Transcript(task string) ([]event.Event, error)
 	Progress() (string, error)
 	Models(ctx context.Context) ([]event.Model, error)

@@ -66,6 +66,24 @@ func (s *service) Preview(checkpoint int, changes *[]event.FileChange) (err erro
 	return err
 }
 
+func (s *service) SourceFile(wanted event.SourceFile, file *event.SourceFile) (err error) {
+	defer reportPanic(&err)
+	*file, err = s.run.SourceFile(s.ctx, wanted.Task, wanted.Path)
+	return err
+}
+
+func (s *service) DraftEdit(edited event.SourceFile, amendment *event.Amendment) (err error) {
+	defer reportPanic(&err)
+	*amendment, err = s.run.DraftEdit(s.ctx, edited)
+	return err
+}
+
+func (s *service) DraftDrop(drop event.Drop, amendment *event.Amendment) (err error) {
+	defer reportPanic(&err)
+	*amendment, err = s.run.DraftDrop(s.ctx, drop)
+	return err
+}
+
 func (s *service) Transcript(task string, events *[]event.Event) (err error) {
 	defer reportPanic(&err)
 	*events, err = s.run.Transcript(task)

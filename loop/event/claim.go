@@ -9,6 +9,7 @@ import (
 type Claimed struct {
 	Summary   string   `json:"summary"`
 	Learnings []string `json:"learnings,omitempty"` // facts about the project, for later tasks
+	Replies   []Reply  `json:"replies,omitempty"`   // to the user's comments
 }
 
 // Type implements Body.
@@ -20,6 +21,12 @@ func (b Claimed) apply(s *State, e Event) {
 		t.Learnings = slices.Concat(t.Learnings, b.Learnings)
 		t.Checks = nil
 		t.Proof = Proof{}
+		t.FreshAmendments = 0
+		for _, reply := range b.Replies {
+			if comment := t.Comment(reply.Comment); comment != nil {
+				comment.Reply = reply.Text
+			}
+		}
 	})
 }
 

@@ -21,7 +21,7 @@ type Approve struct {
 	Tree string
 }
 
-// Reject has a task worked again with the note: one that waits in PhaseApproval,
+// Reject has a task worked again with the note and its unsent comments: one that waits in PhaseApproval,
 // or a finished one, which is then rolled back with all that came after it.
 type Reject struct{ Task, Note string }
 
@@ -29,7 +29,11 @@ type Reject struct{ Task, Note string }
 type Skip struct{ Task string }
 
 // Steer sends a note into the task's running iteration; its later iterations get it too.
-type Steer struct{ Task, Note string }
+type Steer struct {
+	Task, Note string
+	// WithComments sends the task's unsent comments too. The note may then be empty.
+	WithComments bool
+}
 
 // EndIteration stops the task's running iteration; the next starts from its checkpoint.
 type EndIteration struct{ Task string }
@@ -61,7 +65,7 @@ type LiftDeadline struct{ ID int }
 // Rollback stops running tasks, saves everything, and goes to the checkpoint, also one that was undone.
 type Rollback struct{ To int }
 
-// Undo takes the last rollback back.
+// Undo takes the last rollback or take-back back.
 type Undo struct{}
 
 // Refresh says that the user may have edited the plan or the code. Between tasks
@@ -92,6 +96,7 @@ func (Stop) command()             {}
 var Commands = []Command{
 	Pause{}, Approve{}, Reject{}, Skip{}, Steer{}, EndIteration{}, CutCheckShort{}, AdjustIterations{},
 	SetModel{}, Answer{}, LiftDeadline{}, Rollback{}, Undo{}, Refresh{}, Stop{}, Retry{}, Sync{},
+	SaveComment{}, Amend{}, TakeBack{},
 }
 
 // A command travels from a terminal to the run's process in a gob.

@@ -8,6 +8,8 @@ type Scope struct {
 	Context int
 	// IgnoreSpace leaves out the changes that are only of whitespace.
 	IgnoreSpace bool
+	// SinceRejection narrows a task's diff to what has changed since the user last rejected it.
+	SinceRejection bool
 }
 
 // FileChange is one file of a diff.

@@ -44,7 +44,7 @@ var bodyTypes = func() map[string]reflect.Type {
 		TaskStarted{}, IterationStarted{}, PhaseChanged{}, BudgetRaised{}, Used{}, Claimed{}, CheckFinished{}, Found{},
 		Reviewed{}, IterationEnded{}, TaskSplit{}, TaskReopened{}, TaskEnded{}, Noted{},
 		Followed{}, HomeSeen{}, Diverged{}, FellBack{}, DeletionsAllowed{}, Proved{}, BranchReviewed{}, QuotaRead{}, ChecksChosen{}, DeadlineLifted{},
-		SyncEnded{},
+		SyncEnded{}, Commented{}, Amended{}, TakeBackEnded{},
 		Text{}, Reasoning{}, ToolStarted{}, ToolOutput{}, ToolFinished{}, CheckStarted{}, CheckOutput{}, CheckStopped{}, Notice{}, Trace{},
 	} {
 		types[b.Type()] = reflect.TypeOf(b)

@@ -51,6 +51,7 @@ func (s *State) moveTo(n int, head string) (live []bool) {
 	for i := range s.Checkpoints {
 		s.Checkpoints[i].Undone = !live[s.Checkpoints[i].N]
 	}
+	s.markTakenBack()
 	return live
 }
 
@@ -60,7 +61,7 @@ func (s *State) landedTasks() map[string]bool {
 	for i := range s.Checkpoints {
 		c := &s.Checkpoints[i]
 		if c.Kind == AtTask {
-			landed[c.Task] = landed[c.Task] || !c.Undone
+			landed[c.Task] = landed[c.Task] || c.IsStandingTask()
 		}
 	}
 	return landed
@@ -77,6 +78,7 @@ func (s *State) rewindTasks(live []bool) {
 		switch {
 		case stillLanded:
 			t.Status = Done
+			t.Latest = s.LandingOf(t.ID).N
 		case t.Status == Skipped, t.Status == Done && !everLanded:
 			// The user or the plan gave it this status, so no checkpoint takes it back.
 		case (t.Ending.Status == Failed || t.Ending.Status == Blocked) && live[t.Ending.At]:

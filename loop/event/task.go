@@ -109,6 +109,13 @@ type Task struct {
 	Findings []Finding       `json:"findings,omitempty"`
 	Tries    []string        `json:"tries,omitempty"` // how the last few iterations ended
 	Notes    []string        `json:"notes,omitempty"` // from the user
+
+	Comments []Comment `json:"comments,omitempty"`
+	// Rejected is the checkpoint of the work that the user has last rejected, or 0.
+	Rejected int `json:"rejected,omitempty"`
+	// Amendments are the user's own changes to the work. The last FreshAmendments of them came after the agent's last claim.
+	Amendments      []Amendment `json:"amendments,omitempty"`
+	FreshAmendments int         `json:"freshAmendments,omitempty"`
 }
 
 // Ending is how a task last ended, and the checkpoint that the run was at then.
@@ -126,6 +133,8 @@ func (t *Task) Clone() Task {
 	c.Checks = slices.Clone(t.Checks)
 	c.Findings = slices.Clone(t.Findings)
 	c.Notes = slices.Clone(t.Notes)
+	c.Comments = slices.Clone(t.Comments)
+	c.Amendments = slices.Clone(t.Amendments)
 	return c
 }
 

@@ -61,6 +61,7 @@ func (b IterationStarted) apply(s *State, e Event) {
 		t.Context = 0
 		t.EarlierWork = 0
 		t.Verdict = nil
+		t.FreshAmendments = 0
 		t.Verified = false
 	})
 }
@@ -127,7 +128,12 @@ func (b Used) apply(s *State, e Event) {
 
 // Noted is a note from the user: steering, or the reason for a rejection.
 type Noted struct {
+	// Note may be empty if there are comments.
 	Note string `json:"note"`
+	// Comments are those that are sent with it.
+	Comments []Comment `json:"comments,omitempty"`
+	// Rejected is the checkpoint of the work that it rejects, or 0.
+	Rejected int `json:"rejected,omitempty"`
 }
 
 // Type implements Body.
@@ -135,7 +141,18 @@ func (Noted) Type() string { return "noted" }
 
 func (b Noted) apply(s *State, e Event) {
 	s.updateTask(e, func(t *Task) {
-		t.Notes = append(t.Notes, b.Note)
+		if b.Note != "" {
+			t.Notes = append(t.Notes, b.Note)
+		}
+		if b.Rejected > 0 {
+			t.Rejected = b.Rejected
+			t.moveComments(Sent, Superseded)
+		}
+		for _, sent := range b.Comments {
+			if comment := t.Comment(sent.ID); comment != nil {
+				comment.Stage = Sent
+			}
+		}
 		// No agent or reviewer has seen the note yet.
 		t.Verified = false
 	})

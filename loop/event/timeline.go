@@ -12,11 +12,12 @@ type CheckpointKind string
 const (
 	AtStart     CheckpointKind = "start"
 	AtIteration CheckpointKind = "iteration"
-	AtTask      CheckpointKind = "task"  // a finished task's commit
-	AtEdits     CheckpointKind = "edits" // the user's own edits or commits
-	AtAside     CheckpointKind = "aside" // a failed attempt's work has left the work tree
-	AtSave      CheckpointKind = "saved" // everything as it stood before a rollback
-	AtSync      CheckpointKind = "sync"  // the commit that merges the base branch in
+	AtTask      CheckpointKind = "task"     // a finished task's commit
+	AtEdits     CheckpointKind = "edits"    // the user's own edits or commits
+	AtAside     CheckpointKind = "aside"    // a failed attempt's work has left the work tree
+	AtSave      CheckpointKind = "saved"    // everything as it stood before a rollback
+	AtSync      CheckpointKind = "sync"     // the commit that merges the base branch in
+	AtTakeBack  CheckpointKind = "takeback" // one task's work has left the run, and later work has stayed
 )
 
 // Checkpoint is a moment that the run can go back to.
@@ -44,6 +45,9 @@ type Checkpoint struct {
 	Checks  Outcome `json:"checks,omitempty" scrub:"-"`
 	Tokens  int64   `json:"tokens,omitempty"`
 	Bill    Bill    `json:"bill,omitzero"`
+
+	TakesBack int  `json:"takesBack,omitempty"` // with AtTakeBack, the checkpoint of the work that it takes out
+	TakenBack bool `json:"takenBack,omitempty"` // a later checkpoint has taken its work out
 
 	Verified bool `json:"verified,omitempty"` // the iteration's claim has passed its checks and its review
 
@@ -101,6 +105,9 @@ func (s *State) Place(c Checkpoint, now time.Time) Checkpoint {
 
 func (b Checkpointed) apply(s *State, _ Event) {
 	c := b.Checkpoint
+	if c.Kind == AtTakeBack {
+		s.takeBack(c)
+	}
 	if t := s.Task(c.Task); t != nil {
 		last := s.Checkpoint(t.Latest)
 		// Work that is moved on top of other work is saved before and after, and the later checkpoint stands for both.

@@ -50,6 +50,12 @@ func (s *step) handleCommand(command event.Command) {
 		s.refresh()
 	case event.Sync:
 		s.sync()
+	case event.SaveComment:
+		s.saveComment(c)
+	case event.Amend:
+		s.amend(c)
+	case event.TakeBack:
+		s.takeBack(c)
 	}
 }
 
@@ -130,45 +136,6 @@ func (s *step) refresh() {
 	}
 }
 
-func (s *step) reject(c event.Reject) {
-	if waiting := s.awaitingApproval(c.Task); waiting != nil {
-		s.record(c.Task, event.Noted{Note: c.Note})
-		s.do(Decide{Task: c.Task, Tree: waiting.Tree, Note: c.Note})
-		return
-	}
-	t := s.run.Task(c.Task)
-	landed := commitOf(s.run, c.Task)
-	switch {
-	case t != nil && (t.Status == event.Failed || t.Status == event.WaitsForYes):
-		s.record(c.Task, event.TaskReopened{})
-		s.rework(c)
-	case t != nil && t.Status == event.Done && landed != nil:
-		s.rollBack(Job{Kind: RollBack, Checkpoint: landed.Prev, rejection: &c, work: s.run.WorkBefore(landed.N)})
-	default:
-		s.refuse("Only a task that this run has finished can be rejected.")
-	}
-}
-
-// commitOf is the checkpoint of a task's commit, or nil if it has none.
-func commitOf(run *event.State, task string) *event.Checkpoint {
-	for _, c := range slices.Backward(run.Checkpoints) {
-		if c.Kind == event.AtTask && c.Task == task && !c.Undone {
-			return &c
-		}
-	}
-	return nil
-}
-
-// rework has a task that is open again worked with the user's note.
-func (s *step) rework(c event.Reject) {
-	s.record(c.Task, event.Noted{Note: c.Note})
-	s.state.rejected = c.Task
-	s.widenFocus(c.Task)
-	if !s.state.stopping {
-		s.goOn(false)
-	}
-}
-
 func (s *step) skip(id string) {
 	t := s.run.Task(id)
 	switch {
@@ -191,13 +158,18 @@ func (s *step) skip(id string) {
 }
 
 func (s *step) steer(c event.Steer) {
-	if t := s.run.Task(c.Task); t == nil || t.Status == event.Done {
+	t := s.run.Task(c.Task)
+	if t == nil || t.Status == event.Done {
 		s.refuse("Only a task that is not done can be given a note. Reject a finished one instead.")
 		return
 	}
-	s.record(c.Task, event.Noted{Note: c.Note})
+	noted := event.Noted{Note: c.Note}
+	if c.WithComments {
+		noted.Comments = t.CommentsAt(event.Unsent)
+	}
+	s.record(c.Task, noted)
 	if s.isAtWork(c.Task) {
-		s.do(SteerTask(c))
+		s.do(SteerTask{Task: c.Task, Note: c.Note, Comments: noted.Comments})
 	}
 }
 

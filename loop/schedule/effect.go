@@ -45,8 +45,11 @@ type CancelJob struct{ Cause error }
 // CancelAll cancels all that runs, and all that starts from now on.
 type CancelAll struct{}
 
-// SteerTask puts a note before a task's agent.
-type SteerTask struct{ Task, Note string }
+// SteerTask puts a note and comments before a task's agent.
+type SteerTask struct {
+	Task, Note string
+	Comments   []event.Comment
+}
 
 // EndIteration cuts a task's iteration short.
 type EndIteration struct{ Task string }
@@ -59,6 +62,8 @@ type Decide struct {
 	Task, Tree string
 	Approved   bool
 	Note       string
+	// Amendment, if set, is neither a yes nor a no: the work changes, and waits again.
+	Amendment *event.Amendment
 }
 
 // Answer settles a question.
@@ -92,8 +97,9 @@ func (Close) effect()         {}
 // Job is work that needs the user's checkout to itself. No other job runs beside it, and no task but beside a slow Baseline.
 type Job struct {
 	Kind JobKind
-	// Task is the task to set aside.
-	Task string
+	// Task is the task to set aside, to amend or to take back.
+	Task      string
+	Amendment event.Amendment
 	// Checkpoint is where a rollback goes, and Undo says that it takes an earlier one back.
 	Checkpoint int
 	Undo       bool
@@ -106,10 +112,11 @@ type Job struct {
 
 	// releases says that the run goes on once the user's edits are imported.
 	releases bool
-	// forSync says that an ended run is started again for a sync, and for no task.
-	forSync bool
+	// next is the job that a restart is for, or nil. That one isAlone: the run was started for it, and for no task.
+	next    *Job
+	isAlone bool
 	// rejection is what the user has against the task that a rollback takes back.
-	rejection *event.Reject
+	rejection *rejection
 	// work is the checkpoint that the rejected task goes on from, or 0 if the rollback leaves its work in the checkout.
 	work int
 	// retry is what a restart is for, or nil.
@@ -128,7 +135,9 @@ const (
 	ImportEdits                // take in the user's edits, and read the plan again
 	ReloadPlan                 // read the plan of an ended run again
 	RollBack
-	Restart // start an ended run again
-	End     // end the run's processes, and record its ending
-	Sync    // merge the base branch in
+	Restart  // start an ended run again
+	End      // end the run's processes, and record its ending
+	Sync     // merge the base branch in
+	Amend    // give a task that is not at work the user's change
+	TakeBack // take one task out of the run
 )

@@ -39,7 +39,7 @@ func (s *step) jobFinished(result JobFinished) {
 	job := *s.state.job
 	s.state.job = nil
 	s.state.baselineIsSlow = false
-	defer s.continueSync(job, result.Err)
+	defer s.continueAlone(job, result.Err)
 	if result.Err != nil {
 		s.jobFailed(job, result.Err)
 		return
@@ -59,7 +59,7 @@ func (s *step) jobFinished(result JobFinished) {
 		s.holdAfterRollback(job)
 		if job.rejection != nil {
 			if job.work > 0 {
-				s.record(job.rejection.Task, event.TaskReopened{From: job.work})
+				s.record(job.rejection.task, event.TaskReopened{From: job.work})
 			}
 			s.rework(*job.rejection)
 		}
@@ -74,6 +74,13 @@ func (s *step) jobFinished(result JobFinished) {
 		}
 	case Sync, FallBack:
 		s.forgetChecks()
+	case Amend:
+		s.landAmended(job.Task)
+	case TakeBack:
+		s.forgetChecks()
+		if result.TookBack {
+			s.holdAfterTakeBack(job.Task)
+		}
 	case Baseline:
 		if result.NeedsCheckout != "" {
 			s.enqueue(Job{Kind: FallBack, Reason: result.NeedsCheckout})
@@ -88,7 +95,7 @@ func (s *step) jobFailed(job Job, err error) {
 	switch job.Kind {
 	case Baseline, FallBack, FinalChecks, SetAside:
 		s.haltFor(err)
-	case ImportEdits, ReloadPlan, RollBack, Restart, End, Sync:
+	case ImportEdits, ReloadPlan, RollBack, Restart, End, Sync, Amend, TakeBack:
 		if !errors.Is(err, event.Interrupted) {
 			s.warn(err.Error())
 		}
@@ -142,7 +149,7 @@ func (s *step) end(ending event.RunEnded) {
 }
 
 // ObeysUser reports whether a job is at work, or waits, that a command has asked for. Until that is over, the
-// run's state is the one from before the command. A sync does not count, since its events say when it is over.
+// run's state is the one from before the command. A sync or a take-back does not count, since its events say when it is over.
 func (s State) ObeysUser() bool {
 	return s.job != nil && s.job.obeysUser() || slices.ContainsFunc(s.queue, Job.obeysUser)
 }
@@ -158,4 +165,6 @@ func (s State) FailureOfCommand(result JobFinished) error {
 	return result.Err
 }
 
-func (j Job) obeysUser() bool { return j.Kind == Restart || j.Kind == RollBack || j.releases }
+func (j Job) obeysUser() bool {
+	return j.Kind == Restart || j.Kind == RollBack || j.Kind == Amend || j.releases
+}

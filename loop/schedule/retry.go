@@ -60,7 +60,7 @@ func (s *step) whyNoRetry(id string, alone bool) string {
 	t := s.run.Task(id)
 	switch {
 	case t == nil:
-		return "That task is no longer in the plan."
+		return taskIsGone
 	case s.isAtWork(id):
 		return fmt.Sprintf("Task %d is running: `ralph steer %[1]d NOTE` sends it a note.", t.Number)
 	case t.Status == event.Running && !s.state.ended:

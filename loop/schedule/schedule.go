@@ -103,6 +103,8 @@ type JobFinished struct {
 	Checks []string
 	// NeedsCheckout says, after Baseline, why the project does not work in a workspace. It is "" if it does.
 	NeedsCheckout string
+	// TookBack says that a TakeBack has gone through. If not, its events say why.
+	TookBack bool
 }
 
 // Fault is an error that belongs to no task or job, such as a journal that cannot be written.

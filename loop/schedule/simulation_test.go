@@ -93,8 +93,13 @@ func (m *machine) record(task string, body event.Body) {
 }
 
 func (m *machine) checkpoint(kind event.CheckpointKind, task string) int {
-	c := m.run.Place(event.Checkpoint{Kind: kind, Task: task, Commit: strconv.Itoa(len(m.run.Checkpoints))}, m.now)
-	m.record(task, event.Checkpointed{Checkpoint: c})
+	return m.place(event.Checkpoint{Kind: kind, Task: task})
+}
+
+func (m *machine) place(c event.Checkpoint) int {
+	c.Commit = strconv.Itoa(len(m.run.Checkpoints))
+	c = m.run.Place(c, m.now)
+	m.record(c.Task, event.Checkpointed{Checkpoint: c})
 	return c.N
 }
 
@@ -249,7 +254,8 @@ func (m *machine) giveCommand() {
 		event.EndIteration{Task: t.ID}, event.AdjustIterations{By: -1}, event.SetModel{}, event.Answer{ID: 1},
 		event.Rollback{To: m.random.IntN(len(m.run.Checkpoints) + 2)}, event.Undo{},
 		event.Retry{Task: t.ID}, event.Retry{Task: t.ID, Note: "hint", Model: "other", FromScratch: true}, event.Retry{Task: "unknown"},
-		event.Sync{},
+		event.Sync{}, event.TakeBack{Task: t.ID}, event.TakeBack{Task: "unknown"}, event.Amend{Task: t.ID}, event.Steer{Task: t.ID, WithComments: true},
+		event.SaveComment{Task: t.ID, Comment: event.Comment{Text: "Why?"}}, event.SaveComment{Task: t.ID, Comment: event.Comment{ID: 1}},
 	}
 	queued := len(m.state.queue)
 	command := Command{commands[m.random.IntN(len(commands))]}
@@ -293,6 +299,9 @@ func (m *machine) finishTask(id string) {
 		m.record(id, event.PhaseChanged{Phase: event.PhaseApproval, Tree: strconv.Itoa(len(m.log))})
 		return
 	default:
+		if !task.start.InPlace {
+			m.place(event.Checkpoint{Kind: event.AtIteration, Task: id, Worktree: true})
+		}
 		m.checkpoint(event.AtTask, id)
 		m.record(id, event.TaskEnded{Status: event.Done})
 	}
@@ -330,15 +339,31 @@ func (m *machine) finishJob() {
 		m.checkpoint(event.AtSync, "")
 	case End:
 		m.record("", job.Ending)
+	case Amend:
+		m.amend(job.Task)
+	case TakeBack:
+		if landed := m.run.LandingOf(job.Task); landed != nil {
+			m.checkpoint(event.AtSave, "")
+			m.place(event.Checkpoint{Kind: event.AtTakeBack, TakesBack: landed.N})
+		}
 	case FallBack:
 		m.record("", event.FellBack{})
 	case ImportEdits, ReloadPlan:
 	}
-	result := JobFinished{Checks: []string{"test"}}
+	result := JobFinished{Checks: []string{"test"}, TookBack: m.run.Checkpoint(m.run.Current).Kind == event.AtTakeBack}
 	if job.Kind == Baseline && m.run.Run.Isolated && m.random.IntN(8) == 0 {
 		result.NeedsCheckout = "it fails there"
 	}
 	m.give(result)
+}
+
+func (m *machine) amend(task string) {
+	landed := m.run.LandingOf(task)
+	if landed == nil || landed.N != m.run.Back(0).N {
+		m.fail("an amendment would roll other work back")
+	}
+	m.record("", event.RolledBack{To: landed.Prev, Saved: m.checkpoint(event.AtSave, "")})
+	m.record(task, event.Amended{})
 }
 
 // runToEnd approves whatever waits, and nothing else. The run has to end by itself.

@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"sync"
+
+	"ralph/loop/event"
 )
 
 var errCutShort = errors.New("the user stopped this iteration")
@@ -15,6 +17,8 @@ type Decision struct {
 	Approved bool
 	// Note says what is wrong with work that is not approved.
 	Note string
+	// Amendment, if set, is the user's own change to the work, which then waits again.
+	Amendment *event.Amendment
 }
 
 // steerer is a conversation that takes notes.

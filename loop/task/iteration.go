@@ -172,9 +172,7 @@ func (it iteration) wrapUp(from string, result outcome, cause error) (outcome, e
 		result.kind = interrupted.kind
 		result.text = interrupted.text
 	}
-	if len(result.text) > outcomeLength {
-		result.text = strings.ToValidUTF8(result.text[:outcomeLength], "") + "…"
-	}
+	result.text = shortened(result.text)
 	// Nobody is asked anything in a context that has ended.
 	unattended, end := context.WithCancel(context.Background())
 	end()
@@ -201,6 +199,14 @@ func (it iteration) wrapUp(from string, result outcome, cause error) (outcome, e
 	result.changedFiles = len(edited) > 0
 	it.recorder.Emit(it.task, event.IterationEnded{Outcome: result.text, Free: interrupted.free})
 	return result, interrupted.err
+}
+
+// shortened is an outcome as later prompts have it.
+func shortened(text string) string {
+	if len(text) <= outcomeLength {
+		return text
+	}
+	return strings.ToValidUTF8(text[:outcomeLength], "") + "…"
 }
 
 // interruption is what follows from an error that ended a conversation.

@@ -52,7 +52,7 @@ const redClaimsToDoubt = 2
 
 // settle verifies a claim, and lands the work if it holds. emit gets the reviewer's output.
 func (j *judge) settle(ctx context.Context, claim agent.Claim, work guard.Work, emit func(event.Body)) (ruling, error) {
-	j.recorder.Emit(j.task, event.Claimed{Summary: cmp.Or(claim.Text, "Done."), Learnings: claim.Learnings})
+	j.recorder.Emit(j.task, claimedBy(claim, j.recorder.Task(j.task)))
 	update, err := j.turn.take(ctx)
 	if err == nil && update.News != "" {
 		work, err = j.space.Inspector().Inspect(ctx)
@@ -128,13 +128,29 @@ func (j *judge) landAgain(ctx context.Context) (bool, error) {
 	if err != nil || !j.landing.saver.isLatest(work.Tree) {
 		return false, err
 	}
-	j.recorder.Notice(j.task, "This work was verified before, so it goes to its commit without the agent.")
-	verdict, err := j.verifier.Check(ctx, j.landing.claimOf(work))
-	if err != nil || !verdict.Holds() {
+	verdict, err := j.checkAgain(ctx, work)
+	if err != nil {
 		return false, err
 	}
 	result, err := j.landing.land(ctx, verdict)
+	if err == nil && result.kind != landed {
+		// No conversation is there to hear the objection, so the next prompt has it.
+		j.recorder.Emit(j.task, event.IterationEnded{Outcome: shortened(j.log.secrets.CleanCode(result.objection))})
+	}
 	return result.kind == landed, err
+}
+
+func (j *judge) checkAgain(ctx context.Context, work guard.Work) (verify.Verdict, error) {
+	t := j.recorder.Task(j.task)
+	if last := t.LastAmendment(); last != nil && last.After == work.Tree {
+		return j.landing.amender.check(ctx, work, *last)
+	}
+	j.recorder.Notice(j.task, "This work was verified before, so it goes to its commit without the agent.")
+	if t.Proof.Result == "" {
+		// An amendment that was undone has taken the proof with it.
+		return j.landing.amender.proveAndCheck(ctx, work)
+	}
+	return j.verifier.Check(ctx, j.landing.claimOf(work))
 }
 
 // acceptGivingUp ends an iteration whose agent says that the task cannot be done.

@@ -1,6 +1,7 @@
 package task
 
 import (
+	"cmp"
 	"context"
 
 	"ralph/loop/checkpoint"
@@ -18,6 +19,7 @@ type landing struct {
 	verifier *verify.Verifier
 	queue    *queueing
 	saver    *saver
+	amender  *amender
 	log      *progressLog
 	recorder *recorder.Recorder
 	// approver is nil unless the work waits for the user first.
@@ -42,16 +44,9 @@ func (l *landing) claimOf(work guard.Work) verify.Claim {
 
 // land saves the work, has it approved, brings it up to date and commits it.
 func (l *landing) land(ctx context.Context, verdict verify.Verdict) (ruling, error) {
-	refusal := ruling{kind: refuted, checks: verdict.Checks}
-	if err := l.saver.saveVerified(verdict.Work, verdict.Checks); err != nil {
+	verdict, refusal, err := l.haveApproved(ctx, verdict)
+	if err != nil || refusal.objection != "" {
 		return refusal, err
-	}
-	if deleted := verdict.Work.Deleted; len(deleted) > 0 {
-		return refusal, &unagreedDeletions{tree: verdict.Work.Tree, paths: deleted}
-	}
-	rejection, err := l.awaitApproval(ctx, verdict.Work.Tree)
-	if err != nil || rejection != "" {
-		return ruling{kind: stoppedByUser, objection: rejection, final: true, checks: verdict.Checks}, err
 	}
 	verdict, err = l.awaitFront(ctx, verdict)
 	if err != nil || !verdict.Holds() {
@@ -80,22 +75,47 @@ func (l *landing) land(ctx context.Context, verdict verify.Verdict) (ruling, err
 	return ruling{kind: landed}, err
 }
 
-// awaitApproval shows the user a tree, and returns why they reject it, or "".
-func (l *landing) awaitApproval(ctx context.Context, tree string) (rejection string, err error) {
+// haveApproved saves the work, and shows it to the user for as long as they amend it. The ruling has an objection unless it may land.
+func (l *landing) haveApproved(ctx context.Context, verdict verify.Verdict) (verify.Verdict, ruling, error) {
+	for {
+		refusal := ruling{kind: refuted, objection: verdict.Objection, checks: verdict.Checks}
+		if !verdict.Holds() {
+			return verdict, refusal, nil
+		}
+		if err := l.saver.saveVerified(verdict.Work, verdict.Checks); err != nil {
+			return verdict, refusal, err
+		}
+		if deleted := verdict.Work.Deleted; len(deleted) > 0 {
+			return verdict, refusal, &unagreedDeletions{tree: verdict.Work.Tree, paths: deleted}
+		}
+		decision, err := l.awaitDecision(ctx, verdict.Work.Tree)
+		if err != nil || decision.Approved {
+			return verdict, refusal, err
+		}
+		if decision.Amendment == nil {
+			objection := "The user rejected the work: " + cmp.Or(decision.Note, "see their comments.")
+			return verdict, ruling{kind: stoppedByUser, objection: objection, final: true, checks: verdict.Checks}, nil
+		}
+		verdict, err = l.amender.amend(ctx, verdict, *decision.Amendment)
+		if err != nil {
+			return verdict, refusal, err
+		}
+	}
+}
+
+// awaitDecision shows the user a tree, unless the task needs no approval.
+func (l *landing) awaitDecision(ctx context.Context, tree string) (Decision, error) {
 	if l.approver == nil {
-		return "", nil
+		return Decision{Approved: true}, nil
 	}
 	decisions, done := l.approver.expectDecision(tree)
 	defer done()
 	l.recorder.Emit(l.task, event.PhaseChanged{Phase: event.PhaseApproval, Tree: tree})
 	select {
 	case decision := <-decisions:
-		if decision.Approved {
-			return "", nil
-		}
-		return "The user rejected the work: " + decision.Note, nil
+		return decision, nil
 	case <-ctx.Done():
-		return "", context.Cause(ctx)
+		return Decision{}, context.Cause(ctx)
 	}
 }
 

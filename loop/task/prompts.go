@@ -117,11 +117,14 @@ func (p *Prompts) forTask(t event.Task, root, base, latest string) (string, erro
 		Changed:   phrase.List(changed),
 		Optional:  t.Optional,
 		Review:    p.settings.Review,
-		Notes:     t.Notes,
+		Notes:     t.UsersNotes(),
 		Learnings: learnings,
 		Failed:    recorder.Read(p.recorder, lastFailedTitles),
 		Tries:     t.Tries,
 		Red:       p.redChecks(t, root),
+	}
+	if len(t.CommentsAt(event.Sent)) > 0 {
+		data.Notes = append(data.Notes, askForReplies)
 	}
 	data.Title, data.Body = p.plans.Current().Wording(t)
 	return taskPrompt(data), nil

@@ -32,6 +32,13 @@ func (s *saver) saveVerified(work guard.Work, checks event.Outcome) error {
 	return s.space.Save(c, work.Snapshot)
 }
 
+// saveAmended makes a checkpoint of verified work that the user has changed. Its review stands, and no commit is made before the checks have run again.
+func (s *saver) saveAmended(work guard.Work, amendment event.Amendment) error {
+	c := s.describe(amendment.Deed(), "")
+	c.Verified = true
+	return s.space.Save(c, work.Snapshot)
+}
+
 func (s *saver) describe(summary string, checks event.Outcome) event.Checkpoint {
 	c := s.messages.Iteration(s.recorder.Task(s.task), s.recorder.TaskCount(), s.secrets.Clean(summary))
 	c.Checks = checks

@@ -61,6 +61,24 @@ func (r *Runner) Merge(ctx context.Context, spaces *workspace.Provider, draft ch
 	return *m.verified, nil
 }
 
+// CheckDraft commits a draft and verifies that commit. No agent is called: whatever objects is the error.
+func (r *Runner) CheckDraft(ctx context.Context, spaces *workspace.Provider, draft checkpoint.Draft) (Merge, error) {
+	space, err := spaces.OpenMerging(ctx, draft, permit.NewGate(event.Task{}, r.Grants, r.User))
+	if err != nil {
+		return Merge{}, err
+	}
+	defer space.Release()
+	m := &merger{runner: r, draft: draft, space: space}
+	objection, err := m.settle(ctx)
+	if err != nil {
+		return Merge{}, err
+	}
+	if m.verified == nil {
+		return Merge{}, errors.New("the rest does not pass without it. " + phrase.Line(objection, 300))
+	}
+	return *m.verified, nil
+}
+
 func (m *merger) work(ctx context.Context) (err error) {
 	rec := m.runner.Recorder
 	objection := ""

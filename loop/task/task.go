@@ -132,6 +132,7 @@ func (r *Runner) beginAttempt(assignment Assignment, number int, gate *permit.Ga
 	ahead.space = space
 	queue := &queueing{task: id, space: space, verifier: r.Verifier, log: log, recorder: r.Recorder}
 	land := &landing{task: id, space: space, verifier: r.Verifier, queue: queue, saver: saves, log: log, recorder: r.Recorder}
+	land.amender = &amender{task: id, space: space, verifier: r.Verifier, saver: saves, recorder: r.Recorder, requiresProof: r.Settings.RequireProof, claimOf: land.claimOf}
 	if assignment.NeedsApproval {
 		land.approver = assignment.Control
 	} else if r.Settings.Parallel > 1 {

@@ -160,7 +160,7 @@ func (r *Reviewer) capBeforeReview(s *event.State) *event.Halt {
 
 func (r *Reviewer) prompt(ctx context.Context, subject reviewSubject) (string, error) {
 	t := r.Recorder.Task(subject.task)
-	data := reviewData{evidence: subject.evidence, Summary: t.Summary, Notes: t.Notes}
+	data := reviewData{evidence: subject.evidence, Summary: t.Summary, Notes: t.UsersNotes()}
 	if t.Proof.WasTried() {
 		data.Proof = phrase.Proof(t.Proof)
 	}

@@ -1,0 +1,62 @@
+package checkpoint
+
+import (
+	"errors"
+
+	"ralph/loop/event"
+	"ralph/loop/recorder"
+)
+
+// ErrWorkHasChanged says that an amendment was made for other work than the task has now.
+var ErrWorkHasChanged = errors.New("the task has changed since you saw it")
+
+// Amend gives a task that is not at work the user's change, and opens it so that it lands again without an agent.
+// If it has landed, its commit is rolled back first.
+func (m *Mainline) Amend(id string, amendment event.Amendment) error {
+	// With a ref of its own the user's change outlasts whatever happens from here on.
+	if _, err := m.timeline.Keep(amendment.After, "your change to a task", m.recorder.Current().Commit); err != nil {
+		return err
+	}
+	if err := m.follower.SyncAnyway(); err != nil {
+		return err
+	}
+	state := m.recorder.State()
+	t := state.Task(id)
+	if t == nil || state.WorkOf(t) == 0 {
+		return ErrWorkHasChanged
+	}
+	work := state.Checkpoint(state.WorkOf(t))
+	tree, err := m.repo.TreeOf(work.Commit)
+	if err != nil {
+		return err
+	}
+	if tree != amendment.Before {
+		return ErrWorkHasChanged
+	}
+	amended := event.Amended{Amendment: amendment, Spent: t.Budget}
+	if landed := state.LandingOf(id); landed != nil {
+		if state.Back(0).N != landed.N {
+			return errors.New("your commits or your edits to the plan lie on top of the task")
+		}
+		if err := m.RollBack(landed.Prev, false); err != nil {
+			return err
+		}
+		amended.Saved = recorder.Read(m.recorder, func(s *event.State) int { return s.Undoable[len(s.Undoable)-1] })
+	}
+	if err := m.saveAmended(*t, *work, amendment); err != nil {
+		return err
+	}
+	m.recorder.Emit(id, amended)
+	return nil
+}
+
+// saveAmended makes the checkpoint that the task goes on from. Its review stands, and the checks run again before any commit.
+func (m *Mainline) saveAmended(t event.Task, work event.Checkpoint, amendment event.Amendment) error {
+	c := m.timeline.Messages.Iteration(t, m.recorder.TaskCount(), amendment.Deed())
+	c.Head = work.Head
+	c.Tip = work.Tip
+	c.After = work.After
+	c.Verified = true
+	_, err := m.timeline.SaveWorktree(c, amendment.After, work.Commit)
+	return err
+}
