@@ -51,7 +51,7 @@ func (n *Notifier) OnEvent(e event.Event, backdated bool) {
 
 func changesWhatIsPublished(body event.Body) bool {
 	switch body.(type) {
-	case event.RunStarted, event.RunEnded, event.TaskStarted, event.TaskEnded, event.RolledBack:
+	case event.RunStarted, event.RunEnded, event.TaskStarted, event.TaskEnded, event.RolledBack, event.TakeBackEnded:
 		return true
 	}
 	return false

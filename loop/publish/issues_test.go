@@ -135,6 +135,20 @@ func TestARollbackReopensWhatItUndidAndItsUndoClosesIt(t *testing.T) {
 	s.checkIssue(2, true, "finished")
 }
 
+func TestATakeBackReopensOnlyItsOwnIssue(t *testing.T) {
+	t.Parallel()
+	s := newScenario(t, autoPush)
+	s.finish("1", "One")
+	s.finish("2", "Two")
+	s.sync()
+	commit := s.commit("task 1 taken back")
+	without := event.Checkpoint{Kind: event.AtTakeBack, TakesBack: s.state.LandingOf("1").N, Commit: commit, Head: commit, Tip: commit}
+	s.apply("", event.Checkpointed{Checkpoint: s.state.Place(without, s.state.Updated)})
+	s.sync()
+	s.checkIssue(1, false, "rolled back")
+	s.checkIssue(2, true, "Two")
+}
+
 func TestAnIssueThatAPersonReopensIsWorkedOnAndClosedAgain(t *testing.T) {
 	t.Parallel()
 	s := newScenario(t, autoPush)

@@ -7,12 +7,12 @@ import (
 )
 
 // landings numbers, for each task, the latest checkpoint that finished it and still stands.
-// A task that was taken back keeps its checkpoint, so its status has the last word.
+// A task that was opened again keeps its checkpoint, so its status has the last word.
 func landings(s *event.State) map[string]int {
 	latest := map[string]int{}
 	for _, c := range s.Checkpoints {
 		t := s.Task(c.Task)
-		if isTaskCommit(c) && (t == nil || t.Status == event.Done) {
+		if c.IsStandingTask() && (t == nil || t.Status == event.Done) {
 			latest[c.Task] = c.N
 		}
 	}

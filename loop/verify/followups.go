@@ -66,7 +66,7 @@ func branchReviewIsDue(s *event.State) (isDue, mayFollowUp bool) {
 	landed := 0
 	for i := range s.Checkpoints {
 		c := &s.Checkpoints[i]
-		if c.Kind != event.AtTask || c.Undone {
+		if !c.IsStandingTask() {
 			continue
 		}
 		landed++
