@@ -37,3 +37,13 @@ func TestAFaultyKeySaysWhatIsWrong(t *testing.T) {
 		}
 	}
 }
+
+func TestARepositoryCannotRebindKeys(t *testing.T) {
+	t.Setenv("XDG_CONFIG_HOME", t.TempDir())
+	root := t.TempDir()
+	check(t, Set(Path(root, true), "keys", `{"reject": "ctrl+x"}`))
+	check(t, Set(Path(root, false), "keys", `{"approve": "y"}`))
+	s, err := Load(root, nil)
+	check(t, err)
+	equal(t, s.Keymap.Keys("approve")[0]+" "+s.Keymap.Keys("reject")[0], "a ctrl+x")
+}

@@ -86,6 +86,10 @@ func Path(root string, global bool) string {
 	return ""
 }
 
+// IsPersonal reports whether a setting is passed over in a repository's files, which others may have written.
+// One that could move "approve" to the key for "down" would have the user approve work unseen.
+func IsPersonal(key string) bool { return key == "keys" }
+
 // assignment decodes one setting and notes where it came from.
 type assignment struct {
 	s      *Settings
@@ -94,6 +98,9 @@ type assignment struct {
 }
 
 func (a assignment) decode(v hujson.Value) error {
+	if a.origin.InRepo && IsPersonal(a.row.key) {
+		return nil
+	}
 	a.s.origins[a.row.key] = a.origin
 	return a.row.field(a.s).decode(v)
 }

@@ -14,7 +14,7 @@ var outputSettings = []setting{
 		func(s *Settings) field { return toggleField{&s.Notify} }},
 	{"theme", flag{}, "the screen's colours, where auto follows the terminal's background",
 		func(s *Settings) field { return choiceField{&s.Theme, Themes} }},
-	{"keys", flag{}, "other keys for the screen's actions, by the action's name",
+	{"keys", flag{}, "other keys for the screen's actions, by the action's name; a repository's settings cannot set them",
 		func(s *Settings) field { return keymapField{&s.Keymap} }},
 	{"hooks.runStart", flag{}, "a command to run when a run starts",
 		func(s *Settings) field { return textField{&s.Hooks.RunStart} }},

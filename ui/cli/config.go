@@ -91,6 +91,9 @@ func (o *configOptions) set(_ *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
+	if config.IsPersonal(args[0]) && !o.global {
+		return fmt.Errorf("a repository's settings cannot set %s: add --global", args[0])
+	}
 	if err := config.Set(path, args[0], args[1]); err != nil {
 		return err
 	}
