@@ -6,6 +6,7 @@ import (
 
 	"ralph/loop/event"
 	"ralph/loop/phrase"
+	"ralph/ui/diff"
 	"ralph/ui/look"
 	"ralph/ui/pager"
 )
@@ -16,7 +17,9 @@ func taskCard(theme *look.Theme, run *runState, task *event.Task) []*pager.Block
 	addTaskTitle(p, task)
 	addTaskStanding(p, run, task)
 	p.add(func(width int) []string { return drawSummary(theme, task.Summary, width) })
-	addTaskEvidence(p, task)
+	addFindings(p, task)
+	addTaskEvidence(p, task, nil)
+	addUsersWords(p, task, task.Comments)
 	if task.Status == event.Running {
 		p.heading("Workspace")
 		p.line("  ", theme.Dim, task.Worktree)
@@ -26,8 +29,9 @@ func taskCard(theme *look.Theme, run *runState, task *event.Task) []*pager.Block
 	return p.blocks
 }
 
-// reviewCard is the card of a task for which the run waits for the user's word. It ends with the task's diff.
-func reviewCard(theme *look.Theme, run *runState, task *event.Task, summary *pager.Block, diff []*pager.Block) []*pager.Block {
+// reviewCard is the card of a task for which the run waits for the user's word. It ends with the task's diff,
+// except that after a rejection what has changed since comes before the evidence.
+func reviewCard(theme *look.Theme, run *runState, task *event.Task, summary *pager.Block, tab *diffTab) []*pager.Block {
 	p := &page{theme: theme}
 	addTaskTitle(p, task)
 	p.facts("", reviewAtAGlance(theme, task)...)
@@ -35,8 +39,16 @@ func reviewCard(theme *look.Theme, run *runState, task *event.Task, summary *pag
 	p.blocks = append(p.blocks, summary)
 	addNextTask(p, run)
 	addDeletions(p, task)
-	addTaskEvidence(p, task)
-	return append(p.blocks, diff...)
+	addFindings(p, task)
+	changes := tab.document.pager.Blocks()
+	if tab.subject.scope.SinceRejection {
+		p.blocks = append(p.blocks, changes...)
+		changes = nil
+	}
+	addTaskEvidence(p, task, tab.view)
+	// All other comments are in the diff.
+	addUsersWords(p, task, task.CommentsAt(event.Superseded))
+	return append(p.blocks, changes...)
 }
 
 func addTaskTitle(p *page, task *event.Task) {
@@ -49,6 +61,10 @@ func addTaskStanding(p *page, run *runState, task *event.Task) {
 	p.facts(theme.Dim, taskFacts(run, task)...)
 	if isUnverified(task) {
 		p.line(theme.Warn.On("! "), theme.Warn, "Unverified: no check ran, and no reviewer looked.")
+	}
+	if leader := run.Leader(task); leader != nil {
+		const text = "It has started ahead, on the work of task %d, which is being verified. It goes on to its checks once that has landed."
+		p.line(theme.Info.On("» "), theme.Dim, fmt.Sprintf(text, leader.Number))
 	}
 	if task.Status != event.Running && task.Status != event.Done {
 		_, ink := theme.Status(task.Status)
@@ -74,16 +90,20 @@ func addDeletions(p *page, task *event.Task) {
 	}
 }
 
-func addTaskEvidence(p *page, task *event.Task) {
-	theme := p.theme
-	// Findings come first, so that a small window cannot hide them from someone about to approve.
+// addFindings comes before all other evidence, so that a small window cannot hide them from someone about to approve.
+func addFindings(p *page, task *event.Task) {
 	p.heading("Guard")
 	for _, finding := range task.Findings {
-		p.line(theme.Warn.On("  ! "), "", capitalize(string(finding.Kind))+": "+finding.Text)
+		p.line(p.theme.Warn.On("  ! "), "", capitalize(string(finding.Kind))+": "+finding.Text)
 	}
+}
+
+// addTaskEvidence leads from each criterion to its evidence in a diff, which may be nil.
+func addTaskEvidence(p *page, task *event.Task, view *diff.View) {
+	theme := p.theme
 	p.heading("Criteria")
 	for _, judgement := range task.Judgements() {
-		p.judgement(judgement)
+		p.judgement(judgement, evidenceFor(judgement, view))
 	}
 	p.heading("Checks")
 	p.checks(task.Checks)
@@ -97,9 +117,21 @@ func addTaskEvidence(p *page, task *event.Task) {
 		}
 		p.line("  "+mark+" ", "", look.Join(": ", "Review", verdict.Notes))
 	}
+}
+
+func addUsersWords(p *page, task *event.Task, comments []event.Comment) {
+	theme := p.theme
+	p.heading("Your changes")
+	for _, amendment := range task.Amendments {
+		p.line(theme.Info.On("  ✎ "), "", capitalize(amendment.Deed()))
+	}
 	p.heading("Your notes")
 	for _, note := range task.Notes {
 		p.line(theme.Info.On("  ❯ "), "", note)
+	}
+	for _, comment := range comments {
+		p.line(theme.Info.On("  ❯ "), "", commentHeading(comment)+": "+comment.Text)
+		p.line(theme.Accent.On("    ◆ "), theme.Accent, answerTo(comment, task))
 	}
 	p.heading("Earlier tries")
 	for _, try := range task.Tries {
@@ -125,6 +157,7 @@ func reviewAtAGlance(theme *look.Theme, task *event.Task) []string {
 		textIf(redBefore > 0, theme.Warn.On(fmt.Sprintf("! %d %s", redBefore, event.CheckRedBefore))),
 		textIf(task.Proof.WasTried(), theme.Proof(task.Proof)+" "+proofWord(theme, task.Proof)),
 		textIf(task.Verdict != nil && task.Verdict.Pass, theme.Good.On("✓ review")),
+		textIf(task.LastAmendment() != nil, theme.Info.On("✎ changed by you since the review")),
 		textIf(findings > 0, theme.Warn.On("! "+look.Plural(findings, "finding"))),
 		textIf(toJudge > 0, theme.Warn.On(fmt.Sprintf("? %d to judge", toJudge))),
 		textIf(unjudged > 0, theme.Warn.On(fmt.Sprintf("· %d %s", unjudged, event.NotJudged))),
@@ -147,7 +180,7 @@ func taskFacts(run *runState, task *event.Task) []string {
 	if awaitsApproval(task) {
 		state = "verified, and lands when you approve"
 	} else if task.Status == event.Running {
-		state = string(task.Phase)
+		state = phrase.Phase(task.Phase)
 	}
 	facts := []string{state, textIf(task.OwnModel != "", "with "+task.OwnModel)}
 	if task.Iteration > 0 {

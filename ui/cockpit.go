@@ -24,6 +24,7 @@ type cockpit struct {
 	keys      keyTable
 	browser   *browser
 	controls  *controls
+	review    reviewKeys
 	questions *questionQueue
 	exits     *exits
 	search    *searchBar
@@ -58,6 +59,16 @@ func newCockpit(ctx context.Context, theme *look.Theme, run Run, view View, done
 		listModels:   func() ([]event.Model, error) { return run.Models(ctx) },
 		readPreview:  func(checkpoint int) ([]event.FileChange, error) { return run.Preview(ctx, checkpoint) },
 		approvedTree: map[string]string{},
+	}
+	c.review = reviewKeys{
+		diffKeys:   diffKeys{c.browser},
+		theme:      theme,
+		send:       run.Send,
+		openDialog: c.dialogs.push,
+		refuse:     c.banners.refuse,
+		readFile:   func(task, path string) (event.SourceFile, error) { return run.SourceFile(ctx, task, path) },
+		draftEdit:  func(edited event.SourceFile) (event.Amendment, error) { return run.DraftEdit(ctx, edited) },
+		draftDrop:  func(drop event.Drop) (event.Amendment, error) { return run.DraftDrop(ctx, drop) },
 	}
 	c.questions = &questionQueue{theme: theme, run: c.run, dialogs: c.dialogs, send: run.Send, putAside: map[int]bool{}}
 	c.search = &searchBar{theme: theme, target: c.browser, refuse: c.banners.refuse, openKey: c.run.key("search")}
@@ -179,7 +190,7 @@ func (c *cockpit) hints() []hint {
 	if !c.browser.selection.wholeScreen {
 		return c.keys.hints()
 	}
-	return c.keys.withGroupFirst(diffGroup).hints()
+	return c.keys.withGroupFirst(changeGroup).withGroupFirst(diffGroup).hints()
 }
 
 // The handlers below are those of the keys that concern more than one part.
@@ -195,6 +206,8 @@ func (c *cockpit) back() {
 	switch {
 	case c.browser.isSearching():
 		c.browser.endSearch()
+	case c.browser.pager().HasRange():
+		c.browser.pager().EndRange()
 	case c.browser.selection.wholeScreen:
 		c.browser.selection.leaveWholeScreen()
 	case !c.browser.isLive():

@@ -137,47 +137,6 @@ func (c *controls) pause() {
 	}
 }
 
-func wasFinishedByThisRun(task *event.Task) bool {
-	return task != nil && task.Status == event.Done && task.Iteration > 0
-}
-
-// taskToReject is the selected task if it is finished, or else the one under review. It may be nil.
-func (c *controls) taskToReject() *event.Task {
-	if selected := c.run.Task(c.selectedID()); wasFinishedByThisRun(selected) {
-		return selected
-	}
-	if waiting := c.taskToAllow(); waiting != nil {
-		return waiting
-	}
-	if awaiting := c.run.awaitingApproval(c.selectedID()); awaiting != nil {
-		return awaiting
-	}
-	if last := c.run.heldAfter(); wasFinishedByThisRun(last) {
-		return last
-	}
-	return nil
-}
-
-func (c *controls) whyNotReject() string {
-	return textIf(c.taskToReject() == nil, "Select a task that this run has finished.")
-}
-
-func (c *controls) reject() {
-	task := c.taskToReject()
-	id := task.ID
-	detail := "It is worked again with your note."
-	if task.Status == event.Done {
-		detail = "Its commit is rolled back, with all that came after it, and it is worked again with your note."
-	}
-	c.openDialog(&noteDialog{
-		text:       dialogText{title: "Reject task " + taskName(task), detail: detail},
-		field:      newTextArea(c.theme, "", "What is wrong with it?"),
-		enterLabel: "reject",
-		escLabel:   "cancel",
-		onSubmit:   func(note string) { c.sendAndWatch(event.Reject{Task: id, Note: note}) },
-	})
-}
-
 // taskToSkip is the selected task if it is open, or else the one that a paused run would start. It may be nil.
 func (c *controls) taskToSkip() *event.Task {
 	selected := c.run.Task(c.selectedID())
@@ -212,9 +171,27 @@ func (c *controls) skip() {
 	c.sendIfConfirmed(command, "Skip task "+taskName(task)+"?", "It is stopped, and its work so far stays in a checkpoint.", "skip it")
 }
 
-func (c *controls) taskAtWork() *event.Task { return c.run.atWork(c.selectedID()) }
+// taskAtWork is the selected task if that is at work, or else the only one that is. It is nil if the user could mean any of several.
+func (c *controls) taskAtWork() *event.Task {
+	task := c.run.atWork(c.selectedID())
+	if task != nil && task.ID != c.selectedID() && len(c.run.running) > 1 {
+		return nil
+	}
+	return task
+}
 
-func (c *controls) whyNotSteer() string { return textIf(c.taskAtWork() == nil, "No task is running.") }
+// whyNoTaskAtWork takes what to say if no task is running at all.
+func (c *controls) whyNoTaskAtWork(ifNone string) string {
+	switch {
+	case c.taskAtWork() != nil:
+		return ""
+	case c.run.atWork("") != nil:
+		return "Several tasks are running, so select the one that you mean."
+	}
+	return ifNone
+}
+
+func (c *controls) whyNotSteer() string { return c.whyNoTaskAtWork("No task is running.") }
 
 func (c *controls) steer() { c.openDialog(newSteerDialog(c.theme, c.taskAtWork(), "", c.send)) }
 
@@ -232,19 +209,24 @@ func newSteerDialog(theme *look.Theme, task *event.Task, typed string, send func
 	}
 }
 
-// checkToCut is the check of the task at work, or with no such task the run's own. It is false if that runs none.
+// checkToCut is the check that has run longest for the task at work. It is the run's own with no such task, or
+// while the user is looking at the run itself. It is false if none runs.
 func (c *controls) checkToCut() (command event.CutCheckShort, isRunning bool) {
 	task := c.taskAtWork()
-	if task != nil {
+	looksAtRunsCheck := c.selectedID() == "" && len(c.run.runningChecks[""]) > 0
+	if task != nil && !looksAtRunsCheck {
 		command.Task = task.ID
 	}
-	command.Name, isRunning = c.run.runningChecks[command.Task]
-	return command, isRunning || task != nil && task.Phase == event.PhaseProving
+	if running := c.run.runningChecks[command.Task]; len(running) > 0 {
+		command.Name = running[0]
+		return command, true
+	}
+	return command, task != nil && task.Phase == event.PhaseProving
 }
 
 func (c *controls) whyNotCutShort() string {
 	_, checkRuns := c.checkToCut()
-	return textIf(!checkRuns && c.taskAtWork() == nil, "No task and no check is running.")
+	return textIf(!checkRuns, c.whyNoTaskAtWork("No task and no check is running."))
 }
 
 func (c *controls) cutShortHint() string {
@@ -334,18 +316,26 @@ func (c *controls) rollBack() {
 }
 
 func (c *controls) whyNotUndo() string {
-	return textIf(len(c.run.Undoable) == 0, "There is no rollback to undo.")
+	return textIf(len(c.run.Undoable) == 0 && c.undoOfAmendment() == nil, "There is no rollback to undo.")
 }
 
-// justRolledBack reports whether no work has been done since the last rollback.
+// justRolledBack reports whether no work has been done since the last rollback or take-back.
 func (c *controls) justRolledBack() bool {
 	savedByRollback := c.run.Undoable[len(c.run.Undoable)-1]
-	return len(c.run.running) == 0 && c.run.Current <= savedByRollback
+	current := c.run.Checkpoint(c.run.Current)
+	justTookBack := current.Kind == event.AtTakeBack && current.Prev == savedByRollback
+	return len(c.run.running) == 0 && (current.N <= savedByRollback || justTookBack)
 }
 
-func (c *controls) undoHint() string { return textIf(c.justRolledBack(), "undo") }
+func (c *controls) undoHint() string {
+	return textIf(c.undoOfAmendment() != nil || c.justRolledBack(), "undo")
+}
 
 func (c *controls) undo() {
+	if amend := c.undoOfAmendment(); amend != nil {
+		c.send(*amend)
+		return
+	}
 	if c.justRolledBack() {
 		c.sendAndWatch(event.Undo{})
 		return

@@ -6,12 +6,13 @@ import (
 	"ralph/ui/look"
 )
 
-// noteDialog asks for words. It does not take an empty note.
+// noteDialog asks for words.
 type noteDialog struct {
 	text       dialogText
 	field      *textArea
 	enterLabel string
 	escLabel   string
+	mayBeEmpty bool
 	onSubmit   func(note string)
 }
 
@@ -21,7 +22,7 @@ func (d *noteDialog) press(key tea.KeyMsg) (closed bool) {
 		return true
 	case "enter":
 		note := d.field.text()
-		if note == "" {
+		if note == "" && !d.mayBeEmpty {
 			return false
 		}
 		d.onSubmit(note)

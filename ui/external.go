@@ -7,6 +7,8 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path"
+	"path/filepath"
 	"runtime"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -61,8 +63,8 @@ func (c console) run(cmd *exec.Cmd, dir string) error {
 	return cmd.Wait()
 }
 
-func (c console) editFile(dir, path string) error {
-	cmd, err := editor.Command("Ralph", path)
+func (c console) editFile(dir, path string, options ...editor.Option) error {
+	cmd, err := editor.Command("Ralph", path, options...)
 	if err == nil {
 		err = c.run(cmd, dir)
 	}
@@ -93,6 +95,32 @@ func (c console) editText(pattern string, text []byte) ([]byte, error) {
 		return nil, fmt.Errorf("reading your edit: %w", err)
 	}
 	return edited, nil
+}
+
+// editCopy has the user edit a copy of a file from a line on, and hands a text that they have changed to take.
+// The copy has the file's name, so that the editor knows its language. It stays if the user's changes are only there.
+func (c console) editCopy(name, text string, line int, take func(edited string) error) error {
+	dir, err := os.MkdirTemp("", "ralph-edit-")
+	if err != nil {
+		return fmt.Errorf("making a file to edit: %w", err)
+	}
+	copied := filepath.Join(dir, path.Base(name))
+	if err := os.WriteFile(copied, []byte(text), 0o600); err != nil {
+		return errors.Join(fmt.Errorf("writing the file to edit: %w", err), os.RemoveAll(dir))
+	}
+	err = c.editFile("", copied, editor.LineNumber(line))
+	edited, readErr := os.ReadFile(copied)
+	if readErr != nil || string(edited) == text {
+		return errors.Join(err, readErr, os.RemoveAll(dir))
+	}
+	if err == nil {
+		err = take(string(edited))
+	}
+	if err != nil {
+		return fmt.Errorf("%w; your edit is in %s", err, copied)
+	}
+	_ = os.RemoveAll(dir) // The edit is taken, so a copy that stays only takes up room.
+	return nil
 }
 
 func (c console) openShell(dir, greeting string) error {

@@ -15,6 +15,7 @@ type fakeRun struct {
 	mu       sync.Mutex
 	sent     []event.Command
 	scopes   []event.Scope
+	drops    []event.Drop
 	disk     map[string][]event.Event
 	diff     string
 	progress string
@@ -60,3 +61,20 @@ func (r *fakeRun) Models(context.Context) ([]event.Model, error) {
 		{Name: "gpt-5"}, {Name: "gpt-5-mini"},
 	}, r.fail
 }
+
+func (r *fakeRun) SourceFile(_ context.Context, task, path string) (event.SourceFile, error) {
+	return event.SourceFile{Task: task, Path: path, Work: "before"}, r.fail
+}
+
+func (r *fakeRun) DraftEdit(_ context.Context, edited event.SourceFile) (event.Amendment, error) {
+	return event.Amendment{What: "edited " + edited.Path, Before: edited.Work, After: "after"}, r.fail
+}
+
+func (r *fakeRun) DraftDrop(_ context.Context, drop event.Drop) (event.Amendment, error) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	r.drops = append(r.drops, drop)
+	return sampleDrop, r.fail
+}
+
+var sampleDrop = event.Amendment{What: "dropped the hunk at limit/bucket.go:13", Before: "before", After: "after", IsDrop: true}

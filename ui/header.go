@@ -72,6 +72,16 @@ func drawRunHeader(cv *canvas, run *runState, selectedTask string) string {
 	return cv.header(textIf(room >= 6, left), right)
 }
 
+// lookAheadFact names the first task that has started ahead of another, or is "".
+func lookAheadFact(run *runState) string {
+	for _, task := range run.running {
+		if ahead := run.aheadOf(task); ahead != "" {
+			return fmt.Sprintf("%d %s", task.Number, ahead)
+		}
+	}
+	return ""
+}
+
 // progressFacts are in the order in which a narrow window keeps them.
 func progressFacts(theme *look.Theme, run *runState, now time.Time) []string {
 	unverified := 0
@@ -86,6 +96,7 @@ func progressFacts(theme *look.Theme, run *runState, now time.Time) []string {
 	return []string{
 		s.ink.On(s.mark + " " + s.word),
 		run.tally(),
+		theme.Info.On(lookAheadFact(run)),
 		textIf(waiting > 0, theme.Warn.On(fmt.Sprintf("%d waiting", waiting))),
 		textIf(run.Checkout.Obstacle != "", theme.Warn.On("branch behind")),
 		textIf(unverified > 0, theme.Warn.On(fmt.Sprintf("%d unverified", unverified))),

@@ -2,25 +2,31 @@ package ui
 
 import "ralph/config"
 
-const diffGroup = "Read a diff"
+const (
+	diffGroup   = "Read a diff"
+	changeGroup = "Change a diff"
+)
 
 // cockpitKeys is every key of the cockpit, in the order that the footer prefers them.
 // To add a key, add its action to config/actions.go, its row and its handler, and run go test ./ui -update for the manual.
 func cockpitKeys(c *cockpit) keyTable {
 	control, browse, search := c.controls, c.browser, c.search
-	review := diffKeys{c.browser}
+	review := c.review
 	return bindKeys(c.run.keymap, []keyGroup{
 		{name: "Decide", whyNot: c.run.whyNoCommands, bindings: []binding{
 			{actions: "approve", help: "Approve a task or its deletions, and go on", hint: control.approveHint, whyNot: control.whyNotApprove, do: handler(control.approve)},
-			{actions: "reject", help: "Reject a finished or waiting task, with a note", hint: label("reject"), whyNot: control.whyNotReject, do: handler(control.reject)},
+			{actions: "reject", help: "Reject a task, or send it your comments", hint: control.rejectHint, whyNot: control.whyNotReject, do: handler(control.reject)},
+			{actions: "comment", help: "Comment on the diff's current line, or edit one", hint: review.commentHint, whyNot: review.whyNotComment, do: handler(review.comment)},
+			{actions: "secondLook", help: "Changes since your rejection, or all of them", hint: review.secondLookHint, whyNot: review.whyNoSecondLook, do: handler(review.toggleSecondLook)},
 			{actions: "retry", help: "Retry a task, with a note or another model", hint: control.retryHint, whyNot: control.whyNotRetry, do: handler(control.retry)},
 			{actions: "pause", help: "Pause after this task, or go on", hint: control.pauseHint, whyNot: control.whyNotPause, do: handler(control.pause)},
 			{actions: "answer", help: "Open the question that you put aside", hint: label("answer"), whyNot: c.questions.whyNotReopen, do: handler(c.questions.reopen)},
 			{actions: "cutShort", help: "Cut the running check short, or else the iteration", hint: control.cutShortHint, whyNot: control.whyNotCutShort, do: handler(control.cutShort)},
 			{actions: "steer", help: "Steer: send a note into the running iteration", hint: label("steer"), whyNot: control.whyNotSteer, do: handler(control.steer)},
 			{actions: "skip", help: "Skip the selected or the next task, or unskip it", hint: control.skipHint, whyNot: control.whyNotSkip, do: handler(control.skip)},
-			{actions: "undo", help: "Undo the last rollback", hint: control.undoHint, whyNot: control.whyNotUndo, do: handler(control.undo)},
+			{actions: "undo", help: "Undo a drop, an edit, a take-back or a rollback", hint: control.undoHint, whyNot: control.whyNotUndo, do: handler(control.undo)},
 			{actions: "rollBack", help: "Roll back to the selected checkpoint; y confirms", hint: control.rollBackHint, whyNot: control.whyNotRollBack, do: handler(control.rollBack)},
+			{actions: "takeBack", help: "Take the selected task out, and keep later ones", whyNot: control.whyNotTakeBack, do: handler(control.takeBack)},
 			{actions: "moreIterations", help: "Allow one more iteration a task", hint: control.moreIterationsHint, whyNot: control.whyNotAdjustIterations, do: handlerWithKey(control.adjustIterations)},
 			{actions: "fewerIterations", help: "Allow one iteration fewer", whyNot: control.whyNotAdjustIterations, do: handlerWithKey(control.adjustIterations)},
 			{actions: "model", help: "Change the model, from the next iteration on", do: handler(control.pickModel)},
@@ -45,14 +51,20 @@ func cockpitKeys(c *cockpit) keyTable {
 			{actions: "halfPageDown halfPageUp", help: "Half a page down, up", do: handlerWithKey(browse.move)},
 			{actions: "top bottom", help: "To the start, to the end", do: handlerWithKey(browse.move)},
 			{actions: "nextItem previousItem", help: "Next, previous tool call or file", do: handlerWithKey(browse.step)},
-			{actions: "open", help: "Open or close a tool call, a summary or a file", do: handler(browse.activate)},
+			{actions: "open", help: "Open a call or a file, or go to the evidence", do: handler(browse.activate)},
 		}},
 		{name: diffGroup, bindings: []binding{
 			{actions: "wholeScreen", help: "Give the diff the whole screen, or go back", hint: review.wholeScreenHint, do: handler(review.toggleWholeScreen)},
 			{actions: "seen", help: "Tick the file off as seen, and go to the next", hint: review.hintOnDiffTab("seen"), whyNot: review.whyNoFile, do: handler(review.toggleSeen)},
+			{actions: "nextNote previousNote", help: "Next, previous comment or piece of evidence", whyNot: review.whyNoNotes, do: handlerWithKey(review.stepToNote)},
 			{actions: "moreContext lessContext", help: "More lines around each change, fewer", hint: review.hintOnDiffTab("context"), whyNot: review.whyNoDiff, do: handlerWithKey(review.adjustContext)},
 			{actions: "whitespace", help: "Hide changes of whitespace, or show them", whyNot: review.whyNoDiff, do: handler(review.toggleWhitespace)},
 			{actions: "columns", help: "Side by side, or one column", whyNot: review.whyNotSwitchLayout, do: handler(review.switchLayout)},
+		}},
+		{name: changeGroup, whyNot: c.run.whyNoCommands, bindings: []binding{
+			{actions: "range", help: "Begin a range of lines to comment on or drop", hint: review.rangeHint, whyNot: review.whyNoLine, do: handler(review.toggleRange)},
+			{actions: "drop", help: "Drop the current hunk, file or comment", hint: review.dropHint, whyNot: review.whyNotDrop, do: review.drop},
+			{actions: "editLine", help: "Edit the current line in $EDITOR", hint: review.hintOnDiffTab("edit line"), whyNot: review.whyNotAmend, do: review.editLine},
 		}},
 		{name: "Step outside", whyNot: c.run.whyNoCommands, bindings: []binding{
 			{actions: "editPlan", help: "Edit the plan in $EDITOR", hint: c.hintBetweenTasks("edit"), whyNot: c.whyNotEditPlan, do: c.editPlan},

@@ -67,8 +67,12 @@ func (p *page) markdown(text string) {
 	}
 }
 
-func (p *page) judgement(j event.Judgement) {
+// judgement adds a criterion, which leads to its evidence unless that is nil.
+func (p *page) judgement(j event.Judgement, evidence *pager.Block) {
 	p.add(func(width int) []string { return p.theme.Judgement(j, width) })
+	added := p.blocks[len(p.blocks)-1]
+	added.Link = evidence
+	added.Selectable = evidence != nil
 }
 
 // checks adds a line for each check.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"image"
+	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -84,7 +85,7 @@ func (p *mainPane) pager(run *runState, sel selection) *pager.Pager {
 	case tabProgress:
 		return p.progress.document.pager
 	default:
-		return p.card.pagerFor(run, sel, p.diff.document)
+		return p.card.pagerFor(run, sel, p.diff)
 	}
 }
 
@@ -117,7 +118,7 @@ func (p *mainPane) draw(cv *canvas, area image.Rectangle, run *runState, sel sel
 	box.Position, box.Scrolls = text.Position()
 	// The diff's heading says so too, but scrolls away.
 	hides := textIf(showsDiff(run, sel) && p.diff.options.ignoreSpace, cv.theme.Warn.On(whitespaceHidden))
-	box.Note = look.Join(separator(cv.theme), hides, mainPaneNote(cv, text, inside.Dx(), run, sel))
+	box.Note = look.Join(separator(cv.theme), hides, runningChecksNote(cv.theme, run, sel.task, inside.Dx()/2), mainPaneNote(cv, text, inside.Dx(), run, sel))
 	return cv.theme.Box(box, lines, area.Dx(), area.Dy())
 }
 
@@ -144,6 +145,12 @@ func mainPaneNote(cv *canvas, text *pager.Pager, width int, run *runState, sel s
 	return look.Join(separator(theme), notes...)
 }
 
+// runningChecksNote names a task's checks while they run, since their rows in the transcript may have scrolled away.
+func runningChecksNote(theme *look.Theme, run *runState, task string, width int) string {
+	running := run.runningChecks[task]
+	return textIf(len(running) > 0, theme.Accent.On(look.Cut("checking "+strings.Join(running, ", "), width)))
+}
+
 // currentLineNote names the file and the line that a diff is at, since the file's title may have scrolled away.
 func currentLineNote(text *pager.Pager, width int) string {
 	current := text.Current()
@@ -151,6 +158,9 @@ func currentLineNote(text *pager.Pager, width int) string {
 		return ""
 	}
 	place := current.Place
+	if place.New == 0 && place.Old == 0 {
+		return diff.ShortPath(place.File, width)
+	}
 	return diff.ShortPath(fmt.Sprintf("%s:%d", place.File, cmp.Or(place.New, place.Old)), width)
 }
 

@@ -71,6 +71,8 @@ func taskRowNote(theme *look.Theme, run *runState, task *event.Task, width int) 
 		return theme.Warn.On("unverified")
 	case awaitsApproval(task), waitsForYes(task):
 		return theme.Warn.On("approve?")
+	case run.Leader(task) != nil:
+		return theme.Info.On(run.aheadOf(task))
 	case task.Status == event.Running:
 		return textIf(task.Phase != event.PhaseWorking, theme.Accent.On(string(task.Phase)))
 	case task.Status == event.Pending:
@@ -89,6 +91,9 @@ func taskRowNote(theme *look.Theme, run *runState, task *event.Task, width int) 
 func whyPending(run *runState, task *event.Task) string {
 	if task == run.heldBefore() {
 		return "next"
+	}
+	if task.Ending.Reason == event.ErrSetBack.Error() {
+		return "set back"
 	}
 	if run.Run.Parallel <= 1 || len(run.running) == 0 {
 		return ""

@@ -99,8 +99,15 @@ func (r *runState) endedForYes() bool {
 	return isUnfinished && r.Count(event.WaitsForYes) > 0 && r.Count(event.Failed) == 0
 }
 
-// atWork is a running task that does not wait for the user, or nil. Of several, it prefers the one with this id.
+// atWork is a running task that does not wait for the user, or nil. Of several, it prefers the one with this id,
+// and then one that has not started ahead of another.
 func (r *runState) atWork(preferred string) *event.Task {
+	hasItsTurn := func(task *event.Task) bool {
+		return !awaitsApproval(task) && (task.ID == preferred || r.Leader(task) == nil)
+	}
+	if task := r.findRunning(preferred, hasItsTurn); task != nil {
+		return task
+	}
 	return r.findRunning(preferred, func(task *event.Task) bool { return !awaitsApproval(task) })
 }
 
@@ -135,17 +142,35 @@ func (r *runState) underReview(task *event.Task) bool {
 	return task != nil && (awaitsApproval(task) || waitsForYes(task) || task == r.heldAfter())
 }
 
+// isReworked reports whether a task, which may be nil, has handed in work since the user rejected it.
+func (r *runState) isReworked(task *event.Task) bool {
+	return task != nil && task.Rejected > 0 && hasHandedIn(task) && r.WorkOf(task) > task.Rejected
+}
+
+// aheadOf says which task a running one has started ahead of, as "ahead of 2", or is "".
+func (r *runState) aheadOf(task *event.Task) string {
+	if leader := r.Leader(task); leader != nil {
+		return fmt.Sprintf("ahead of %d", leader.Number)
+	}
+	return ""
+}
+
 // checkpointAtRow is the checkpoint on a row of the timeline, or on its nearest row. The timeline must not be empty.
 func (r *runState) checkpointAtRow(row int) *event.Checkpoint {
 	return r.Checkpoint(r.timeline[clamp(row, 0, len(r.timeline)-1)])
 }
 
+// numberOf is "" for a task that the run does not have.
+func (r *runState) numberOf(id string) string {
+	if task := r.Task(id); task != nil {
+		return strconv.Itoa(task.Number)
+	}
+	return ""
+}
+
 // checkpointName is a checkpoint in a word or three.
 func (r *runState) checkpointName(at *event.Checkpoint) string {
-	var number string
-	if task := r.Task(at.Task); task != nil {
-		number = strconv.Itoa(task.Number)
-	}
+	number := r.numberOf(at.Task)
 	switch at.Kind {
 	case event.AtIteration:
 		return look.Join(" ", number, fmt.Sprintf("iter %d", at.Iteration))
@@ -155,6 +180,8 @@ func (r *runState) checkpointName(at *event.Checkpoint) string {
 		return look.Join(" ", number, "set aside")
 	case event.AtEdits:
 		return "your edits"
+	case event.AtTakeBack:
+		return look.Join(" ", r.numberOf(r.Checkpoint(at.TakesBack).Task), "taken back")
 	case event.AtSave:
 		return "before rollback"
 	default:

@@ -148,7 +148,7 @@ func storyBlocks(theme *look.Theme, story plan.Story) []*pager.Block {
 	p.markdown(story.Description)
 	p.heading("Done when")
 	for _, criterion := range story.AcceptanceCriteria {
-		p.judgement(event.Judgement{Criterion: event.Printable(criterion)})
+		p.judgement(event.Judgement{Criterion: event.Printable(criterion)}, nil)
 	}
 	p.heading("Notes")
 	p.markdown(story.Notes)

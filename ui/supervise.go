@@ -19,6 +19,10 @@ type Run interface {
 	Diff(ctx context.Context, s event.Scope) (string, error)
 	// Preview is what a rollback to the checkpoint would change.
 	Preview(ctx context.Context, checkpoint int) ([]event.FileChange, error)
+	// SourceFile is one file of a task's work. DraftEdit and DraftDrop make the amendment for an event.Amend, and change nothing yet.
+	SourceFile(ctx context.Context, task, path string) (event.SourceFile, error)
+	DraftEdit(ctx context.Context, edited event.SourceFile) (event.Amendment, error)
+	DraftDrop(ctx context.Context, drop event.Drop) (event.Amendment, error)
 	// Transcript is a task's events from disk, or for "" the run's own.
 	Transcript(task string) ([]event.Event, error)
 	// Progress is the text of PROGRESS.md.

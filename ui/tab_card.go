@@ -23,8 +23,8 @@ type cardSource struct {
 }
 
 // pagerFor takes the diff that goes under the card if that is a review.
-func (c *cardTab) pagerFor(run *runState, sel selection, diff *document) *pager.Pager {
-	source := cardSource{task: sel.task, tab: sel.tab, runVersion: run.version, diffVersion: diff.version}
+func (c *cardTab) pagerFor(run *runState, sel selection, diff *diffTab) *pager.Pager {
+	source := cardSource{task: sel.task, tab: sel.tab, runVersion: run.version, diffVersion: diff.document.version}
 	if source == c.builtFrom {
 		return c.pager
 	}
@@ -43,7 +43,7 @@ func (c *cardTab) pagerFor(run *runState, sel selection, diff *document) *pager.
 		if c.summary == nil || c.summary.Text != task.Summary {
 			c.summary = foldedSummary(c.theme, task.Summary, run.key("open"))
 		}
-		c.pager.Set(reviewCard(c.theme, run, task, c.summary, diff.pager.Blocks()))
+		c.pager.Set(reviewCard(c.theme, run, task, c.summary, diff))
 	default:
 		c.pager.Set(taskCard(c.theme, run, task))
 	}

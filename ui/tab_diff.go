@@ -21,6 +21,9 @@ type diffTab struct {
 	seen     diff.Seen
 	options  diffOptions
 	layout   diff.Layout // that the document has
+	// wholeAfter has the rejected checkpoints after which the user wants all of a task's diff, and not only what has changed since.
+	wholeAfter map[int]bool
+	notesFrom  notesSource
 }
 
 // diffSubject is what a diff is of. It includes the tree that waits for approval, so that
@@ -30,8 +33,14 @@ type diffSubject struct {
 	tree  string
 }
 
+// notesSource is all that the notes in a diff depend on.
+type notesSource struct {
+	view       *diff.View
+	runVersion int
+}
+
 func newDiffTab(theme *look.Theme, readDiff func(event.Scope) (string, error)) *diffTab {
-	return &diffTab{theme: theme, readDiff: readDiff, document: newDocument(theme), seen: diff.Seen{}}
+	return &diffTab{theme: theme, readDiff: readDiff, document: newDocument(theme), seen: diff.Seen{}, wholeAfter: map[int]bool{}}
 }
 
 func (d *diffTab) observe(e event.Event) {
@@ -46,7 +55,7 @@ func changesDiff(e event.Event, scope event.Scope) bool {
 		return scope.Task == e.Task
 	case event.Checkpointed:
 		return scope.Checkpoint == 0
-	case event.RolledBack, event.Diverged:
+	case event.RolledBack, event.Diverged, event.Amended:
 		return true
 	}
 	return false
@@ -54,10 +63,15 @@ func changesDiff(e event.Event, scope event.Scope) bool {
 
 func (d *diffTab) fetch(run *runState, sel selection) tea.Cmd {
 	subject, heading := selectedDiff(run, sel)
+	task := run.Task(subject.scope.Task)
+	subject.scope.SinceRejection = run.isReworked(task) && !d.wholeAfter[task.Rejected]
 	if subject != d.subject {
 		d.subject = subject
 		d.view = nil
 		d.document.reset()
+	}
+	if d.updateNotes(run) {
+		d.document.show(d.view.Blocks(d.layout))
 	}
 	planFile, options := run.Run.Plan, d.options
 	return d.document.fetch(func() (content, error) {
@@ -66,15 +80,43 @@ func (d *diffTab) fetch(run *runState, sel selection) tea.Cmd {
 			return nil, err
 		}
 		files := workBeforeRecords(diff.Parse(text), planFile)
-		view := diff.NewView(d.theme, heading, options.note(), files, options.layout())
-		return func() []*pager.Block { return d.adopt(view) }, nil
+		note := look.Join(" · ", secondLookNote(subject.scope, options, files), options.note())
+		view := diff.NewView(d.theme, heading, note, files, options.layout())
+		return func() []*pager.Block { return d.adopt(view, run) }, nil
 	})
 }
 
+// secondLookNote says what a diff since a rejection is, and is "" for any other diff.
+func secondLookNote(scope event.Scope, options diffOptions, files []diff.File) string {
+	switch {
+	case !scope.SinceRejection:
+		return ""
+	case len(files) == 0 && !options.ignoreSpace:
+		return "nothing changed since you rejected it"
+	}
+	return "what changed since you rejected it"
+}
+
+func (d *diffTab) toggleSecondLook(task *event.Task) {
+	d.wholeAfter[task.Rejected] = !d.wholeAfter[task.Rejected]
+}
+
+// updateNotes gives the view the notes that the run has now, and reports whether they are others.
+func (d *diffTab) updateNotes(run *runState) (changed bool) {
+	source := notesSource{view: d.view, runVersion: run.version}
+	task := run.Task(d.subject.scope.Task)
+	if d.view == nil || d.document.failed || task == nil || source == d.notesFrom {
+		return false
+	}
+	d.notesFrom = source
+	return d.view.SetNotes(notesOn(d.theme, task, d.view, d.subject.scope.SinceRejection))
+}
+
 // adopt makes a new read the one that is shown, and returns its document.
-func (d *diffTab) adopt(view *diff.View) []*pager.Block {
+func (d *diffTab) adopt(view *diff.View, run *runState) []*pager.Block {
 	view.Fold(d.seen, d.view)
 	d.view = view
+	d.updateNotes(run)
 	d.layout = d.options.layout()
 	return view.Blocks(d.layout)
 }

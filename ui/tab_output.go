@@ -1,7 +1,6 @@
 package ui
 
 import (
-	"fmt"
 	"image"
 	"slices"
 
@@ -21,18 +20,18 @@ type outputTab struct {
 	readEvents func(task string) ([]event.Event, error)
 	warn       func(text string)
 
-	logs        map[string]*transcript.Log // of the run, the running tasks and the selected one
-	zoomed      bool                       // the selected task has the pane to itself
-	reading     bool
-	olderWanted bool
-	seeking     int // the iteration that is yet to be scrolled to, or 0
+	logs         map[string]*transcript.Log // of the run, the running tasks and the selected one
+	zoomSwitched bool                       // the selected task has the pane to itself
+	reading      bool
+	olderWanted  bool
+	seeking      int // the iteration that is yet to be scrolled to, or 0
 }
 
 func newOutputTab(theme *look.Theme, readEvents func(task string) ([]event.Event, error), warn func(text string)) *outputTab {
 	return &outputTab{theme: theme, readEvents: readEvents, warn: warn, logs: map[string]*transcript.Log{}}
 }
 
-func (o *outputTab) toggleZoom() { o.zoomed = !o.zoomed }
+func (o *outputTab) toggleZoom() { o.zoomSwitched = !o.zoomSwitched }
 
 // requestOlder has earlier output read from disk although the user has not scrolled to it.
 func (o *outputTab) requestOlder() { o.olderWanted = true }
@@ -112,7 +111,9 @@ func (o *outputTab) emptyText(run *runState, task string) string {
 // showsLanes reports whether the running tasks share the area.
 func (o *outputTab) showsLanes(area image.Rectangle, run *runState, selected string) bool {
 	severalFit := len(run.running) > 1 && area.Dy() >= 2*minLaneHeight
-	return severalFit && !o.zoomed && slices.Contains(run.running, run.Task(selected))
+	// With one worker a second task runs only while a claim is verified. Lanes would split and join the pane at every task.
+	wantsLanes := (run.Run.Parallel > 1) != o.zoomSwitched
+	return severalFit && wantsLanes && slices.Contains(run.running, run.Task(selected))
 }
 
 // drawLanes gives each running task a part of the area, or as many as fit around the selected one.
@@ -124,7 +125,7 @@ func (o *outputTab) drawLanes(cv *canvas, area image.Rectangle, run *runState, s
 		task := run.running[lane]
 		id := task.ID
 		height := (area.Dy() - len(lines)) / (to - lane)
-		heading := drawLaneHeading(cv, task, run.Run.Limits, lane == selectedLane, area.Dx()-2)
+		heading := drawLaneHeading(cv, run, task, lane == selectedLane, area.Dx()-2)
 		lines = append(lines, heading...)
 
 		outputArea := rect(area.Min.X, area.Min.Y+len(lines), area.Dx(), height-len(heading))
@@ -135,16 +136,16 @@ func (o *outputTab) drawLanes(cv *canvas, area image.Rectangle, run *runState, s
 	return lines
 }
 
-func drawLaneHeading(cv *canvas, task *event.Task, limits event.Limits, selected bool, width int) []string {
+func drawLaneHeading(cv *canvas, run *runState, task *event.Task, selected bool, width int) []string {
 	theme := cv.theme
 	name := theme.Bold.On("▷ " + taskName(task))
 	if selected {
 		name = theme.Title.On("▶ " + taskName(task))
 	}
-	phase := theme.Dim.On(fmt.Sprintf("%s · %s", task.Phase, roughSpan(cv.now.Sub(task.Since))))
+	phase := theme.Dim.On(look.Join(" · ", run.aheadOf(task), string(task.Phase), roughSpan(cv.now.Sub(task.Since))))
 	rule := theme.Rule(name, width-look.Width(phase)-1)
 	return []string{
 		" " + look.Spread(rule, phase, width),
-		"   " + taskGauges(theme, task, limits, width-2),
+		"   " + taskGauges(theme, task, run.Run.Limits, width-2),
 	}
 }

@@ -77,6 +77,7 @@ func newRejectCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "reject TASK", Short: "Have a finished or waiting task worked again, with a note", Args: cobra.ExactArgs(1),
 		Long: "Have a finished or waiting task worked again, with a note.\n\n" +
+			"The comments that you have written on its diff go with it, and then the note may be left out.\n" +
 			"If it has landed, its commit is rolled back with all that came after it. `ralph rollback --undo` takes that back.",
 		Example:           "  ralph reject 3 --note \"Keep the old route working\"",
 		ValidArgsFunction: completer{a}.tasks(isFinished),
@@ -89,12 +90,24 @@ func newRejectCommand(a *app) *cobra.Command {
 			switch {
 			case err != nil:
 				return decision{}, err
-			case strings.TrimSpace(note) == "":
+			case strings.TrimSpace(note) == "" && unsentText(task) == "":
 				return decision{}, fmt.Errorf("the agent has to know what is wrong: `ralph reject %d --note TEXT`", task.Number)
 			}
-			said := fmt.Sprintf("Task %d is worked again with your note.", task.Number)
+			said := fmt.Sprintf("Task %d is worked again with your %s.", task.Number, noteAndComments(note, task))
 			return decision{command: event.Reject{Task: task.ID, Note: note}, said: said}, nil
 		})
 	}
 	return cmd
+}
+
+// noteAndComments names what a rejection sends.
+func noteAndComments(note string, task *event.Task) string {
+	var sent []string
+	if strings.TrimSpace(note) != "" {
+		sent = append(sent, "note")
+	}
+	if unsent := len(task.CommentsAt(event.Unsent)); unsent > 0 {
+		sent = append(sent, phrase.Count(unsent, "comment"))
+	}
+	return strings.Join(sent, " and ")
 }

@@ -93,7 +93,7 @@ func newRootCommand(a *app) *cobra.Command {
 	addGroup(root, "Start", newRunCommand(a), newPlanCommand(a), newSpecsCommand(a), newDemoCommand(a), newServeCommand(a))
 	addGroup(root, "Look", newRunsCommand(a), newStatusCommand(a), newAttachCommand(a), newLogCommand(a), newWaitCommand(a))
 	addGroup(root, "Decide", newPauseCommand(a), newApproveCommand(a), newRejectCommand(a), newAnswerCommand(a), newSteerCommand(a),
-		newSkipCommand(a), newRetryCommand(a), newStopCommand(a), newRollbackCommand(a))
+		newSkipCommand(a), newRetryCommand(a), newStopCommand(a), newRollbackCommand(a), newTakeBackCommand(a))
 	addGroup(root, "Finish", newReviewCommand(a), newSyncCommand(a), newMergeCommand(a), newCleanCommand(a))
 	addGroup(root, "Set up", newInitCommand(a), newConfigCommand(a), newModelsCommand(a), newDoctorCommand(a), newScriptCommand(a), newManCommand(a))
 	completeHelp(root)

@@ -27,7 +27,8 @@ type linePrinter struct {
 	streams Streams
 	verbose bool
 	// partial holds, by task, streamed text that has no end of line yet.
-	partial map[string]string
+	partial  map[string]string
+	speakers map[string]event.Role
 	// calls holds the tool calls that are running. Each is printed when it ends.
 	calls    map[toolCall]event.ToolStarted
 	refusals phrase.Refusals
@@ -37,13 +38,14 @@ type linePrinter struct {
 type toolCall struct{ task, id string }
 
 func newLinePrinter(streams Streams, verbose bool) *linePrinter {
-	return &linePrinter{streams: streams, verbose: verbose, partial: map[string]string{}, calls: map[toolCall]event.ToolStarted{}}
+	return &linePrinter{streams: streams, verbose: verbose, partial: map[string]string{}, speakers: map[string]event.Role{}, calls: map[toolCall]event.ToolStarted{}}
 }
 
 func (l *linePrinter) print(s *event.State, e event.Event) error {
 	task := cmp.Or(s.Task(e.Task), &event.Task{})
 	var prefix string
-	if task.ID != "" && s.Run.Parallel > 1 {
+	// A task that starts ahead speaks while the one before it is verified.
+	if task.ID != "" && (s.Run.Parallel > 1 || s.Count(event.Running) > 1) {
 		prefix = fmt.Sprintf("[%d] ", task.Number)
 	}
 	said := l.takeSaid(e)
@@ -56,14 +58,19 @@ func (l *linePrinter) print(s *event.State, e event.Event) error {
 	return writeLines(l.streams.Out, prefix, l.describe(s, task, e))
 }
 
-// takeSaid returns the model's words that can be printed now: whole lines while it speaks, and the rest at any other event.
+// takeSaid returns the model's words that can be printed now: whole lines while it speaks, and the rest at any other event
+// but those of the checks, which go on while the reviewer speaks.
 func (l *linePrinter) takeSaid(e event.Event) string {
 	said := l.partial[e.Task]
 	text, isText := e.Body.(event.Text)
+	if !isText && l.speakers[e.Task] == event.Reviewer && event.ComesBetweenPieces(e.Body) {
+		return ""
+	}
 	if !isText {
 		delete(l.partial, e.Task)
 		return said
 	}
+	l.speakers[e.Task] = text.Role
 	said += text.Delta
 	end := strings.LastIndexByte(said, '\n') + 1
 	l.partial[e.Task] = said[end:]
@@ -141,7 +148,7 @@ func runLine(s *event.State, body event.Body) string {
 	case event.PlanLoaded:
 		return fmt.Sprintf("Tasks: %d open of %d", s.Count(event.Pending, event.Running), len(s.Tasks))
 	case event.Checkpointed:
-		if c := b.Checkpoint; c.Kind == event.AtEdits {
+		if c := b.Checkpoint; c.Kind == event.AtEdits || c.Kind == event.AtTakeBack {
 			return "Checkpoint " + c.Short() + " " + c.Subject
 		}
 	case event.BranchReviewed:
@@ -163,7 +170,13 @@ func taskLine(s *event.State, t *event.Task, body event.Body) string {
 		if t.ID == "" {
 			return fmt.Sprintf("▶ the merge, iteration %d", b.Iteration)
 		}
-		return fmt.Sprintf("▶ %s, iteration %d: %s", name, b.Iteration, t.Title)
+		line := fmt.Sprintf("▶ %s, iteration %d: %s", name, b.Iteration, t.Title)
+		if leader := s.Leader(t); leader != nil {
+			line += fmt.Sprintf(" (ahead of task %d, which is being verified)", leader.Number)
+		}
+		return line
+	case event.Amended:
+		return fmt.Sprintf("· %s is checked again, %s", name, b.Amendment.Deed())
 	case event.TaskSplit:
 		return fmt.Sprintf("· %s is split into %d steps", name, len(b.Steps))
 	case event.DeletionsAllowed:
@@ -174,6 +187,9 @@ func taskLine(s *event.State, t *event.Task, body event.Body) string {
 		}
 		return fmt.Sprintf("· %s is open again: %s", name, t.Title)
 	case event.TaskEnded:
+		if b.Reason == event.ErrSetBack.Error() {
+			return fmt.Sprintf("· %s is set back: %s", name, b.Reason)
+		}
 		if b.Status == event.Pending {
 			return ""
 		}
@@ -198,7 +214,12 @@ func (l *linePrinter) iterationLine(task string, body event.Body) string {
 		}
 		return withDetail(fmt.Sprintf("▸ %s  %s %s", call.Tool, call.Summary, tick(b.OK)), b.Output)
 	case event.Claimed:
+		for _, reply := range b.Replies {
+			b.Summary += fmt.Sprintf("\non comment %d: %s", reply.Comment, reply.Text)
+		}
 		return "claim: " + strings.ReplaceAll(b.Summary, "\n", "\n    ")
+	case event.CheckStopped:
+		return fmt.Sprintf("· check %s stopped (%s)", b.Name, b.Reason)
 	case event.CheckFinished:
 		took := b.Took.Round(10 * time.Millisecond).String()
 		if b.Reused {

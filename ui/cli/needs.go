@@ -8,6 +8,7 @@ import (
 	"ralph/loop"
 	"ralph/loop/event"
 	"ralph/loop/phrase"
+	"ralph/ui/look"
 )
 
 // needReport is something that waits for a person, in `ralph status --json`.
@@ -94,7 +95,7 @@ func doingText(found *loop.Found) string {
 	}
 	var doing []string
 	for _, t := range tasksWhere(s, isRunning) {
-		doing = append(doing, fmt.Sprintf("task %d (%s, iteration %d)", t.Number, t.Phase, t.Iteration))
+		doing = append(doing, fmt.Sprintf("task %d (%s, iteration %d)", t.Number, look.Join(", ", phrase.Phase(t.Phase), aheadText(s, t)), t.Iteration))
 	}
 	if len(doing) == 0 {
 		doing = []string{"the checks"}

@@ -42,3 +42,17 @@ func TestARunInPlaceIsRolledBackOnlyOnItsBranch(t *testing.T) {
 	w.Git("switch", "--quiet", "main")
 	w.Has(w.Ralph(2, "rollback"), "git switch ralph/plan")
 }
+
+func TestOneTaskIsTakenBackWithoutRewritingWhatWasPushed(t *testing.T) {
+	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One", "Two")})
+	w.Ralph(0, clitest.RunPlan("--no-review")...)
+	w.Git("update-ref", "refs/remotes/origin/ralph/plan", "HEAD")
+	w.Has(w.Ralph(0, "take-back", "1"), "Task 1 is taken back", "`ralph rollback --undo")
+	looptest.Equal(t, w.Statuses()+w.Read("one.txt")+w.Read("two.txt"), "pending done"+looptest.Absent+"done\n")
+	w.Has(w.Ralph(2, "take-back", "1"), "Only a task that this run has finished")
+
+	w.Git("update-ref", "refs/remotes/origin/ralph/plan", "HEAD")
+	w.Ralph(0, "rollback", "--undo")
+	looptest.Equal(t, w.Statuses()+w.Read("one.txt"), "done donedone\n")
+	w.Git("merge-base", "--is-ancestor", "origin/ralph/plan", "HEAD")
+}

@@ -117,13 +117,28 @@ func tasksText(state *event.State, report statusReport) string {
 	fmt.Fprintf(&b, "%s: %s\n%s\n\n", state.Run.Plan, report.Doing, totals(state))
 	for i := range state.Tasks {
 		t := &state.Tasks[i]
-		line := fmt.Sprintf("%s %d %s (%s)", glyph(t.Status), t.Number, t.Title, look.Join(", ", statusWord(t), phrase.Billed(t.Tokens)))
+		line := fmt.Sprintf("%s %d %s (%s)", glyph(t.Status), t.Number, t.Title, look.Join(", ", statusWord(t), aheadText(state, t), unsentText(t), phrase.Billed(t.Tokens)))
 		fmt.Fprintln(&b, withDetail(line, taskDetail(report.Tasks[i])))
 	}
 	for _, note := range gapNotes(state) {
 		fmt.Fprintln(&b, note)
 	}
 	return b.String()
+}
+
+// aheadText says which task a running one has started ahead of, or is "".
+func aheadText(state *event.State, t *event.Task) string {
+	if leader := state.Leader(t); leader != nil {
+		return fmt.Sprintf("ahead of task %d", leader.Number)
+	}
+	return ""
+}
+
+func unsentText(t *event.Task) string {
+	if unsent := len(t.CommentsAt(event.Unsent)); unsent > 0 {
+		return look.Plural(unsent, "comment") + " not sent"
+	}
+	return ""
 }
 
 func taskDetail(t taskReport) string {

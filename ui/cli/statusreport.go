@@ -61,7 +61,9 @@ type taskReport struct {
 	Verdict    *event.Verdict    `json:"verdict,omitempty"`
 	Findings   []event.Finding   `json:"findings,omitempty"`
 	Workspace  string            `json:"workspace,omitempty"` // where it is running
-	Deletes    []string          `json:"deletes,omitempty"`   // what it waits for a yes to
+	AheadOf    string            `json:"aheadOf,omitempty"`   // the task that it builds on and waits for
+	Comments   []event.Comment   `json:"comments,omitempty"`
+	Deletes    []string          `json:"deletes,omitempty"` // what it waits for a yes to
 }
 
 type checkReport struct {
@@ -105,6 +107,9 @@ func newStatusReport(found *loop.Found) statusReport {
 	}
 	for i := range s.Tasks {
 		r.Tasks[i] = newTaskReport(&s.Tasks[i])
+		if leader := s.Leader(&s.Tasks[i]); leader != nil {
+			r.Tasks[i].AheadOf = leader.ID
+		}
 	}
 	for i := range s.Checkpoints {
 		c := &s.Checkpoints[i]
@@ -121,9 +126,9 @@ func newStatusReport(found *loop.Found) statusReport {
 func newTaskReport(t *event.Task) taskReport {
 	r := taskReport{
 		ID: t.ID, Title: t.Title, Status: t.Status, Phase: t.Phase, Iterations: t.Iteration, Tokens: t.Tokens, Checks: checkReports(t.Checks),
-		Proof: cmp.Or(t.Proof.Result, event.NoProof), ProofNote: phrase.Proof(t.Proof), Verdict: t.Verdict, Findings: t.Findings,
+		Proof: cmp.Or(t.Proof.Result, event.NoProof), ProofNote: phrase.Proof(t.Proof), Verdict: t.Verdict, Findings: t.Findings, Comments: t.Comments,
 	}
-	if t.Ending.Status == t.Status && t.Status != event.Pending {
+	if t.Ending.Status == t.Status && (t.Status != event.Pending || t.Ending.Reason == event.ErrSetBack.Error()) {
 		r.Reason = t.Ending.Reason
 		r.Unverified = t.Ending.Unverified
 		r.Deletes = t.Ending.Deletes

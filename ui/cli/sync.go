@@ -8,7 +8,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"ralph/loop"
-	"ralph/loop/control"
 	"ralph/loop/event"
 )
 
@@ -56,13 +55,7 @@ func (o syncOptions) run(ctx context.Context, a *app) error {
 		s.display.tell(nothingToSync(&found, drift))
 		return nil
 	}
-	watch := &syncWatch{printer: s.display.printer}
-	s.display.printer = watch
-	if found.Holder != nil {
-		err = syncLive(ctx, &found, watch)
-	} else {
-		err = syncStored(ctx, s, &found)
-	}
+	watch, err := watchJob(ctx, s, &found, event.Sync{})
 	if err != nil {
 		return err
 	}
@@ -76,74 +69,19 @@ func nothingToSync(found *loop.Found, drift loop.Drift) string {
 	return fmt.Sprintf("%s is up to date with %s.", found.Branch, drift.Branch)
 }
 
-// syncWatch prints events, and keeps the one that ends the sync.
-type syncWatch struct {
-	printer printer
-	ended   *event.SyncEnded
-}
-
-func (w *syncWatch) print(state *event.State, e event.Event) error {
-	if ended, ok := e.Body.(event.SyncEnded); ok {
-		w.ended = &ended
-	}
-	return w.printer.print(state, e)
-}
-
-func syncStored(ctx context.Context, s *session, found *loop.Found) error {
-	if err := refuseWorkers(ctx, s.project.repo); err != nil {
-		return err
-	}
-	return s.work(ctx, assignment{stored: &found.Run, command: event.Sync{}})
-}
-
-// syncLive has the process that holds a run sync it, and stays until the run is at rest again.
-func syncLive(ctx context.Context, found *loop.Found, watch *syncWatch) error {
-	client, err := dial(ctx, *found.Holder)
-	if err != nil {
-		return err
-	}
-	defer client.Close()
-	// Only a watcher gets the events of a run that has ended.
-	snapshot, err := client.Subscribe(ctx, control.Subscription{Watches: true})
-	if err != nil {
-		return err
-	}
-	if err := client.Do(ctx, event.Sync{}); err != nil {
-		return err
-	}
-	defer context.AfterFunc(ctx, client.Close)()
-	state := snapshot.State
-	for batch := range client.Events() {
-		for _, e := range batch {
-			state.Apply(e)
-			_ = watch.print(&state, e) // The sync goes on even if nobody reads this.
-		}
-		if watch.ended != nil && !state.Working() {
-			return nil
-		}
-	}
-	if ctx.Err() != nil {
-		return fmt.Errorf("%w, and the sync goes on in the run's own process: `ralph stop%s` stops it", errInterrupted, runFlag(found.Branch))
-	}
-	if client.IsLost() {
-		return errDied(found.ID)
-	}
-	return nil
-}
-
 // concludeSync says what has become of the branch, and what to type next.
-func concludeSync(ctx context.Context, s *session, before *loop.Found, watch *syncWatch) error {
+func concludeSync(ctx context.Context, s *session, before *loop.Found, watch *jobWatch) error {
 	found, err := loop.Look(s.project.repo, before.Run)
 	if err != nil {
 		return err
 	}
 	state := &found.State
 	switch {
-	case watch.ended == nil:
+	case !watch.hasEnded:
 		return errors.New("the run has stopped before the sync: `ralph status` shows how it stands")
-	case watch.ended.Failure != "":
+	case watch.failure != "":
 		s.display.tell(fmt.Sprintf("Nothing has landed.\nNext: mend the cause and type `ralph sync%s` again. Or %s.", runFlag(found.Branch), loop.SyncByHand(state)))
-		return syncFailure(ctx)
+		return jobFailure(ctx)
 	}
 	if landed := state.LastSync(); landed != nil {
 		const text = "%s is merged into the run as %s. `ralph rollback%s --to %s` takes that back."
@@ -156,11 +94,4 @@ func concludeSync(ctx context.Context, s *session, before *loop.Found, watch *sy
 		return exitError(event.ExitUnfinished)
 	}
 	return nil
-}
-
-func syncFailure(ctx context.Context) error {
-	if ctx.Err() != nil {
-		return exitError(event.ExitInterrupted)
-	}
-	return exitError(event.ExitUnfinished)
 }

@@ -30,6 +30,7 @@ type View struct {
 	theme      *look.Theme
 	heading    *pager.Block
 	seen       Seen
+	notes      []placedNote
 	uncoloured []*passage // those that have been drawn, and that no Colouring has taken yet
 }
 
@@ -70,9 +71,10 @@ func (v *View) Blocks(layout Layout) []*pager.Block {
 	for _, s := range v.Sections {
 		blocks = append(blocks, s.entry)
 	}
+	blocks = append(blocks, withNotes(nil, v.notesOn(nil))...)
 	for _, s := range v.Sections {
 		blocks = append(blocks, s.Title)
-		blocks = append(blocks, s.blocks(layout)...)
+		blocks = append(blocks, withNotes(s.blocks(layout), v.notesOn(s))...)
 	}
 	return blocks
 }

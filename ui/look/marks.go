@@ -75,22 +75,31 @@ func (t *Theme) Status(s event.Status) (string, Ink) {
 
 // Judgement shows the reviewer's answer on a criterion, with its evidence.
 func (t *Theme) Judgement(j event.Judgement, width int) []string {
-	mark := t.Dim.On("·")
 	text := j.Criterion
 	switch j.Result {
-	case event.Met:
-		mark = t.Good.On("✓")
-	case event.Unmet:
-		mark = t.Bad.On("✗")
 	case event.NeedsPerson:
-		mark = t.Warn.On("?")
 		text = "For you to judge: " + text
 	case event.NotJudged:
 		text = "Not judged: " + text
+	default:
 	}
-	lines := Hang("  "+mark+" ", "", text, width)
+	lines := Hang("  "+t.Result(j.Result)+" ", "", text, width)
 	if j.Evidence != "" {
 		lines = append(lines, Hang("    ", t.Dim, j.Evidence, width)...)
 	}
 	return lines
+}
+
+// Result is the mark of the reviewer's answer on a criterion.
+func (t *Theme) Result(result event.Result) string {
+	switch result {
+	case event.Met:
+		return t.Good.On("✓")
+	case event.Unmet:
+		return t.Bad.On("✗")
+	case event.NeedsPerson:
+		return t.Warn.On("?")
+	default:
+		return t.Dim.On("·")
+	}
 }

@@ -12,8 +12,8 @@ type Place struct {
 	Old, New int
 }
 
-// distance is how many lines apart two places of one file are. It is large if they have no number in common.
-func (a Place) distance(b Place) int {
+// Distance is how many lines apart two places of one file are. It is large if they have no number in common.
+func (a Place) Distance(b Place) int {
 	switch {
 	case a == b:
 		return 0
@@ -162,7 +162,7 @@ func nearest(blocks []*Block, place Place) int {
 		if place.File == "" || b.Place.File != place.File || b.isHidden() {
 			continue
 		}
-		if distance := place.distance(b.Place); distance < least {
+		if distance := place.Distance(b.Place); distance < least {
 			found, least = i, distance
 		}
 	}

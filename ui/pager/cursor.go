@@ -80,13 +80,39 @@ func (p *Pager) Click(row int) {
 
 func (p *Pager) activate(b *Block) {
 	if b.Link != nil {
-		p.cursor = b.Link
-		p.Show(b.Link)
+		p.goTo(b.Link)
 		return
 	}
 	p.cursor = b
 	if b.Opens {
 		p.toggle(b)
+	}
+}
+
+// goTo makes a block the current line. One that belongs to another, as a note to its file, is shown with what comes before it.
+func (p *Pager) goTo(b *Block) {
+	if b.isHidden() {
+		b.Parent.SetOpen(true)
+	}
+	p.cursor = b
+	p.Show(b)
+	if i := slices.Index(p.blocks, b); i >= 0 && b.Parent != nil {
+		p.scrollTo(p.advance(p.firstLine(i), -p.height/2))
+	}
+}
+
+// StepAmong goes to the next wanted block (1) or the one before (-1), round the ends.
+func (p *Pager) StepAmong(by int, wanted func(*Block) bool) {
+	from := p.top.block
+	if current := p.Current(); current != nil {
+		from = slices.Index(p.blocks, current)
+	}
+	count := len(p.blocks)
+	for step := 1; step <= count; step++ {
+		if b := p.blocks[(from+step*by+count)%count]; wanted(b) {
+			p.goTo(b)
+			return
+		}
 	}
 }
 

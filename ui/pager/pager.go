@@ -25,6 +25,7 @@ type Pager struct {
 	width, height int
 	top           position
 	cursor        *Block
+	anchor        *Block // where a range was begun, or nil
 
 	tails     bool // it follows the end whenever the user scrolls there
 	following bool // it does so now
@@ -44,6 +45,7 @@ func (p *Pager) Blocks() []*Block { return p.blocks }
 
 // Set replaces the document. It keeps the current line on its row of the window, or else the scroll position.
 func (p *Pager) Set(blocks []*Block) {
+	defer p.keepAnchor()
 	if p.cursor == nil || !p.cursor.Selectable {
 		p.blocks = blocks
 		return
@@ -151,17 +153,21 @@ func (p *Pager) View() []string {
 	view := make([]string, 0, p.height)
 	// Advancing by nothing skips the blocks that have no lines.
 	at := p.advance(p.top, 0)
+	from, to := p.rangeBounds()
 	for at.block < len(p.blocks) && len(view) < p.height {
-		view = append(view, p.drawLine(at))
+		view = append(view, p.drawLine(at, from <= at.block && at.block <= to))
 		at = p.advance(at, 1)
 	}
 	return view
 }
 
-func (p *Pager) drawLine(at position) string {
+func (p *Pager) drawLine(at position, inRange bool) string {
 	line := p.highlight(p.lines(at.block)[at.line], at == p.match)
 	if p.blocks[at.block] == p.cursor && at == p.firstLine(at.block) {
 		return p.theme.Row(line, true, true, p.width+2)
+	}
+	if inRange {
+		return p.theme.Accent.On("┃") + line
 	}
 	return " " + line
 }

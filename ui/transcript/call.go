@@ -23,6 +23,7 @@ type call struct {
 	block          pager.Block // its text is textBeforeOutput and then the output, so that a search finds both
 	name, summary  string
 	result         string // painted; "" while it runs
+	reason         string // why a check was stopped
 	failed, isDiff bool
 }
 
@@ -50,6 +51,8 @@ func (l *Log) trackCall(body event.Body) bool {
 		l.setOutput(l.runningCalls[checkID(body.Name)], body.Output)
 	case event.CheckFinished:
 		l.finishCheck(body)
+	case event.CheckStopped:
+		l.stopCheck(body)
 	case event.Trace:
 		firstLine, _, _ := strings.Cut(body.Text, "\n")
 		c := l.addCall(body.Kind, firstLine)
@@ -95,6 +98,17 @@ func (l *Log) finishCheck(finished event.CheckFinished) {
 	c.result = l.theme.Outcome(finished.Shown()) + " " + l.theme.CheckNote(finished)
 	c.failed = !finished.OK()
 	l.setOutput(c, finished.Output)
+}
+
+func (l *Log) stopCheck(stopped event.CheckStopped) {
+	c := l.runningCalls[checkID(stopped.Name)]
+	if c == nil {
+		return
+	}
+	delete(l.runningCalls, checkID(stopped.Name))
+	c.result = l.theme.Dim.On("stopped")
+	c.reason = stopped.Reason
+	c.block.Redraw()
 }
 
 func (l *Log) addCall(name, summary string) *call {
@@ -146,6 +160,9 @@ func (c *call) draw(theme *look.Theme, width int) []string {
 	lines := []string{look.Spread(title, result, width)}
 
 	bar := theme.Faint.On("  │ ")
+	if c.reason != "" {
+		lines = append(lines, look.Hang("  ", theme.Dim, c.reason, width)...)
+	}
 	if !c.block.Open {
 		for _, line := range c.preview() {
 			lines = append(lines, look.Cut(bar+theme.Dim.On(line), width))

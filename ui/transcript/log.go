@@ -82,6 +82,10 @@ func (l *Log) Add(e event.Event) {
 func (l *Log) addEvent(e event.Event) {
 	l.eventTime = e.Time
 	l.refusals.Observe(e.Body)
+	// The reviewer speaks while the checks run. Their rows go below its paragraph, which goes on.
+	if open := l.paragraph; l.speaker == event.Reviewer && event.ComesBetweenPieces(e.Body) {
+		defer func() { l.paragraph = open }()
+	}
 	switch body := e.Body.(type) {
 	case event.Text:
 		l.setSpeaker(body.Role)
@@ -99,6 +103,9 @@ func (l *Log) addEvent(e event.Event) {
 		l.addRemark(remarkOn(l.theme, body))
 	case event.Claimed:
 		l.addClaim(body.Summary)
+		for _, reply := range body.Replies {
+			l.addRemark(remark{mark: l.theme.Accent.On("◆"), text: fmt.Sprintf("On comment %d: %s", reply.Comment, reply.Text)})
+		}
 	case event.Reviewed:
 		l.addVerdict(body.Verdict)
 	default:

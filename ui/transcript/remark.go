@@ -69,7 +69,9 @@ func remarkOn(theme *look.Theme, body event.Body) remark {
 		}
 		return remark{mark: theme.Info.On("•"), ink: theme.Dim, text: body.Text}
 	case event.Noted:
-		return inked(theme.Info, "❯", "Your note: "+body.Note)
+		return inked(theme.Info, "❯", notedText(body))
+	case event.Amended:
+		return inked(theme.Info, "✎", "Your change: "+strings.TrimPrefix(body.Amendment.Deed(), "you "))
 	case event.DeletionsAllowed:
 		return inked(theme.Info, "❯", "You let it delete "+event.Printable(phrase.List(body.Paths)))
 	case event.TaskReopened:
@@ -83,6 +85,10 @@ func remarkOn(theme *look.Theme, body event.Body) remark {
 		return remark{mark: theme.Warn.On("↻"), text: body.Outcome}
 	case event.TaskSplit:
 		return remark{mark: theme.Accent.On("◆"), text: splitText(body)}
+	case event.TaskStarted:
+		if body.After != "" {
+			return inked(theme.Dim, "»", "Starts ahead, on work that is still being verified")
+		}
 	case event.TaskEnded:
 		return remarkOnEnding(theme, body)
 	case event.Checkpointed:
@@ -130,6 +136,17 @@ func remarkOnEnding(theme *look.Theme, ended event.TaskEnded) remark {
 		ink = theme.Warn
 	}
 	return inked(ink, mark, look.Join(": ", text, ended.Reason))
+}
+
+func notedText(noted event.Noted) string {
+	var lines []string
+	if noted.Note != "" {
+		lines = append(lines, "Your note: "+noted.Note)
+	}
+	for _, comment := range noted.Comments {
+		lines = append(lines, fmt.Sprintf("Your comment %d, on %s: %s", comment.ID, comment.Place(), comment.Text))
+	}
+	return strings.Join(lines, "\n")
 }
 
 func budgetText(limit event.Budget) string {

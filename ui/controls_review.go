@@ -1,0 +1,100 @@
+package ui
+
+import (
+	"fmt"
+
+	"ralph/loop/event"
+	"ralph/ui/look"
+)
+
+// These are the controls for the user's word on a task's work: reject it, send comments, take it back, or undo a change to it.
+
+func wasFinishedByThisRun(task *event.Task) bool {
+	return task != nil && task.Status == event.Done && task.Iteration > 0
+}
+
+// taskToReject is the selected task if it is finished or has comments to send, or else the one under review. It may be nil.
+func (c *controls) taskToReject() *event.Task {
+	if selected := c.run.Task(c.selectedID()); wasFinishedByThisRun(selected) || selected != nil && commentCount(selected) != "" {
+		return selected
+	}
+	if waiting := c.taskToAllow(); waiting != nil {
+		return waiting
+	}
+	if awaiting := c.run.awaitingApproval(c.selectedID()); awaiting != nil {
+		return awaiting
+	}
+	if last := c.run.heldAfter(); wasFinishedByThisRun(last) {
+		return last
+	}
+	return nil
+}
+
+// hasHandedIn reports whether a task's work is there to be judged. Comments on any other only steer it.
+func hasHandedIn(task *event.Task) bool {
+	return task.Status == event.Done || awaitsApproval(task) || waitsForYes(task)
+}
+
+func (c *controls) whyNotReject() string {
+	return textIf(c.taskToReject() == nil, "Select a task that this run has finished.")
+}
+
+func (c *controls) rejectHint() string {
+	task := c.taskToReject()
+	if !hasHandedIn(task) {
+		return "send " + commentCount(task)
+	}
+	return look.Join(" with ", "reject", commentCount(task))
+}
+
+func (c *controls) reject() {
+	task := c.taskToReject()
+	id := task.ID
+	comments := commentCount(task)
+	dialog := &noteDialog{
+		text:       dialogText{title: "Reject task " + taskName(task), detail: "It is worked again with your " + look.Join(" and ", comments, "note") + "."},
+		field:      newTextArea(c.theme, "", "What is wrong with it?"),
+		enterLabel: "reject",
+		escLabel:   "cancel",
+		mayBeEmpty: comments != "",
+		onSubmit:   func(note string) { c.sendAndWatch(event.Reject{Task: id, Note: note}) },
+	}
+	if comments != "" {
+		dialog.field = newTextArea(c.theme, "", "Anything else? A note is optional.")
+	}
+	switch {
+	case task.Status == event.Done:
+		dialog.text.detail = "Its commit is rolled back, with all that came after it, and it is worked again with your " + look.Join(" and ", comments, "note") + "."
+	case !hasHandedIn(task) && task.Status != event.Failed:
+		dialog.text = dialogText{title: "Send " + comments + " to task " + taskName(task), detail: "The agent reads them as it works, and again in each later iteration."}
+		dialog.enterLabel = "send"
+		dialog.onSubmit = func(note string) { c.send(event.Steer{Task: id, Note: note, WithComments: true}) }
+	}
+	c.openDialog(dialog)
+}
+
+func (c *controls) whyNotTakeBack() string {
+	if task := c.run.Task(c.selectedID()); task != nil {
+		return c.run.WhyNoTakeBack(task)
+	}
+	return "Select a task that this run has finished."
+}
+
+func (c *controls) takeBack() {
+	task := c.run.Task(c.selectedID())
+	detail := "A new commit takes its changes out, if the checks pass without them. Later tasks stay."
+	if task.Status != event.Done {
+		detail = "Its work does not land, and stays in its checkpoint."
+	}
+	detail += fmt.Sprintf(" The task is open again, and %s undoes this.", c.run.key("undo"))
+	c.sendIfConfirmed(event.TakeBack{Task: task.ID}, "Take back task "+taskName(task)+"?", detail, "take it back")
+}
+
+// undoOfAmendment is the command that takes back the user's last change to the selected task, or nil if there is none to take back now.
+func (c *controls) undoOfAmendment() *event.Amend {
+	task := c.run.Task(c.selectedID())
+	if task == nil || task.LastAmendment() == nil || c.run.WhyNoAmendment(task) != "" {
+		return nil
+	}
+	return &event.Amend{Task: task.ID, Amendment: task.LastAmendment().Reversed()}
+}
