@@ -1,5 +1,5 @@
 // Package demo is the script of `ralph demo`: a task that passes, one that fails a check and is mended,
-// and one that the reviewer sends back. It imports loop/rehearsal, loop/event and assets.
+// and one that the reviewer sends back. Each answers the user's comments. It imports loop/rehearsal, loop/event and assets.
 package demo
 
 import (
@@ -94,6 +94,9 @@ func (p project) plan(r rehearsal.Request) rehearsal.Reply {
 }
 
 func (p project) work(r rehearsal.Request) rehearsal.Reply {
+	if reply, hasComments := p.answerComments(r); hasComments {
+		return reply
+	}
 	switch r.Task() {
 	case wordsTask:
 		return p.countWords(r)
