@@ -178,8 +178,12 @@ func TestWhatListShowsCanBeSetAgain(t *testing.T) {
 	root := repository(t)
 	want := load(t, root, "--timeout=1h30m", "--check=a && b", "--allow-delete", "--no-sdd").List()
 	for i, entry := range want {
-		check(t, Set(Path(root, false), entry.Key, entry.Value))
+		path := Path(root, IsPersonal(entry.Key))
+		check(t, Set(path, entry.Key, entry.Value))
 		want[i].Origin = Origin{".ralph/config.json", true}
+		if IsPersonal(entry.Key) {
+			want[i].Origin = Origin{Name: path}
+		}
 	}
 	equal(t, load(t, root).List(), want)
 }

@@ -21,6 +21,8 @@ const (
 // nothing, what the run waits for, and its latest notices.
 type banners struct {
 	refusal string
+	// deed confirms what the user has changed by hand, until the next key.
+	deed    string
 	notices []datedNotice // oldest first
 }
 
@@ -35,7 +37,11 @@ type bannerOmissions struct{ question, notices bool }
 // refuse says why a key did nothing, until the next key.
 func (b *banners) refuse(reason string) { b.refusal = reason }
 
-func (b *banners) clearRefusal() { b.refusal = "" }
+// clearForKey takes away what was said of the key before.
+func (b *banners) clearForKey() {
+	b.refusal = ""
+	b.deed = ""
+}
 
 func (b *banners) clearNotices() { b.notices = nil }
 
@@ -68,6 +74,8 @@ func (b *banners) observe(e event.Event, run *runState, sel selection) {
 			body.Text = aboutTask(run, e.Task, body.Text)
 			b.add(body, e.Time)
 		}
+	case event.Amended:
+		b.deed = capitalize(body.Amendment.Deed()) + "." + textIf(!body.Amendment.Undoes, " "+run.key("undo")+" undoes that.")
 	case event.Followed:
 		// Once the branch has caught up, the warning that it stays behind is no longer true.
 		if obstacle := run.Checkout.Obstacle; obstacle != "" && body.Checkout.Obstacle == "" {
@@ -117,6 +125,9 @@ func (b *banners) drawUrgent(cv *canvas, run *runState, omit bannerOmissions) []
 	}
 	if b.refusal != "" {
 		add("!", b.refusal)
+	}
+	if b.deed != "" {
+		lines = append(lines, drawBanner(cv, "✎", cv.theme.Info, b.deed)...)
 	}
 	if run.stopping {
 		add("■", "Stopping: saving the work so far. "+run.key("quit")+" again stops at once.")

@@ -87,6 +87,7 @@ func (b *browser) follow() {
 
 // goLive leaves whatever was being looked at for where the run is.
 func (b *browser) goLive() {
+	b.selection.amended = ""
 	task, tab := b.selection.liveView(b.run)
 	focus := b.selection.focus
 	b.selection = selection{task: task, tab: tab, liveTab: tab, following: true}
@@ -94,6 +95,12 @@ func (b *browser) goLive() {
 	b.revealMainPane()
 	b.main.output.seekIteration(0)
 	b.transcript().End()
+}
+
+// stayWith keeps a task in view that the user is changing by hand. Otherwise their next key could go to another that waits.
+func (b *browser) stayWith(task string) {
+	b.selection.amended = task
+	b.main.diff.bookmark.set(task, b.pager())
 }
 
 func (b *browser) isLive() bool {

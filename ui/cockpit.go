@@ -140,7 +140,7 @@ func (c *cockpit) status() sceneStatus {
 }
 
 func (c *cockpit) press(key tea.KeyMsg) tea.Cmd {
-	c.banners.clearRefusal()
+	c.banners.clearForKey()
 	switch {
 	case key.Type == tea.KeyCtrlC:
 		c.dialogs.clear()
@@ -190,7 +190,7 @@ func (c *cockpit) hints() []hint {
 	if !c.browser.selection.wholeScreen {
 		return c.keys.hints()
 	}
-	return c.keys.withGroupFirst(changeGroup).withGroupFirst(diffGroup).hints()
+	return c.keys.withGroupFirst(changeGroup).withGroupFirst(diffGroup).withGroupFirst(commentGroup).hints()
 }
 
 // The handlers below are those of the keys that concern more than one part.

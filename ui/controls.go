@@ -30,6 +30,8 @@ type controlledView interface {
 	shownWork() shownWork
 	// goLive turns the panes to where the run is.
 	goLive()
+	// stayWith keeps a task in view while it is checked again.
+	stayWith(task string)
 }
 
 // sendAndWatch sends a command that moves the run on, and turns to see what comes of it.
@@ -333,6 +335,7 @@ func (c *controls) undoHint() string {
 
 func (c *controls) undo() {
 	if amend := c.undoOfAmendment(); amend != nil {
+		c.view.stayWith(amend.Task)
 		c.send(*amend)
 		return
 	}

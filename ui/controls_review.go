@@ -1,6 +1,7 @@
 package ui
 
 import (
+	"cmp"
 	"fmt"
 
 	"ralph/loop/event"
@@ -51,8 +52,9 @@ func (c *controls) reject() {
 	task := c.taskToReject()
 	id := task.ID
 	comments := commentCount(task)
+	reworked := "is worked again with your " + cmp.Or(comments, "note") + "."
 	dialog := &noteDialog{
-		text:       dialogText{title: "Reject task " + taskName(task), detail: "It is worked again with your " + look.Join(" and ", comments, "note") + "."},
+		text:       dialogText{title: "Reject task " + taskName(task), detail: "It " + reworked},
 		field:      newTextArea(c.theme, "", "What is wrong with it?"),
 		enterLabel: "reject",
 		escLabel:   "cancel",
@@ -64,7 +66,7 @@ func (c *controls) reject() {
 	}
 	switch {
 	case task.Status == event.Done:
-		dialog.text.detail = "Its commit is rolled back, with all that came after it, and it is worked again with your " + look.Join(" and ", comments, "note") + "."
+		dialog.text.detail = "Its commit is rolled back, with all that came after it, and it " + reworked
 	case !hasHandedIn(task) && task.Status != event.Failed:
 		dialog.text = dialogText{title: "Send " + comments + " to task " + taskName(task), detail: "The agent reads them as it works, and again in each later iteration."}
 		dialog.enterLabel = "send"

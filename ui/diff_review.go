@@ -1,6 +1,8 @@
 package ui
 
 import (
+	"cmp"
+
 	tea "github.com/charmbracelet/bubbletea"
 
 	"ralph/loop/event"
@@ -58,19 +60,12 @@ func (k reviewKeys) takeRange() (first, last pager.Place) {
 	return from.Place, to.Place
 }
 
-func (k reviewKeys) whyNoLine() string {
-	if k.inView() && k.task() == nil {
-		return "This is for one task's diff. Select the task in the plan."
-	}
-	return k.whyNoFile()
+// whyNotComment leaves the current line to the handler, so that the footer offers the key all through a review.
+func (k reviewKeys) whyNotComment() string {
+	return cmp.Or(k.whyNoDiff(), textIf(k.task() == nil, "This is for one task's diff. Select the task in the plan."))
 }
 
-func (k reviewKeys) whyNotComment() string {
-	if k.inView() && k.unsentCommentHere() != nil {
-		return ""
-	}
-	return k.whyNoLine()
-}
+func (k reviewKeys) whyNoLine() string { return cmp.Or(k.whyNotComment(), k.whyNoFile()) }
 
 func (k reviewKeys) commentHint() string {
 	if k.unsentCommentHere() != nil {
@@ -84,6 +79,10 @@ func (k reviewKeys) comment() {
 	task := k.task()
 	if stored := k.unsentCommentHere(); stored != nil {
 		k.askForComment(task.ID, *stored)
+		return
+	}
+	if reason := k.whyNoFile(); reason != "" {
+		k.refuse(reason)
 		return
 	}
 	comment := k.section().CommentOn(k.takeRange())
@@ -189,6 +188,7 @@ func (k reviewKeys) sendAmendment(task string, amendment event.Amendment, err er
 	case amendment.After == amendment.Before:
 		k.refuse("Nothing was changed.")
 	default:
+		k.browser.stayWith(task)
 		k.send(event.Amend{Task: task, Amendment: amendment})
 	}
 }

@@ -26,7 +26,7 @@ func (d *driver) showWorkForApproval() {
 	d.showParallelRun()
 	d.emit("", event.RunStarted{Run: "run", Parallel: 3, Isolated: true})
 	d.work("1")
-	d.emit("1", event.Checkpointed{Checkpoint: d.state.Place(event.Checkpoint{Kind: event.AtIteration, Task: "1", Worktree: true}, d.time)})
+	d.emit("1", event.Checkpointed{Checkpoint: d.state.Place(event.Checkpoint{Kind: event.AtIteration, Task: "1", Worktree: true, Verified: true}, d.time)})
 	d.awaitApproval("1", "before")
 }
 
@@ -101,7 +101,11 @@ func TestOneKeyDropsAHunkAndOneUndoesThat(t *testing.T) {
 	assertEqual(t, d.run.drops, []event.Drop{{Scope: event.Scope{Task: "1"}, File: "limit/bucket.go", Hunk: hunk}})
 	d.sent(event.Amend{Task: "1", Amendment: sampleDrop})
 
-	d.emit("1", event.Amended{Amendment: sampleDrop})
+	d.work("2")
+	d.awaitApproval("2", "other")
+	d.emit("1", event.PhaseChanged{Phase: event.PhaseChecking}, event.Amended{Amendment: sampleDrop})
+	d.awaitApproval("1", "after")
+	d.sees("limit/bucket.go:14", "u undoes that")
 	d.keys("u", "T", "y")
 	d.sent(event.Amend{Task: "1", Amendment: sampleDrop.Reversed()}, event.TakeBack{Task: "1"})
 }

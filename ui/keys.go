@@ -3,8 +3,9 @@ package ui
 import "ralph/config"
 
 const (
-	diffGroup   = "Read a diff"
-	changeGroup = "Change a diff"
+	diffGroup    = "Read a diff"
+	commentGroup = "Comment"
+	changeGroup  = "Change a diff"
 )
 
 // cockpitKeys is every key of the cockpit, in the order that the footer prefers them.
@@ -16,8 +17,6 @@ func cockpitKeys(c *cockpit) keyTable {
 		{name: "Decide", whyNot: c.run.whyNoCommands, bindings: []binding{
 			{actions: "approve", help: "Approve a task or its deletions, and go on", hint: control.approveHint, whyNot: control.whyNotApprove, do: handler(control.approve)},
 			{actions: "reject", help: "Reject a task, or send it your comments", hint: control.rejectHint, whyNot: control.whyNotReject, do: handler(control.reject)},
-			{actions: "comment", help: "Comment on the diff's current line, or edit one", hint: review.commentHint, whyNot: review.whyNotComment, do: handler(review.comment)},
-			{actions: "secondLook", help: "Changes since your rejection, or all of them", hint: review.secondLookHint, whyNot: review.whyNoSecondLook, do: handler(review.toggleSecondLook)},
 			{actions: "retry", help: "Retry a task, with a note or another model", hint: control.retryHint, whyNot: control.whyNotRetry, do: handler(control.retry)},
 			{actions: "pause", help: "Pause after this task, or go on", hint: control.pauseHint, whyNot: control.whyNotPause, do: handler(control.pause)},
 			{actions: "answer", help: "Open the question that you put aside", hint: label("answer"), whyNot: c.questions.whyNotReopen, do: handler(c.questions.reopen)},
@@ -30,6 +29,11 @@ func cockpitKeys(c *cockpit) keyTable {
 			{actions: "moreIterations", help: "Allow one more iteration a task", hint: control.moreIterationsHint, whyNot: control.whyNotAdjustIterations, do: handlerWithKey(control.adjustIterations)},
 			{actions: "fewerIterations", help: "Allow one iteration fewer", whyNot: control.whyNotAdjustIterations, do: handlerWithKey(control.adjustIterations)},
 			{actions: "model", help: "Change the model, from the next iteration on", do: handler(control.pickModel)},
+		}},
+		{name: commentGroup, whyNot: c.run.whyNoCommands, bindings: []binding{
+			{actions: "comment", help: "Comment on the diff's current line, or edit one", hint: review.commentHint, whyNot: review.whyNotComment, do: handler(review.comment)},
+			{actions: "range", help: "Begin a range of lines to comment on or drop", hint: review.rangeHint, whyNot: review.whyNoLine, do: handler(review.toggleRange)},
+			{actions: "secondLook", help: "Changes since your rejection, or all of them", hint: review.secondLookHint, whyNot: review.whyNoSecondLook, do: handler(review.toggleSecondLook)},
 		}},
 		{name: "Look", bindings: []binding{
 			{actions: "back", help: "End a search, go back to the run, clear notices", hint: c.backHint, do: handler(c.back)},
@@ -62,7 +66,6 @@ func cockpitKeys(c *cockpit) keyTable {
 			{actions: "columns", help: "Side by side, or one column", whyNot: review.whyNotSwitchLayout, do: handler(review.switchLayout)},
 		}},
 		{name: changeGroup, whyNot: c.run.whyNoCommands, bindings: []binding{
-			{actions: "range", help: "Begin a range of lines to comment on or drop", hint: review.rangeHint, whyNot: review.whyNoLine, do: handler(review.toggleRange)},
 			{actions: "drop", help: "Drop the current hunk, file or comment", hint: review.dropHint, whyNot: review.whyNotDrop, do: review.drop},
 			{actions: "editLine", help: "Edit the current line in $EDITOR", hint: review.hintOnDiffTab("edit line"), whyNot: review.whyNotAmend, do: review.editLine},
 		}},

@@ -65,6 +65,7 @@ func (p *mainPane) fetch(run *runState, sel selection) tea.Cmd {
 		return p.progress.fetch()
 	case showsDiff(run, sel):
 		read := p.diff.fetch(run, sel)
+		p.diff.returnToBookmark(run, p.pager(run, sel))
 		return tea.Batch(read, p.diff.colourInBackground(p.pager(run, sel)))
 	}
 	return nil

@@ -41,14 +41,18 @@ type selection struct {
 	wholeScreen bool  // the Diff tab is shown without the plan, the checkpoints and the gauges
 	tabBefore   tabID // what the whole screen goes back to
 
-	following bool  // the selection moves on with the run
-	liveTab   tabID // the tab that following last chose
+	following bool   // the selection moves on with the run
+	amended   string // the task that the user has changed by hand, which stays in view while it is checked again
+	liveTab   tabID  // the tab that following last chose
 }
 
 // liveView is where the run is: at what waits for the user, or else at what is being worked on.
 func (s selection) liveView(run *runState) (task string, tab tabID) {
 	if run.End != nil {
 		return "", tabTask
+	}
+	if task := run.Task(s.amended); task != nil && task.ID == s.task && isCheckedAgain(task) {
+		return task.ID, tabTask
 	}
 	if awaiting := run.awaitingApproval(s.task); awaiting != nil {
 		return awaiting.ID, tabTask
@@ -63,6 +67,10 @@ func (s selection) liveView(run *runState) (task string, tab tabID) {
 		return working.ID, tabOutput
 	}
 	return s.task, tabOutput
+}
+
+func isCheckedAgain(task *event.Task) bool {
+	return task.Status == event.Running && task.Verified && task.Phase != event.PhaseWorking
 }
 
 // checkpointIn is the selected checkpoint, or nil if the run has none yet.

@@ -20,16 +20,21 @@ type cardSource struct {
 	task                    string
 	tab                     tabID
 	runVersion, diffVersion int
+	// rejected tells one review of a task from the next, which is read from its top.
+	rejected int
 }
 
 // pagerFor takes the diff that goes under the card if that is a review.
 func (c *cardTab) pagerFor(run *runState, sel selection, diff *diffTab) *pager.Pager {
 	source := cardSource{task: sel.task, tab: sel.tab, runVersion: run.version, diffVersion: diff.document.version}
+	if task := run.Task(sel.task); task != nil {
+		source.rejected = task.Rejected
+	}
 	if source == c.builtFrom {
 		return c.pager
 	}
 	// The same card keeps its scroll position when its content changes.
-	if source.task != c.builtFrom.task || source.tab != c.builtFrom.tab {
+	if source.task != c.builtFrom.task || source.tab != c.builtFrom.tab || source.rejected != c.builtFrom.rejected {
 		c.pager = pager.New(c.theme, false)
 	}
 	c.builtFrom = source

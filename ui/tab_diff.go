@@ -23,6 +23,7 @@ type diffTab struct {
 	layout   diff.Layout // that the document has
 	// wholeAfter has the rejected checkpoints after which the user wants all of a task's diff, and not only what has changed since.
 	wholeAfter map[int]bool
+	bookmark   bookmark
 	notesFrom  notesSource
 }
 
@@ -44,6 +45,7 @@ func newDiffTab(theme *look.Theme, readDiff func(event.Scope) (string, error)) *
 }
 
 func (d *diffTab) observe(e event.Event) {
+	d.bookmark.observe(e)
 	if changesDiff(e, d.subject.scope) {
 		d.document.markStale()
 	}
@@ -73,14 +75,14 @@ func (d *diffTab) fetch(run *runState, sel selection) tea.Cmd {
 	if d.updateNotes(run) {
 		d.document.show(d.view.Blocks(d.layout))
 	}
-	planFile, options := run.Run.Plan, d.options
+	planFile, options, showAllKey := run.Run.Plan, d.options, run.key("secondLook")
 	return d.document.fetch(func() (content, error) {
 		text, err := d.readDiff(options.applyTo(subject.scope))
 		if err != nil {
 			return nil, err
 		}
 		files := workBeforeRecords(diff.Parse(text), planFile)
-		note := look.Join(" · ", secondLookNote(subject.scope, options, files), options.note())
+		note := look.Join(" · ", secondLookNote(subject.scope, options, files), textIf(subject.scope.SinceRejection, showAllKey+" shows all"), options.note())
 		view := diff.NewView(d.theme, heading, note, files, options.layout())
 		return func() []*pager.Block { return d.adopt(view, run) }, nil
 	})

@@ -21,7 +21,7 @@ type outputTab struct {
 	warn       func(text string)
 
 	logs         map[string]*transcript.Log // of the run, the running tasks and the selected one
-	zoomSwitched bool                       // the selected task has the pane to itself
+	zoomSwitched bool                       // between lanes and one task alone, the user wants what the run does not show by itself
 	reading      bool
 	olderWanted  bool
 	seeking      int // the iteration that is yet to be scrolled to, or 0

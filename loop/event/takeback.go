@@ -60,6 +60,9 @@ func (s *State) takeBack(c Checkpoint) {
 	s.rememberResults(c.Prev)
 	s.rememberUnfinishedWork(c.Prev)
 	s.Undoable = append(s.Undoable, c.Prev)
+	// What was saved for the undo has the very tree of the checkpoint before it, so it needs no row of its own.
+	before := s.Checkpoint(c.Prev)
+	before.Folded = before.Kind == AtSave
 	work := s.Checkpoint(c.TakesBack)
 	work.TakenBack = true
 	if t := s.Task(work.Task); t != nil {

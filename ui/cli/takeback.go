@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"ralph/loop"
 	"ralph/loop/event"
 )
 
@@ -61,12 +62,20 @@ func (o takeBackOptions) run(ctx context.Context, a *app, name string) error {
 	case watch.failure != "":
 		return jobFailure(ctx)
 	}
-	undo := "`ralph rollback --undo" + runFlag(found.Branch) + "`"
+	s.display.tell(afterTakeBack(&found, task))
+	return nil
+}
+
+// afterTakeBack says what to type next. before is the run as it was.
+func afterTakeBack(before *loop.Found, task *event.Task) string {
+	run := runFlag(before.Branch)
 	goOn := "run"
-	if found.Holder != nil {
-		undo = "Undoing on the run's screen"
+	if before.State.End == nil {
 		goOn = "approve"
 	}
-	s.display.tell(fmt.Sprintf("`ralph %s%s` has task %d worked again, and `ralph skip %[3]d` leaves it out. %s brings it back.", goOn, runFlag(found.Branch), task.Number, undo))
-	return nil
+	undo := "`ralph rollback --undo" + run + "` brings it back"
+	if before.Holder != nil {
+		undo = "the run's screen, which `ralph attach" + run + "` opens, can undo this"
+	}
+	return fmt.Sprintf("Next: `ralph %s%s` has task %d worked again, `ralph skip %[3]d%[2]s` leaves it out, and %[4]s.", goOn, run, task.Number, undo)
 }

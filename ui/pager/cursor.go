@@ -101,6 +101,13 @@ func (p *Pager) goTo(b *Block) {
 	}
 }
 
+// GoToPlace makes the nearest line to a place the current one, if the document has that file.
+func (p *Pager) GoToPlace(place Place) {
+	if found := nearest(p.blocks, place); found >= 0 {
+		p.goTo(p.blocks[found])
+	}
+}
+
 // StepAmong goes to the next wanted block (1) or the one before (-1), round the ends.
 func (p *Pager) StepAmong(by int, wanted func(*Block) bool) {
 	from := p.top.block
