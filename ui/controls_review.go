@@ -31,11 +31,6 @@ func (c *controls) taskToReject() *event.Task {
 	return nil
 }
 
-// hasHandedIn reports whether a task's work is there to be judged. Comments on any other only steer it.
-func hasHandedIn(task *event.Task) bool {
-	return task.Status == event.Done || awaitsApproval(task) || waitsForYes(task)
-}
-
 func (c *controls) whyNotReject() string {
 	return textIf(c.taskToReject() == nil, "Select a task that this run has finished.")
 }

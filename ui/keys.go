@@ -11,25 +11,9 @@ const (
 // cockpitKeys is every key of the cockpit, in the order that the footer prefers them.
 // To add a key, add its action to config/actions.go, its row and its handler, and run go test ./ui -update for the manual.
 func cockpitKeys(c *cockpit) keyTable {
-	control, browse, search := c.controls, c.browser, c.search
-	review := c.review
+	browse, search, review := c.browser, c.search, c.review
 	return bindKeys(c.run.keymap, []keyGroup{
-		{name: "Decide", whyNot: c.run.whyNoCommands, bindings: []binding{
-			{actions: "approve", help: "Approve a task or its deletions, and go on", hint: control.approveHint, whyNot: control.whyNotApprove, do: handler(control.approve)},
-			{actions: "reject", help: "Reject a task, or send it your comments", hint: control.rejectHint, whyNot: control.whyNotReject, do: handler(control.reject)},
-			{actions: "retry", help: "Retry a task, with a note or another model", hint: control.retryHint, whyNot: control.whyNotRetry, do: handler(control.retry)},
-			{actions: "pause", help: "Pause after this task, or go on", hint: control.pauseHint, whyNot: control.whyNotPause, do: handler(control.pause)},
-			{actions: "answer", help: "Open the question that you put aside", hint: label("answer"), whyNot: c.questions.whyNotReopen, do: handler(c.questions.reopen)},
-			{actions: "cutShort", help: "Cut the running check short, or else the iteration", hint: control.cutShortHint, whyNot: control.whyNotCutShort, do: handler(control.cutShort)},
-			{actions: "steer", help: "Steer: send a note into the running iteration", hint: label("steer"), whyNot: control.whyNotSteer, do: handler(control.steer)},
-			{actions: "skip", help: "Skip the selected or the next task, or unskip it", hint: control.skipHint, whyNot: control.whyNotSkip, do: handler(control.skip)},
-			{actions: "undo", help: "Undo a drop, an edit, a take-back or a rollback", hint: control.undoHint, whyNot: control.whyNotUndo, do: handler(control.undo)},
-			{actions: "rollBack", help: "Roll back to the selected checkpoint; y confirms", hint: control.rollBackHint, whyNot: control.whyNotRollBack, do: handler(control.rollBack)},
-			{actions: "takeBack", help: "Take the selected task out, and keep later ones", whyNot: control.whyNotTakeBack, do: handler(control.takeBack)},
-			{actions: "moreIterations", help: "Allow one more iteration a task", hint: control.moreIterationsHint, whyNot: control.whyNotAdjustIterations, do: handlerWithKey(control.adjustIterations)},
-			{actions: "fewerIterations", help: "Allow one iteration fewer", whyNot: control.whyNotAdjustIterations, do: handlerWithKey(control.adjustIterations)},
-			{actions: "model", help: "Change the model, from the next iteration on", do: handler(control.pickModel)},
-		}},
+		decidingKeys(c),
 		{name: commentGroup, whyNot: c.run.whyNoCommands, bindings: []binding{
 			{actions: "comment", help: "Comment on the diff's current line, or edit one", hint: review.commentHint, whyNot: review.whyNotComment, do: handler(review.comment)},
 			{actions: "range", help: "Begin a range of lines to comment on or drop", hint: review.rangeHint, whyNot: review.whyNoLine, do: handler(review.toggleRange)},
@@ -81,6 +65,26 @@ func cockpitKeys(c *cockpit) keyTable {
 			{fixed: "ctrl+z", help: "Suspend the screen; fg brings it back"},
 		}},
 	})
+}
+
+func decidingKeys(c *cockpit) keyGroup {
+	control := c.controls
+	return keyGroup{name: "Decide", whyNot: c.run.whyNoCommands, bindings: []binding{
+		{actions: "approve", help: "Approve a task or its deletions, and go on", hint: control.approveHint, whyNot: control.whyNotApprove, do: handler(control.approve)},
+		{actions: "reject", help: "Reject a task, or send it your comments", hint: control.rejectHint, whyNot: control.whyNotReject, do: handler(control.reject)},
+		{actions: "retry", help: "Retry a task, with a note or another model", hint: control.retryHint, whyNot: control.whyNotRetry, do: handler(control.retry)},
+		{actions: "pause", help: "Pause after this task, or go on", hint: control.pauseHint, whyNot: control.whyNotPause, do: handler(control.pause)},
+		{actions: "answer", help: "Open the question that you put aside", hint: label("answer"), whyNot: c.questions.whyNotReopen, do: handler(c.questions.reopen)},
+		{actions: "cutShort", help: "Cut the running check short, or else the iteration", hint: control.cutShortHint, whyNot: control.whyNotCutShort, do: handler(control.cutShort)},
+		{actions: "steer", help: "Steer: send a note into the running iteration", hint: label("steer"), whyNot: control.whyNotSteer, do: handler(control.steer)},
+		{actions: "skip", help: "Skip the selected or the next task, or unskip it", hint: control.skipHint, whyNot: control.whyNotSkip, do: handler(control.skip)},
+		{actions: "undo", help: "Undo a drop, an edit, a take-back or a rollback", hint: control.undoHint, whyNot: control.whyNotUndo, do: handler(control.undo)},
+		{actions: "rollBack", help: "Roll back to the selected checkpoint; y confirms", hint: control.rollBackHint, whyNot: control.whyNotRollBack, do: handler(control.rollBack)},
+		{actions: "takeBack", help: "Take the selected task out, and keep later ones", whyNot: control.whyNotTakeBack, do: handler(control.takeBack)},
+		{actions: "moreIterations", help: "Allow one more iteration a task", hint: control.moreIterationsHint, whyNot: control.whyNotAdjustIterations, do: handlerWithKey(control.adjustIterations)},
+		{actions: "fewerIterations", help: "Allow one iteration fewer", whyNot: control.whyNotAdjustIterations, do: handlerWithKey(control.adjustIterations)},
+		{actions: "model", help: "Change the model, from the next iteration on", do: handler(control.pickModel)},
+	}}
 }
 
 // draftKeys is every key for a plan that the planner proposes.

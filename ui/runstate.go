@@ -76,6 +76,11 @@ func awaitsApproval(task *event.Task) bool { return task.Phase == event.PhaseApp
 
 func waitsForYes(task *event.Task) bool { return task != nil && task.Status == event.WaitsForYes }
 
+// hasHandedIn reports whether a task's work is there for the user to judge.
+func hasHandedIn(task *event.Task) bool {
+	return task.Status == event.Done || awaitsApproval(task) || waitsForYes(task)
+}
+
 func isUnverified(task *event.Task) bool { return task.Status == event.Done && task.Ending.Unverified }
 
 // awaitingApproval is a task that lands when the user approves, or nil. Of several, it prefers the one with this id.

@@ -65,7 +65,7 @@ type LiftDeadline struct{ ID int }
 // Rollback stops running tasks, saves everything, and goes to the checkpoint, also one that was undone.
 type Rollback struct{ To int }
 
-// Undo takes the last rollback or take-back back.
+// Undo reverses the last rollback or take-back.
 type Undo struct{}
 
 // Refresh says that the user may have edited the plan or the code. Between tasks

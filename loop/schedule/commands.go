@@ -20,8 +20,6 @@ func (s *step) handleCommand(command event.Command) {
 		s.pause(c)
 	case event.Approve:
 		s.approve(c)
-	case event.Reject:
-		s.reject(c)
 	case event.Retry:
 		s.retry(c)
 	case event.Skip:
@@ -50,12 +48,8 @@ func (s *step) handleCommand(command event.Command) {
 		s.refresh()
 	case event.Sync:
 		s.sync()
-	case event.SaveComment:
-		s.saveComment(c)
-	case event.Amend:
-		s.amend(c)
-	case event.TakeBack:
-		s.takeBack(c)
+	default:
+		s.handleReviewCommand(command)
 	}
 }
 

@@ -54,15 +54,7 @@ func (s *step) jobFinished(result JobFinished) {
 			s.record("", event.Released{})
 		}
 	case RollBack:
-		s.forgetChecks()
-		s.state.failures = 0
-		s.holdAfterRollback(job)
-		if job.rejection != nil {
-			if job.work > 0 {
-				s.record(job.rejection.task, event.TaskReopened{From: job.work})
-			}
-			s.rework(*job.rejection)
-		}
+		s.rolledBack(job)
 	case Restart:
 		s.state.ended = false
 		s.state.timeWarned = false
@@ -87,6 +79,19 @@ func (s *step) jobFinished(result JobFinished) {
 		}
 	case SetAside, ReloadPlan, End:
 	}
+}
+
+func (s *step) rolledBack(job Job) {
+	s.forgetChecks()
+	s.state.failures = 0
+	s.holdAfterRollback(job)
+	if job.rejection == nil {
+		return
+	}
+	if job.work > 0 {
+		s.record(job.rejection.task, event.TaskReopened{From: job.work})
+	}
+	s.rework(*job.rejection)
 }
 
 // jobFailed ends the run if the job was its own. If the user asked for the job, they are told, and the run keeps waiting.

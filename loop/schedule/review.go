@@ -7,9 +7,21 @@ import (
 	"ralph/loop/event"
 )
 
-// These are the commands of a user who reviews a task: comment on it, reject it, change it by hand, or take it back.
-
 const taskIsGone = "That task is no longer in the plan."
+
+// handleReviewCommand takes the commands of a user who reviews a task.
+func (s *step) handleReviewCommand(command event.Command) {
+	switch c := command.(type) {
+	case event.SaveComment:
+		s.saveComment(c)
+	case event.Reject:
+		s.reject(c)
+	case event.Amend:
+		s.amend(c)
+	case event.TakeBack:
+		s.takeBack(c)
+	}
+}
 
 func (s *step) saveComment(c event.SaveComment) {
 	t := s.run.Task(c.Task)

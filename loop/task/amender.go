@@ -77,7 +77,7 @@ func (a *amender) check(ctx context.Context, work guard.Work, amendment event.Am
 		verdict.Objection = "The user has " + amendment.What + " by hand. Keep that, and mend what fails now.\n\n" + verdict.Objection
 		return verdict, nil
 	}
-	a.recorder.Warn("", "Your drop is undone, since the task does not pass without that code. A comment has the agent take it out. "+phrase.Line(verdict.Objection, 200))
+	a.recorder.Warn(a.task, "Your drop is undone, since the task does not pass without that code. A comment has the agent take it out. "+phrase.Line(verdict.Objection, 200))
 	work, err = a.apply(ctx, amendment.Reversed())
 	if err != nil {
 		return verdict, err

@@ -147,7 +147,7 @@ func (j *judge) checkAgain(ctx context.Context, work guard.Work) (verify.Verdict
 	}
 	j.recorder.Notice(j.task, "This work was verified before, so it goes to its commit without the agent.")
 	if t.Proof.Result == "" {
-		// An amendment that was undone has taken the proof with it.
+		// The user has undone an amendment, so the last proof was about other work.
 		return j.landing.amender.proveAndCheck(ctx, work)
 	}
 	return j.verifier.Check(ctx, j.landing.claimOf(work))

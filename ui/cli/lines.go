@@ -176,7 +176,7 @@ func taskLine(s *event.State, t *event.Task, body event.Body) string {
 		}
 		return line
 	case event.Amended:
-		return fmt.Sprintf("· %s is checked again, %s", name, b.Amendment.Deed())
+		return fmt.Sprintf("· %s is checked again (%s)", name, b.Amendment.Deed())
 	case event.TaskSplit:
 		return fmt.Sprintf("· %s is split into %d steps", name, len(b.Steps))
 	case event.DeletionsAllowed:

@@ -68,12 +68,8 @@ func remarkOn(theme *look.Theme, body event.Body) remark {
 			return inked(theme.Warn, "!", body.Text)
 		}
 		return remark{mark: theme.Info.On("•"), ink: theme.Dim, text: body.Text}
-	case event.Noted:
-		return inked(theme.Info, "❯", notedText(body))
-	case event.Amended:
-		return inked(theme.Info, "✎", "Your change: "+strings.TrimPrefix(body.Amendment.Deed(), "you "))
-	case event.DeletionsAllowed:
-		return inked(theme.Info, "❯", "You let it delete "+event.Printable(phrase.List(body.Paths)))
+	case event.Noted, event.Amended, event.DeletionsAllowed:
+		return remarkOnUser(theme, body)
 	case event.TaskReopened:
 		if body.Retry.ByUser {
 			return inked(theme.Info, "↻", "Task retried "+phrase.Retry(body.Retry))
@@ -111,6 +107,19 @@ func remarkOn(theme *look.Theme, body event.Body) remark {
 		return inked(theme.Info, "↑", body.PullRequest)
 	}
 	return remarkOnClaim(theme, body)
+}
+
+// remarkOnUser is remarkOn for what the user has said about a task, or done to it.
+func remarkOnUser(theme *look.Theme, body event.Body) remark {
+	switch body := body.(type) {
+	case event.Noted:
+		return inked(theme.Info, "❯", notedText(body))
+	case event.Amended:
+		return inked(theme.Info, "✎", "Your change: "+strings.TrimPrefix(body.Amendment.Deed(), "you "))
+	case event.DeletionsAllowed:
+		return inked(theme.Info, "❯", "You let it delete "+event.Printable(phrase.List(body.Paths)))
+	}
+	return remark{}
 }
 
 // remarkOnClaim is remarkOn for what Ralph finds out about a claim.
