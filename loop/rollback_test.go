@@ -75,6 +75,20 @@ func TestARollbackNeverRewritesWhatWasPushed(t *testing.T) {
 	})
 }
 
+func TestAfterPushedWorkIsRolledBackTheCommitToPublishIsTheOneThatTakesItBack(t *testing.T) {
+	scenarioBothWays(t, plan("One", "Two"), func(w *world) {
+		w.Git("init", "--quiet", "--bare", "../origin")
+		w.Git("remote", "add", "origin", w.Path("../origin"))
+		w.run(0)
+		w.Git("push", "--quiet", "origin", "HEAD")
+		w.rollBack(1)
+		w.Agent(giveUp("No."))
+		w.run(1, "-n", "1")
+		state := w.state()
+		equal(w, state.Checkpoint(state.Current).Tip, state.Head)
+	})
+}
+
 func TestARollbackToAnIterationLeavesTheCheckoutAloneAndTheTaskGoesOnFromThere(t *testing.T) {
 	scenario(t, plan("One"), func(w *world) {
 		w.Agent(shell("echo half > half"), giveUp("No."))

@@ -40,18 +40,21 @@ func (p *progress) addLearnings(learnings []string) {
 	}
 }
 
-// Learnings returns the newest learnings of PROGRESS.md that fit a fixed size, oldest first.
-func Learnings(root string) ([]string, error) {
+// Learnings returns the newest learnings that fit a fixed size, oldest first: those of PROGRESS.md, and newer ones that it does not have yet.
+func Learnings(root string, newer ...string) ([]string, error) {
 	p, err := openProgress(root)
 	if err != nil {
 		return nil, err
 	}
+	var all []string
+	for _, i := range p.items(learningsSection) {
+		all = append(all, strings.TrimPrefix(p.md.wrappedText(i), `\`))
+	}
 	var kept []string
 	seen := map[string]bool{}
 	size := 0
-	for _, i := range slices.Backward(p.items(learningsSection)) {
-		unescaped := strings.TrimPrefix(p.md.wrappedText(i), `\`)
-		text := oneLine(unescaped, learningBudget)
+	for _, learning := range slices.Backward(append(all, newer...)) {
+		text := oneLine(learning, learningBudget)
 		key := slug(text)
 		if key == "" || seen[key] {
 			continue

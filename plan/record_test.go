@@ -111,6 +111,10 @@ func TestLearningsStayWithinTheirSizeAndKeepTheNewest(t *testing.T) {
 	equal(t, kept[len(kept)-1], "Fact number 199 is worth knowing")
 	equal(t, len(strings.Join(kept, "\n- "))/256, learningsBudget/256-1)
 	equal(t, strings.Count(read(t, ProgressPath(src.Root)), "USE make!"), 1)
+
+	withNewer, err := Learnings(src.Root, many...)
+	check(t, err)
+	equal(t, len(withNewer), len(kept)+1)
 }
 
 func TestProgressTxtIsMemoryAndIsArchived(t *testing.T) {

@@ -62,6 +62,10 @@ func (t *Timeline) saveAhead(c event.Checkpoint, tree string) (event.Checkpoint,
 	current := t.Recorder.Current()
 	c.Ahead = true
 	c.Head = cmp.Or(c.Head, t.Recorder.Head())
+	if c.Tip == "" && current.Tip == current.Head {
+		// After a rollback of pushed work the branch is a commit further than the checkpoint that it went back to.
+		c.Tip = c.Head
+	}
 	c.Tip = cmp.Or(c.Tip, current.Tip)
 	// A later rollback may take the branch's commits off it, and the second parent keeps them.
 	return t.save(c, tree, slices.Compact([]string{current.Commit, c.Head})...)

@@ -199,7 +199,9 @@ func (s *State) Forecast() (left time.Duration, tokens int64, ok bool) {
 	rounds := (open + workers - 1) / workers
 	meanTime := left / time.Duration(finished)
 	meanTokens := tokens / finished
-	return meanTime * time.Duration(rounds), meanTokens * open, true
+	// Tasks that start ahead overlap, so the run's own pace may be better than their times suggest.
+	atThisPace := s.Worked / time.Duration(finished) * time.Duration(open)
+	return min(meanTime*time.Duration(rounds), atThisPace), meanTokens * open, true
 }
 
 // Unfinished finds the task whose unfinished work is in the user's checkout, and the checkpoint that the work builds on.

@@ -174,7 +174,8 @@ func (s *State) BaseOf(n int) Checkpoint {
 		c = &s.Checkpoints[max(base, 0)]
 	}
 	for c.HoldsUnfinishedWork() {
-		c = s.Checkpoint(c.Prev)
+		// Work that started from a commit which has since left the run follows from no checkpoint, and counts from the first.
+		c = s.Checkpoint(max(c.Prev, 1))
 	}
 	return *c
 }

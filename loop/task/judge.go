@@ -43,12 +43,9 @@ type judge struct {
 	// proof is that of the last claim, which was for provedTree.
 	proof      event.Proof
 	provedTree string
-	// redClaims is how many claims in a row have failed their checks.
-	redClaims int
+	// wasRed says that the last claim failed its checks. The next one's review then waits for them, since a cancelled review is billed.
+	wasRed bool
 }
-
-// redClaimsToDoubt is how many claims have to fail their checks for the next one's review to wait for them.
-const redClaimsToDoubt = 2
 
 // settle verifies a claim, and lands the work if it holds. emit gets the reviewer's output.
 func (j *judge) settle(ctx context.Context, claim agent.Claim, work guard.Work, emit func(event.Body)) (ruling, error) {
@@ -76,7 +73,7 @@ func (j *judge) settle(ctx context.Context, claim agent.Claim, work guard.Work, 
 func (j *judge) verifyAndLand(ctx context.Context, work guard.Work, emit func(event.Body)) (ruling, error) {
 	toVerify := j.landing.claimOf(work)
 	toVerify.Emit = emit
-	toVerify.IsDoubtful = j.redClaims >= redClaimsToDoubt
+	toVerify.IsDoubtful = j.wasRed
 	proof, err := j.prove(ctx, toVerify)
 	if err != nil {
 		return ruling{}, err
@@ -94,10 +91,7 @@ func (j *judge) verifyAndLand(ctx context.Context, work guard.Work, emit func(ev
 	if err != nil {
 		return ruling{checks: verdict.Checks}, err
 	}
-	j.redClaims++
-	if verdict.Checks != event.CheckFailed {
-		j.redClaims = 0
-	}
+	j.wasRed = verdict.Checks == event.CheckFailed
 	if verdict.ReviewNotes != "" {
 		j.log.noteFailedReview(verdict.ReviewNotes)
 	}

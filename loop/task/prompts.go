@@ -103,15 +103,10 @@ func (p *Prompts) forTask(t event.Task, root, base, latest string) (string, erro
 	if p.plans.Files().HasProgress() {
 		progressRoot = root
 	}
-	learnings, err := plan.Learnings(progressRoot)
+	// The task that this one has started ahead of has no entry in this workspace's PROGRESS.md.
+	learnings, err := plan.Learnings(progressRoot, p.recorder.Task(t.After).Learnings...)
 	if err != nil {
 		return "", err
-	}
-	// The task that this one has started ahead of has no entry in this workspace's PROGRESS.md.
-	for _, learning := range p.recorder.Task(t.After).Learnings {
-		if !slices.Contains(learnings, learning) {
-			learnings = append(learnings, learning)
-		}
 	}
 	data := taskData{
 		Changed:   phrase.List(changed),
