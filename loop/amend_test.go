@@ -3,6 +3,7 @@ package loop_test
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"ralph/loop/event"
 	"ralph/loop/looptest"
@@ -141,6 +142,26 @@ func TestAnEditThatFailsTheChecksGoesToTheAgent(t *testing.T) {
 		s.land("one")
 		w.Has(w.Told(event.Executor), "The user has edited one.txt by hand", "my typo")
 		equal(w, w.Read("one.txt"), "my type\n")
+	})
+}
+
+func TestATaskThatStartedAheadIsAmendedLikeAnyOther(t *testing.T) {
+	scenario(t, plan("One", "Two"), func(w *world) {
+		slowPass := judge(true, "")
+		slowPass.Delay = 5 * time.Second
+		w.Cast(event.Reviewer, func(request) reply { return slowPass })
+		w.AgentAt("Two", shell("touch two.txt extra needed"), finish("Done."))
+		s := w.watch("--check", "test ! -e two.txt || test -e needed")
+		time.Sleep(time.Minute)
+		equal(w, s.task("two").After, "one")
+		calls := w.modelCalls()
+
+		w.drop(s, event.Drop{Scope: event.Scope{Task: "two"}, File: "needed"})
+		w.drop(s, event.Drop{Scope: event.Scope{Task: "two"}, File: "extra"})
+		equal(w, w.Read("needed")+w.Read("extra"), absent)
+		s.do(event.Amend{Task: "two", Amendment: s.task("two").Amendments[0].Reversed()})
+		equal(w, w.statuses()+w.Read("one.txt")+w.Read("extra"), "done donedone\n")
+		equal(w, w.modelCalls(), calls)
 	})
 }
 

@@ -24,8 +24,9 @@ type amender struct {
 
 // amend returns the verdict on verified work with the user's change.
 func (a *amender) amend(ctx context.Context, verdict verify.Verdict, amendment event.Amendment) (verify.Verdict, error) {
-	if amendment.Before != verdict.Work.Tree {
-		a.recorder.Warn(a.task, "Your change was not taken in: "+phrase.Sentence(checkpoint.ErrWorkHasChanged.Error())+amendment.WayBack())
+	repo := a.space.Inspector().Guard().Work.Repo
+	if _, err := checkpoint.WithAmendment(repo, verdict.Work.Tree, amendment); err != nil {
+		a.recorder.Warn(a.task, "Your change was not taken in: "+phrase.Sentence(err.Error())+amendment.WayBack())
 		return verdict, nil
 	}
 	work, err := a.apply(ctx, amendment)

@@ -136,7 +136,7 @@ func (j *judge) landAgain(ctx context.Context) (bool, error) {
 
 func (j *judge) checkAgain(ctx context.Context, work guard.Work) (verify.Verdict, error) {
 	t := j.recorder.Task(j.task)
-	if last := t.LastAmendment(); last != nil && last.After == work.Tree {
+	if last := t.LastAmendment(); last != nil {
 		return j.landing.amender.check(ctx, work, *last)
 	}
 	j.recorder.Notice(j.task, "This work was verified before, so it goes to its commit without the agent.")

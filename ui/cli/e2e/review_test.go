@@ -19,7 +19,9 @@ func TestAPersonCommentsRejectsLooksAgainAndApproves(t *testing.T) {
 	s := w.open(clitest.RunPlan("--pause-between-tasks", "--check", "true")...).shows("1/2 done", "+ hello there")
 	// The banner of a change by hand comes before the checks, and the review only after them.
 	awaitReview := func(text string) {
-		w.Await("the changed task to land", func() bool { return w.Read("one.txt")+w.Read("notes.txt") == text+looptest.Absent && w.Status().State == "paused" })
+		w.Await("the changed task to land", func() bool {
+			return w.Read("one.txt")+w.Read("notes.txt") == text+looptest.Absent && w.Status().State == "paused"
+		})
 		s.shows("paused", "+ HELLO THERE")
 	}
 
@@ -29,9 +31,9 @@ func TestAPersonCommentsRejectsLooksAgainAndApproves(t *testing.T) {
 	s.shows("what changed since you rejected it", "HELLO THERE", "Use capitals", "The agent: It is in capitals now.")
 	w.Has(w.Told(event.Executor), "Comment 1, on one.txt:1: Use capitals", "+hello there")
 
-	s.press("S").shows("+ litter").press("/litter"+enter).shows("notes.txt:1").press("X").shows("You dropped the changes to notes.txt")
+	s.press("S").shows("+ litter").press("/litter" + enter).shows("notes.txt:1").press("X").shows("You dropped the changes to notes.txt")
 	awaitReview("HELLO THERE\n")
-	s.press("/HELLO TH"+enter).shows("one.txt:1").press("E").shows("You edited one.txt")
+	s.press("/HELLO TH" + enter).shows("one.txt:1").press("E").shows("You edited one.txt")
 	awaitReview("HELLO THERE\nby hand\n")
 	looptest.Equal(t, w.Sessions(), "One,One")
 
