@@ -69,6 +69,12 @@ func (c *Clone) MeasureFrom(commit string) error {
 	return writeFiles(c.Files.GitDir, map[string]string{"HEAD": commit + "\n", "commondir": c.home.CommonDir + "\n"})
 }
 
+// Reindex has Ralph's index list a commit, and changes no file. The next snapshot reads every file again.
+func (c *Clone) Reindex(commit string) error {
+	_, err := c.Files.run(call{args: []string{"read-tree", commit}})
+	return err
+}
+
 func writeFiles(dir string, texts map[string]string) error {
 	for name, text := range texts {
 		path := filepath.Join(dir, filepath.FromSlash(name))

@@ -2,6 +2,7 @@ package loop_test
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
@@ -354,5 +355,22 @@ func TestWhatLeavesTheCheckoutWithAFailedTaskIsNamedAndKept(t *testing.T) {
 		w.Has(w.run(1, "-n", "1"), "mine, one, scratch as your checkout had it", "ralph clean --drop")
 		w.Has(w.kept(), "my edit", "my scratch", "A=2")
 		w.Lacks(w.Git("log", "--all", "--patch"), "A=2")
+	})
+}
+
+func TestAWorkspaceServesARepositoryThatWasClonedAgainInTheSamePlace(t *testing.T) {
+	scenario(t, plan("One"), func(w *world) {
+		w.Git("clone", "--quiet", "--no-local", ".", "../again")
+		w.Agent(shell("echo unique > first"), finish("Done."))
+		w.run(0)
+		w.Git("switch", "--quiet", "main")
+		settings := w.Read(".git/config")
+		w.Must(os.RemoveAll(w.Path(".git")))
+		w.Must(os.Rename(w.Path("../again/.git"), w.Path(".git")))
+		w.Write(files{".git/config": settings})
+
+		w.Cast(event.Executor, diligent)
+		w.run(0)
+		equal(w, w.Read("one.txt")+w.Read("first"), "done\n"+absent)
 	})
 }

@@ -207,6 +207,11 @@ func (l *lease) refill(base, commit string) error {
 	if err := l.clone.MeasureFrom(base); err != nil {
 		return err
 	}
+	if l.hasOutlivedItsObjects() {
+		if err := l.clone.Reindex(base); err != nil {
+			return err
+		}
+	}
 	was, err := files.Snapshot()
 	if err != nil {
 		return err
@@ -224,6 +229,16 @@ func (l *lease) refill(base, commit string) error {
 	}
 	_, err = files.Restore(saved, commit)
 	return err
+}
+
+// hasOutlivedItsObjects says that the repository lacks what an earlier run left in the workspace, as after it was deleted and cloned again.
+func (l *lease) hasOutlivedItsObjects() bool {
+	held := l.slot.read(heldFile)
+	if held == "" || l.history.filledAt != "" {
+		return false
+	}
+	_, err := l.clone.Files.TreeOf(held)
+	return err != nil
 }
 
 func (l *lease) equipOptions(commit string) equip.Options {

@@ -133,7 +133,7 @@ func (p project) estimateMinutes(r rehearsal.Request) rehearsal.Reply {
 
 // addCommand is the task that the reviewer sends back.
 func (p project) addCommand(r rehearsal.Request) rehearsal.Reply {
-	wasSentBack := strings.Contains(r.Prompt, "The review failed") && p.read("cli.js") != ""
+	wasSentBack := strings.Contains(r.Prompt+r.Last, "The review failed") && p.read("cli.js") != ""
 	if wasSentBack && !p.handlesMissingFile() {
 		return p.edit("cli.js", "console.log(", missingFileCheck+"console.log(").
 			Saying("The reviewer found that a missing file ends in a stack trace. I will check for it first.")

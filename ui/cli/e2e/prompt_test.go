@@ -51,3 +51,8 @@ func (w *world) checkPrompts() {
 		}
 	}
 }
+
+var workspaceNumber = regexp.MustCompile(`[/\\]\d+[/\\]tree[/\\]`)
+
+// inAnyWorkspace takes out of a system prompt what tells a run's workspaces apart.
+func inAnyWorkspace(system string) string { return workspaceNumber.ReplaceAllString(system, "/tree/") }

@@ -106,7 +106,7 @@ func (f family) playMainStory(t *testing.T) {
 	prompts := slices.DeleteFunc(slices.Clone(work), func(r rehearsal.Request) bool { return r.Header.Get("X-Initiator") != "user" })
 	looptest.Equal(t, len(prompts), 3)
 	w.Lacks(work[0].Prompt, "Part 2")
-	looptest.Equal(t, work[0].System, work[len(work)-1].System)
+	looptest.Equal(t, inAnyWorkspace(work[0].System), inAnyWorkspace(work[len(work)-1].System))
 	w.checkPrompts()
 
 	looptest.Equal(t, work[0].Images, 1)
