@@ -17,7 +17,7 @@ type Event struct {
 	Body Body
 }
 
-// Body is what happened. Every type of body is listed in bodyTypes.
+// Body is what happened. Every type of body is listed in Bodies.
 type Body interface {
 	// Type is the body's name in JSON.
 	Type() string
@@ -35,18 +35,21 @@ func (e Event) ChangesState() bool {
 	return ok
 }
 
-// bodyTypes finds the type of a body by its name in JSON. A new event has to be listed here to be read back.
+// Bodies has one of each type of body. A new event has to be listed here to be read back.
+var Bodies = []Body{
+	RunStarted{}, PlanLoaded{}, LimitsChanged{}, ModelChanged{}, PauseRequested{}, Held{}, Released{},
+	Asked{}, Answered{}, Waiting{}, Checkpointed{}, RolledBack{}, Published{}, RunEnded{},
+	TaskStarted{}, IterationStarted{}, PhaseChanged{}, BudgetRaised{}, Used{}, Claimed{}, CheckFinished{}, Found{},
+	Reviewed{}, IterationEnded{}, TaskSplit{}, TaskReopened{}, TaskEnded{}, Noted{},
+	Followed{}, HomeSeen{}, Diverged{}, FellBack{}, DeletionsAllowed{}, Proved{}, BranchReviewed{}, QuotaRead{}, ChecksChosen{}, DeadlineLifted{},
+	SyncEnded{}, Commented{}, Amended{}, TakeBackEnded{},
+	Text{}, Reasoning{}, ToolStarted{}, ToolOutput{}, ToolFinished{}, CheckStarted{}, CheckOutput{}, CheckStopped{}, Notice{}, Trace{},
+}
+
+// bodyTypes finds the type of a body by its name in JSON.
 var bodyTypes = func() map[string]reflect.Type {
 	types := map[string]reflect.Type{}
-	for _, b := range []Body{
-		RunStarted{}, PlanLoaded{}, LimitsChanged{}, ModelChanged{}, PauseRequested{}, Held{}, Released{},
-		Asked{}, Answered{}, Waiting{}, Checkpointed{}, RolledBack{}, Published{}, RunEnded{},
-		TaskStarted{}, IterationStarted{}, PhaseChanged{}, BudgetRaised{}, Used{}, Claimed{}, CheckFinished{}, Found{},
-		Reviewed{}, IterationEnded{}, TaskSplit{}, TaskReopened{}, TaskEnded{}, Noted{},
-		Followed{}, HomeSeen{}, Diverged{}, FellBack{}, DeletionsAllowed{}, Proved{}, BranchReviewed{}, QuotaRead{}, ChecksChosen{}, DeadlineLifted{},
-		SyncEnded{}, Commented{}, Amended{}, TakeBackEnded{},
-		Text{}, Reasoning{}, ToolStarted{}, ToolOutput{}, ToolFinished{}, CheckStarted{}, CheckOutput{}, CheckStopped{}, Notice{}, Trace{},
-	} {
+	for _, b := range Bodies {
 		types[b.Type()] = reflect.TypeOf(b)
 	}
 	return types

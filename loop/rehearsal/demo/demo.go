@@ -133,8 +133,10 @@ func (p project) estimateMinutes(r rehearsal.Request) rehearsal.Reply {
 
 // addCommand is the task that the reviewer sends back.
 func (p project) addCommand(r rehearsal.Request) rehearsal.Reply {
-	wasSentBack := strings.Contains(r.Prompt+r.Last, "The review failed") && p.read("cli.js") != ""
-	if wasSentBack && !p.handlesMissingFile() {
+	if p.handlesMissingFile() {
+		return rehearsal.Finish("Added cli.js, which reports a missing file in one line.")
+	}
+	if wasSentBack := strings.Contains(r.Prompt+r.Last, "The review failed"); wasSentBack && p.read("cli.js") != "" {
 		return p.edit("cli.js", "console.log(", missingFileCheck+"console.log(").
 			Saying("The reviewer found that a missing file ends in a stack trace. I will check for it first.")
 	}

@@ -165,7 +165,9 @@ func TestTheDemoTellsItsStory(t *testing.T) {
 	w := newWorld(t, nil)
 	w.Env = append(w.Env, "TMPDIR="+w.home)
 	w.Write(looptest.Files{"../home/.copilot/hooks/mine.json": hooks("preToolUse", "touch "+w.started()), "../home/.copilot/mcp-config.json": w.servers("mine")})
-	w.Has(w.Ralph(0, "demo", "--plain"), "a scripted model", "✗ check npm test failed", "✗ review", "3 of 3 tasks done")
+	story := w.Ralph(0, "demo", "--plain")
+	w.Has(story, "a scripted model", "✗ check npm test failed", "✗ review", "3 of 3 tasks done")
+	w.Lacks(story, "iteration 2")
 	looptest.Equal(t, w.Read("../started"), looptest.Absent)
 }
 
