@@ -128,3 +128,14 @@ func TestLookingAheadIsShownAndKeysKeepToTheTaskInView(t *testing.T) {
 	d.keys("1", "j", "i")
 	d.sees("Several tasks are running")
 }
+
+func TestTheFirstTaskNamesTheChecksThatItWaitsFor(t *testing.T) {
+	d := newDriver(t)
+	d.supervise(View{})
+	d.startRun(1)
+	d.emit("", event.CheckStarted{Name: "test"})
+	d.work("1")
+	d.lacks("waiting for test")
+	d.emit("1", event.PhaseChanged{Phase: event.PhaseQueued})
+	d.sees("waiting for test")
+}

@@ -147,8 +147,13 @@ func mainPaneNote(cv *canvas, text *pager.Pager, width int, run *runState, sel s
 }
 
 // runningChecksNote names a task's checks while they run, since their rows in the transcript may have scrolled away.
+// A task that has started ahead waits for those of the task before it, and the first task for the run's own.
 func runningChecksNote(theme *look.Theme, run *runState, task string, width int) string {
 	running := run.runningChecks[task]
+	if t := run.Task(task); t != nil && t.Phase == event.PhaseQueued && len(running) == 0 {
+		running = run.runningChecks[t.After]
+		return textIf(len(running) > 0, theme.Accent.On(look.Cut("waiting for "+strings.Join(running, ", "), width)))
+	}
 	return textIf(len(running) > 0, theme.Accent.On(look.Cut("checking "+strings.Join(running, ", "), width)))
 }
 

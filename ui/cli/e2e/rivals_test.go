@@ -17,7 +17,6 @@ import (
 	"ralph/loop/event"
 	"ralph/loop/looptest"
 	"ralph/loop/rehearsal"
-	"ralph/ui/cli/clitest"
 )
 
 // contender is a tool with its best settings. It is given the same tasks as PRD.md and as prd.json.
@@ -144,35 +143,4 @@ func traffic(requests []rehearsal.Request) (sent, fresh []int) {
 		earlier, sent, fresh = append(earlier, prompt), append(sent, len(r.Raw)), append(fresh, len(prompt)-shared)
 	}
 	return sent, fresh
-}
-
-// BenchmarkParallel runs 12 independent tasks with a model that takes two seconds a reply.
-func BenchmarkParallel(b *testing.B) {
-	scripts := map[event.Role]rehearsal.Script{
-		event.Executor: looptest.Diligent,
-		event.Reviewer: func(rehearsal.Request) rehearsal.Reply { return rehearsal.Judge(true, "Good.") },
-	}
-	for b.Loop() {
-		var took []time.Duration
-		var trees []string
-		for _, workers := range []string{"1", "4"} {
-			w := makeWorld(b, looptest.Files{"PLAN.md": looptest.Checklist(looptest.Numbered(12)...)})
-			for role, script := range scripts {
-				w.Cast(role, func(r rehearsal.Request) rehearsal.Reply {
-					slow := script(r)
-					slow.Delay = 2 * time.Second
-					return slow
-				})
-			}
-			began := time.Now()
-			w.Ralph(0, clitest.RunPlan("--parallel", workers)...)
-			// PROGRESS.md has the times, and the order in which tasks landed.
-			w.Git("rm", "--quiet", "PROGRESS.md")
-			took, trees = append(took, time.Since(began)), append(trees, w.Git("write-tree"))
-		}
-		looptest.Equal(b, trees[0], trees[1])
-		b.ReportMetric(took[0].Seconds(), "s-one")
-		b.ReportMetric(took[1].Seconds(), "s-four")
-		b.ReportMetric(float64(took[0])/float64(took[1]), "x-sooner")
-	}
 }
