@@ -264,7 +264,7 @@ func (d *driver) startTask(start schedule.StartTask) {
 		StartsOn:      workspace.Forecast{Task: start.After, Tree: start.Tree},
 	}
 	if d.state.LooksAhead() && !start.InPlace {
-		assignment.Audience = claimReporter{task: start.Task, inputs: d.inputs}
+		assignment.ClaimListener = claimReporter{task: start.Task, inputs: d.inputs}
 	}
 	work := func(ctx context.Context) error { return d.jobs.runTask(ctx, assignment, start.InPlace) }
 	report := func(err error) schedule.Input { return schedule.TaskFinished{Task: start.Task, Err: err} }
@@ -272,7 +272,7 @@ func (d *driver) startTask(start schedule.StartTask) {
 	d.tasks[start.Task] = running
 }
 
-// claimReporter implements task.Audience for the scheduler.
+// claimReporter implements task.ClaimListener for the scheduler.
 type claimReporter struct {
 	task   string
 	inputs *mailbox.Box[schedule.Input]

@@ -40,7 +40,7 @@ func (a *attempt) work(ctx context.Context) error {
 			return err
 		}
 	}
-	var progress progressWatch
+	var stuck stuckDetector
 	for {
 		model := a.model()
 		if err := a.budget.startIteration(ctx, model); err != nil {
@@ -61,7 +61,7 @@ func (a *attempt) work(ctx context.Context) error {
 		if isSplit {
 			return errSplit
 		}
-		if reason := progress.whyStuck(result); reason != "" {
+		if reason := stuck.whyStuck(result); reason != "" {
 			return &failure{reason: reason}
 		}
 	}
@@ -84,39 +84,39 @@ const (
 	sameFailures   = 3
 )
 
-// progressWatch notices an attempt that is getting nowhere.
-type progressWatch struct {
+// stuckDetector notices an attempt that is getting nowhere.
+type stuckDetector struct {
 	idle        int
 	alike       int
 	lastFailure string
 	wasInRut    bool
 }
 
-// figures are the addresses and times that differ between two runs of the same failing check.
-var figures = regexp.MustCompile(`0x[0-9a-f]+|[\d.]+ ?(ms|µs|s)\b`)
+// varyingFigures are the addresses and times that differ between two runs of the same failing check.
+var varyingFigures = regexp.MustCompile(`0x[0-9a-f]+|[\d.]+ ?(ms|µs|s)\b`)
 
 // whyStuck takes in an iteration's outcome, and returns why the attempt should end, or "".
-func (p *progressWatch) whyStuck(result outcome) string {
-	p.idle++
+func (d *stuckDetector) whyStuck(result outcome) string {
+	d.idle++
 	if result.changedFiles || result.kind == stoppedByUser {
-		p.idle = 0
+		d.idle = 0
 	}
-	text := figures.ReplaceAllString(result.text, "")
-	p.alike++
-	if result.kind != refuted || text != p.lastFailure {
-		p.alike = 1
+	text := varyingFigures.ReplaceAllString(result.text, "")
+	d.alike++
+	if result.kind != refuted || text != d.lastFailure {
+		d.alike = 1
 	}
-	p.lastFailure = text
+	d.lastFailure = text
 	// Work that came before a rut is worth one fresh context, since the next attempt would start without it.
-	staysInRut := result.kind == inRut && (p.wasInRut || !result.changedFiles)
-	p.wasInRut = result.kind == inRut
+	staysInRut := result.kind == inRut && (d.wasInRut || !result.changedFiles)
+	d.wasInRut = result.kind == inRut
 	switch {
 	case result.kind == gaveUp, staysInRut:
 		return result.text
-	case p.alike >= sameFailures:
-		return fmt.Sprintf("it failed the same way %d times", p.alike)
-	case p.idle >= idleIterations:
-		return fmt.Sprintf("%d iterations changed nothing", p.idle)
+	case d.alike >= sameFailures:
+		return fmt.Sprintf("it failed the same way %d times", d.alike)
+	case d.idle >= idleIterations:
+		return fmt.Sprintf("%d iterations changed nothing", d.idle)
 	}
 	return ""
 }

@@ -16,10 +16,10 @@ import (
 )
 
 const (
-	// claimsHeard is how many claims one conversation may make. After that a fresh context does better.
-	claimsHeard = 3
-	// claimsHeardPerPrompt takes its place on a plan that bills each fresh context, and nothing for going on.
-	claimsHeardPerPrompt = 8
+	// maxClaims is how many claims one conversation may make. After that a fresh context does better.
+	maxClaims = 3
+	// maxClaimsIfBilledByPrompt takes its place on a plan that bills each fresh context, and nothing for going on.
+	maxClaimsIfBilledByPrompt = 8
 	// outcomeLength bounds what later prompts say of an iteration.
 	outcomeLength = 2500
 )
@@ -156,12 +156,12 @@ func (it iteration) goesOn(ruling ruling, claims int, hasFailedAReview bool) boo
 	case ruling.advisory:
 		return true
 	case it.budget.billsByThePrompt():
-		return claims < claimsHeardPerPrompt && (!ruling.final || ruling.byReviewer)
+		return claims < maxClaimsIfBilledByPrompt && (!ruling.final || ruling.byReviewer)
 	case ruling.byReviewer:
 		// A fresh context would read everything again. One that has misjudged the task twice is no bargain.
 		return !hasFailedAReview
 	}
-	return claims < claimsHeard && !ruling.final
+	return claims < maxClaims && !ruling.final
 }
 
 // wrapUp puts the workspace right, makes the iteration's checkpoint and records its end. It cannot be interrupted.

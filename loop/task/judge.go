@@ -34,7 +34,7 @@ type judge struct {
 	verifier      *verify.Verifier
 	landing       *landing
 	turn          *turn
-	herald        herald
+	announcer     claimAnnouncer
 	advisor       *advisor
 	requiresProof bool
 	log           *progressLog
@@ -64,7 +64,7 @@ func (j *judge) settle(ctx context.Context, claim agent.Claim, work guard.Work, 
 	if objection = cmp.Or(update.Objection, objection); objection != "" {
 		return ruling{kind: refuted, objection: objection}, nil
 	}
-	settled := j.herald.announce(ctx, work)
+	settled := j.announcer.announce(ctx, work)
 	result, err := j.verifyAndLand(ctx, work, emit)
 	settled(result)
 	return result, err
@@ -84,10 +84,10 @@ func (j *judge) verifyAndLand(ctx context.Context, work guard.Work, emit func(ev
 	if advice := j.advisor.advise(work, proof); advice != "" {
 		return ruling{kind: refuted, objection: advice, advisory: true}, nil
 	}
-	queue := j.landing.queue
-	queue.join(ctx)
-	defer queue.leave()
-	verdict, err := j.verifier.Verify(ctx, toVerify, queue.check)
+	checker := j.landing.checker
+	checker.join(ctx)
+	defer checker.leave()
+	verdict, err := j.verifier.Verify(ctx, toVerify, checker.check)
 	if err != nil {
 		return ruling{checks: verdict.Checks}, err
 	}

@@ -17,7 +17,7 @@ type landing struct {
 	task     string
 	space    Workspace
 	verifier *verify.Verifier
-	queue    *queueing
+	checker  *queuedChecker
 	saver    *saver
 	amender  *amender
 	log      *progressLog
@@ -39,7 +39,7 @@ func (u *unagreedDeletions) Error() string {
 // claimOf is the claim that some work finishes the task.
 func (l *landing) claimOf(work guard.Work) verify.Claim {
 	l.log.noteChanges(work)
-	return verify.Claim{Task: l.task, Site: l.space.Inspector(), Work: work, Entry: l.log.doneEntry, Foresee: l.queue.foresee}
+	return verify.Claim{Task: l.task, Site: l.space.Inspector(), Work: work, Entry: l.log.doneEntry, Foresee: l.checker.foresee}
 }
 
 // land saves the work, has it approved, brings it up to date and commits it.
@@ -119,14 +119,14 @@ func (l *landing) awaitDecision(ctx context.Context, tree string) (Decision, err
 	}
 }
 
-// awaitFront returns the verdict on the work once the claims before it in the line have landed or left.
+// awaitFront returns the verdict on the work once the claims before it in the queue have landed or left.
 func (l *landing) awaitFront(ctx context.Context, verdict verify.Verdict) (verify.Verdict, error) {
 	for {
-		isOutdated, err := l.queue.awaitFront()
+		isOutdated, err := l.checker.awaitFront()
 		if err != nil || !isOutdated {
 			return verdict, err
 		}
-		verdict, err = l.queue.check(ctx, l.claimOf(verdict.Work))
+		verdict, err = l.checker.check(ctx, l.claimOf(verdict.Work))
 		if err != nil || !verdict.Holds() {
 			return verdict, err
 		}
@@ -157,7 +157,7 @@ func (l *landing) catchUp(ctx context.Context, verdict verify.Verdict) (verify.V
 			return verdict, err
 		}
 		if !verdict.Holds() {
-			return blameTogether(verdict, update), nil
+			return noteOtherWork(verdict, update), nil
 		}
 	}
 }

@@ -91,7 +91,7 @@ func (m *merger) work(ctx context.Context) (err error) {
 		}
 		rec.Notice("", "The merge has no conflict, but does not pass. An agent mends that.")
 	}
-	var progress progressWatch
+	var stuck stuckDetector
 	limit := rec.Run().Limits.Iterations
 	for number := 1; number <= limit; number++ {
 		result, err := m.iterate(ctx, number, objection)
@@ -99,7 +99,7 @@ func (m *merger) work(ctx context.Context) (err error) {
 			return err
 		}
 		objection = result.text
-		if reason := progress.whyStuck(result); reason != "" {
+		if reason := stuck.whyStuck(result); reason != "" {
 			return errors.New(reason)
 		}
 	}
@@ -142,7 +142,7 @@ func (m *merger) converse(ctx context.Context, objection string) (outcome, error
 	defer executor.Close()
 	drift := m.draft.Drift
 	text := syncPrompt(syncData{Base: drift.Branch, Common: drift.Common, Ours: m.draft.Parent, Theirs: drift.Tip, Conflicts: m.draft.Conflicts, Objection: objection})
-	for range claimsHeard {
+	for range maxClaims {
 		claim, err := executor.Work(ctx, text)
 		switch {
 		case err != nil:

@@ -66,8 +66,8 @@ type Assignment struct {
 	Turn <-chan struct{}
 	// StartsOn is the work that it starts ahead on, if any.
 	StartsOn workspace.Forecast
-	// Audience is nil if no task looks ahead.
-	Audience Audience
+	// ClaimListener is nil if no task looks ahead.
+	ClaimListener ClaimListener
 }
 
 // Runner works on tasks. It has what all tasks of a run share, and is safe for concurrent use.
@@ -85,7 +85,7 @@ type Runner struct {
 	Plans    *planstore.Store
 	Secrets  *secret.Set
 
-	line               line
+	landingQueue       landingQueue
 	verificationIsSlow atomic.Bool
 }
 
@@ -130,17 +130,18 @@ func (r *Runner) beginAttempt(assignment Assignment, number int, gate *permit.Ga
 	}
 	saves := &saver{task: id, space: space, messages: r.Messages, recorder: r.Recorder, secrets: r.Secrets, upToDate: true}
 	ahead.space = space
-	queue := &queueing{task: id, space: space, verifier: r.Verifier, log: log, recorder: r.Recorder}
-	land := &landing{task: id, space: space, verifier: r.Verifier, queue: queue, saver: saves, log: log, recorder: r.Recorder}
+	checker := &queuedChecker{task: id, space: space, verifier: r.Verifier, log: log, recorder: r.Recorder}
+	land := &landing{task: id, space: space, verifier: r.Verifier, checker: checker, saver: saves, log: log, recorder: r.Recorder}
 	land.amender = &amender{task: id, space: space, verifier: r.Verifier, saver: saves, recorder: r.Recorder, requiresProof: r.Settings.RequireProof, claimOf: land.claimOf}
 	if assignment.NeedsApproval {
 		land.approver = assignment.Control
 	} else if r.Settings.Parallel > 1 {
-		queue.line = &r.line
+		checker.queue = &r.landingQueue
 	}
+	announcer := claimAnnouncer{space: space, verifier: r.Verifier, listener: assignment.ClaimListener, isSlow: &r.verificationIsSlow}
 	judging := &judge{
 		task: id, space: space, gate: gate, verifier: r.Verifier, landing: land,
-		turn: ahead, herald: herald{space: space, verifier: r.Verifier, audience: assignment.Audience, isSlow: &r.verificationIsSlow},
+		turn: ahead, announcer: announcer,
 		advisor: advice, requiresProof: r.Settings.RequireProof, log: log, recorder: r.Recorder,
 	}
 	sessions := &sessions{

@@ -114,8 +114,8 @@ type Verifier struct {
 	omitsEntries atomic.Bool
 }
 
-// HasWork is false in a run with neither a check nor a review.
-func (v *Verifier) HasWork() bool { return v.Reviewer != nil || len(v.Checks.All()) > 0 }
+// HasCheckOrReview is false in a run with neither a check nor a review.
+func (v *Verifier) HasCheckOrReview() bool { return v.Reviewer != nil || len(v.Checks.All()) > 0 }
 
 // Verify judges a claim by its checks and by the reviewer, at the same time where that is sound.
 func (v *Verifier) Verify(ctx context.Context, claim Claim, runChecks Checker) (Verdict, error) {

@@ -23,7 +23,7 @@ type progressLog struct {
 
 	files         []string // that the task had changed at its last claim
 	failedReviews []string // the reviewer's notes
-	landsAfter    []string // the tasks that are before it in the line
+	landsAfter    []string // the tasks that are before it in the queue
 }
 
 func (p *progressLog) noteChanges(work guard.Work) {
