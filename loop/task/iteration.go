@@ -140,14 +140,6 @@ func (it iteration) converse(ctx context.Context, talk conversation, emit func(e
 	}
 }
 
-// adviceOnCommands is for an agent that may think that it was woken by the end of its command.
-func adviceOnCommands(stopped agent.Claim) string {
-	if !stopped.CommandRuns {
-		return ""
-	}
-	return "\n\nA command of yours is still running. If you need its result, wait for it by reading its output with a long delay."
-}
-
 // goesOn reports whether the conversation that has made so many claims hears the ruling on the last.
 func (it iteration) goesOn(ruling ruling, claims int, hasFailedAReview bool) bool {
 	switch {
@@ -207,39 +199,4 @@ func shortened(text string) string {
 		return text
 	}
 	return strings.ToValidUTF8(text[:outcomeLength], "") + "…"
-}
-
-// interruption is what follows from an error that ended a conversation.
-type interruption struct {
-	kind outcomeKind
-	text string
-	// free says that the cause lay outside the task, so the iteration does not count against it.
-	free bool
-	// err ends the attempt. Without one the next iteration follows.
-	err error
-}
-
-func interruptionOf(cause error) interruption {
-	if cause == nil {
-		return interruption{}
-	}
-	text := cause.Error()
-	_, isFailure := errors.AsType[*failure](cause)
-	switch {
-	case isFailure:
-		return interruption{text: text, err: cause}
-	case errors.Is(cause, errCutShort):
-		return interruption{kind: stoppedByUser, text: text}
-	case agent.IsFault(cause, agent.ContextFull):
-		return interruption{text: "The context was full. Read less at a time."}
-	case agent.IsFault(cause, agent.Refused):
-		return interruption{text: text, err: &failure{reason: "the model's provider refused it: " + text, hopeless: true}}
-	case agent.IsFault(cause, agent.Stuck):
-		return interruption{kind: inRut, text: text}
-	case agent.IsSpent(cause):
-		return interruption{text: text}
-	case agent.IsOutage(cause):
-		return interruption{text: text, free: true, err: &event.Halt{Exit: event.ExitLimit, Reason: text}}
-	}
-	return interruption{text: text, free: true, err: cause}
 }

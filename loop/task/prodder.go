@@ -56,3 +56,11 @@ func (p *prodder) reply(claim agent.Claim, objection string, advisory bool) stri
 	p.advisedOn = nil
 	return objection + "\n\nMend that, then call finish_task again."
 }
+
+// adviceOnCommands is for an agent that may think that it was woken by the end of its command.
+func adviceOnCommands(stopped agent.Claim) string {
+	if !stopped.CommandRuns {
+		return ""
+	}
+	return "\n\nA command of yours is still running. If you need its result, wait for it by reading its output with a long delay."
+}

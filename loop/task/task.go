@@ -10,11 +10,8 @@ import (
 	"sync/atomic"
 
 	"ralph/config"
-	"ralph/gitops"
 	"ralph/loop/agent"
 	"ralph/loop/checkpoint"
-	"ralph/loop/event"
-	"ralph/loop/guard"
 	"ralph/loop/permit"
 	"ralph/loop/planstore"
 	"ralph/loop/question"
@@ -22,37 +19,7 @@ import (
 	"ralph/loop/secret"
 	"ralph/loop/verify"
 	"ralph/loop/workspace"
-	"ralph/plan"
 )
-
-// Workspace is where one attempt at a task works.
-type Workspace interface {
-	// Inspector looks at the agent's work.
-	Inspector() *workspace.Inspector
-	// SetUp installs what the project needs there.
-	SetUp(ctx context.Context) error
-	// Latest is the commit of the attempt's latest checkpoint, or else the one that it builds on.
-	Latest() string
-	// Save makes a checkpoint of a snapshot of the workspace.
-	Save(c event.Checkpoint, now gitops.Snapshot) error
-
-	// Forecast says what another task could start on, while a tree that builds on base is verified. Any goroutine may call it.
-	Forecast(ctx context.Context, base, tree string) (workspace.Forecast, error)
-	// MoveOnto puts the work on top of a forecast, or with the zero Forecast on top of the run's tree.
-	MoveOnto(forecast workspace.Forecast, work guard.Work) (workspace.Update, error)
-
-	// Reserve waits for the task's turn to land.
-	Reserve(ctx context.Context) (release func(), err error)
-	// CatchUp brings verified work up to date with what has happened on the branch meanwhile.
-	CatchUp(ctx context.Context, verified guard.Work) (workspace.Update, error)
-	// Commit makes the task's commit, and the task is done. Otherwise it returns what the agent has to mend.
-	Commit(ctx context.Context, verified guard.Work, landing checkpoint.Landing) (objection string, err error)
-
-	// SetAside ends the attempt, with its work on the timeline and out of the way. A task that has failed gets its entry in PROGRESS.md.
-	SetAside(failure *plan.Entry) error
-	// Release gives the workspace up. saved says that all its work is in a checkpoint.
-	Release(saved bool)
-}
 
 // Assignment is a task to work on, and how.
 type Assignment struct {
