@@ -121,7 +121,7 @@ func (d *driver) drive(state schedule.State, rec *recorder.Recorder, work *jobs)
 		for _, input := range inputs {
 			d.take(input)
 			d.advance()
-			if d.closed || !d.state.ObeysUser() {
+			if d.closed || !d.state.HasJobForCommand() {
 				d.settle(nil)
 			}
 		}

@@ -10,7 +10,7 @@ import (
 // advance makes the next decision. It has no effect once there is nothing to do but wait.
 func (s *step) advance() {
 	// Each of these may have an effect on the run's state, which the next has to see.
-	for _, decide := range []func(){s.watchTime, s.updateBlocked, s.reviewFinishedTask, s.endWaits, s.startWork} {
+	for _, decide := range []func(){s.watchTime, s.updateBlocked, s.decideAfterTask, s.giveTurns, s.startWork} {
 		decide()
 		if len(s.effects) > 0 {
 			return

@@ -85,7 +85,7 @@ func (s *step) rework(against rejection) {
 }
 
 func (s *step) amend(c event.Amend) {
-	if refusal := s.whyNot(c.Task, s.run.WhyNoAmendment); refusal != "" {
+	if refusal := s.whyNotNow(c.Task, s.run.WhyNoAmendment); refusal != "" {
 		s.refuse(refusal + c.Amendment.WayBack())
 		return
 	}
@@ -107,7 +107,7 @@ func (s *step) landAmended(task string) {
 }
 
 func (s *step) takeBack(c event.TakeBack) {
-	if refusal := s.whyNot(c.Task, s.run.WhyNoTakeBack); refusal != "" {
+	if refusal := s.whyNotNow(c.Task, s.run.WhyNoTakeBack); refusal != "" {
 		s.refuse(refusal)
 		return
 	}
@@ -124,8 +124,8 @@ func (s *step) holdAfterTakeBack(task string) {
 	}
 }
 
-// whyNot adds what only the scheduler knows to a reason that follows from the run's state.
-func (s *step) whyNot(task string, byState func(*event.Task) string) string {
+// whyNotNow adds what only the scheduler knows to a reason that follows from the run's state.
+func (s *step) whyNotNow(task string, byState func(*event.Task) string) string {
 	t := s.run.Task(task)
 	if t == nil {
 		return taskIsGone

@@ -27,9 +27,9 @@ func (s *step) taskFinished(result TaskFinished) {
 	}
 }
 
-// reviewFinishedTask decides whether the run goes on by itself after a task. It comes after
+// decideAfterTask decides whether the run goes on by itself after a task. It comes after
 // updateBlocked, so that tasks which a failure has blocked no longer count as open.
-func (s *step) reviewFinishedTask() {
+func (s *step) decideAfterTask() {
 	finished := s.state.finished
 	if finished == nil {
 		return

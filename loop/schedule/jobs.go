@@ -7,6 +7,54 @@ import (
 	"ralph/loop/event"
 )
 
+// Job is work that needs the user's checkout to itself. No other job runs beside it, and no task but beside a slow Baseline.
+type Job struct {
+	Kind JobKind
+	// Task is the task to set aside, to amend or to take back.
+	Task      string
+	Amendment event.Amendment
+	// Checkpoint is where a rollback goes, and Undo says that it takes an earlier one back.
+	Checkpoint int
+	Undo       bool
+	// Renews says that a restart gives the run new budgets, and opens its failed tasks again.
+	Renews bool
+	// Reason says why the run falls back.
+	Reason string
+	// Ending is how the run ends.
+	Ending event.RunEnded
+
+	// releases says that the run goes on once the user's edits are imported.
+	releases bool
+	// next is the job that a restart is for, or nil. That one isAlone: the run was started for it, and for no task.
+	next    *Job
+	isAlone bool
+	// rejection is what the user has against the task that a rollback takes back.
+	rejection *rejection
+	// work is the checkpoint that the rejected task goes on from, or 0 if the rollback leaves its work in the checkout.
+	work int
+	// retry is what a restart is for, or nil.
+	retry *event.Retry
+}
+
+// JobKind is what a job does.
+type JobKind int
+
+// The kinds of job.
+const (
+	Baseline    JobKind = iota // run the checks before the tasks
+	FallBack                   // work in the checkout from now on
+	FinalChecks                // run the checks after them, and review the whole branch
+	SetAside                   // take a task's unfinished work out of the checkout
+	ImportEdits                // take in the user's edits, and read the plan again
+	ReloadPlan                 // read the plan of an ended run again
+	RollBack
+	Restart  // start an ended run again
+	End      // end the run's processes, and record its ending
+	Sync     // merge the base branch in
+	Amend    // give a task that is not at work the user's change
+	TakeBack // take one task out of the run
+)
+
 func (s *step) enqueue(job Job) { s.state.queue = append(s.state.queue, job) }
 
 // hasJob reports whether a job of that kind is at work or waits.
@@ -113,50 +161,10 @@ func (s *step) forgetChecks() {
 	s.state.concluded = false
 }
 
-// haltFor ends the run on an error, unless that only says that work was stopped for a rollback.
-func (s *step) haltFor(err error) {
-	if err != nil && !errors.Is(err, event.ErrRollingBack) {
-		s.haltRun(event.HaltFor(err))
-	}
-}
-
-// haltRun ends the run once its work has stopped. The first reason holds, unless it would have let that work finish.
-func (s *step) haltRun(halt *event.Halt) {
-	if s.state.ended {
-		return
-	}
-	if first := s.state.halt; first == nil || first.Gentle && !halt.Gentle {
-		s.state.halt = halt
-	}
-	if !halt.Gentle {
-		s.cancelWork(halt)
-	}
-}
-
-func (s *step) cancelWork(cause error) {
-	for _, task := range s.tasksAtWork() {
-		s.do(CancelTask{Task: task, Cause: cause})
-	}
-	if s.state.job != nil {
-		s.do(CancelJob{Cause: cause})
-	}
-}
-
-// end closes the run. Nothing is at work.
-func (s *step) end(ending event.RunEnded) {
-	s.state.ended = true
-	s.state.halt = nil
-	s.state.focus = focus{}
-	s.state.hold = nil
-	s.state.failures = 0
-	s.forgetChecks()
-	s.startJob(Job{Kind: End, Ending: ending})
-}
-
-// ObeysUser reports whether a job is at work, or waits, that a command has asked for. Until that is over, the
+// HasJobForCommand reports whether a job is at work, or waits, that a command has asked for. Until that is over, the
 // run's state is the one from before the command. A sync or a take-back does not count, since its events say when it is over.
-func (s State) ObeysUser() bool {
-	return s.job != nil && s.job.obeysUser() || slices.ContainsFunc(s.queue, Job.obeysUser)
+func (s State) HasJobForCommand() bool {
+	return s.job != nil && s.job.isForCommand() || slices.ContainsFunc(s.queue, Job.isForCommand)
 }
 
 // IsEnding reports whether the run is recording its end, and so waits for the user's hooks.
@@ -164,12 +172,12 @@ func (s State) IsEnding() bool { return s.job != nil && s.job.Kind == End }
 
 // FailureOfCommand is the error of a job that has just returned, if a command has asked for that job.
 func (s State) FailureOfCommand(result JobFinished) error {
-	if s.job == nil || !s.job.obeysUser() {
+	if s.job == nil || !s.job.isForCommand() {
 		return nil
 	}
 	return result.Err
 }
 
-func (j Job) obeysUser() bool {
+func (j Job) isForCommand() bool {
 	return j.Kind == Restart || j.Kind == RollBack || j.Kind == Amend || j.releases
 }

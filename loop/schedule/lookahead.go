@@ -35,8 +35,8 @@ func (ClaimStands) input()    {}
 func (ClaimFalls) input()     {}
 func (BaselineIsSlow) input() {}
 
-// wait is what a task that has started ahead waits for. The zero value is nothing.
-type wait struct {
+// turnCondition is what a task that has started ahead waits for. The zero value is nothing.
+type turnCondition struct {
 	baseline bool
 	leader   string
 	// attempt is the leader's. A later one starts afresh, so it has none of the work that the follower builds on.
@@ -76,7 +76,7 @@ func (s *step) startBesideBaseline() {
 		return
 	}
 	if next := nextTask(s.run, s.state.focus, s.isAtWork, len(s.state.tasks) > 0); next != "" {
-		s.startAhead(StartTask{Task: next}, wait{baseline: true})
+		s.startAhead(StartTask{Task: next}, turnCondition{baseline: true})
 	}
 }
 
@@ -89,7 +89,7 @@ func (s *step) lookAhead(ready string) {
 	if len(claims) == 0 || !hasIdleWorker || !s.mayLookAhead() || s.state.refutations >= refutationsToStop {
 		return
 	}
-	if slices.ContainsFunc(claims, s.mayNeedWhatIsLeft) {
+	if slices.ContainsFunc(claims, s.isNearALimit) {
 		return
 	}
 	if ready != "" && workers > 1 {
@@ -98,8 +98,8 @@ func (s *step) lookAhead(ready string) {
 	}
 	for _, claim := range claims {
 		next := s.nextAfter(claim.Task, "")
-		if next != "" && claim.Tree != "" && claim.At == s.run.Current && !s.hasWork(next) {
-			s.startAhead(StartTask{Task: next, After: claim.Task, Tree: claim.Tree}, wait{leader: claim.Task, attempt: s.run.Task(claim.Task).Attempt})
+		if next != "" && claim.Tree != "" && claim.At == s.run.Current && !s.hasOwnCheckpoint(next) {
+			s.startAhead(StartTask{Task: next, After: claim.Task, Tree: claim.Tree}, turnCondition{leader: claim.Task, attempt: s.run.Task(claim.Task).Attempt})
 			return
 		}
 	}
@@ -114,8 +114,8 @@ func (s *step) standingClaims() (claims []ClaimStands) {
 	return claims
 }
 
-// mayNeedWhatIsLeft reports whether the run is so near a limit that another task could use up what it takes to finish the claimed one.
-func (s *step) mayNeedWhatIsLeft(claim ClaimStands) bool {
+// isNearALimit reports whether the run is so near a limit that another task could use up what it takes to finish the claimed one.
+func (s *step) isNearALimit(claim ClaimStands) bool {
 	const reserve = 3 // times what the claimed task has used so far
 	limits := s.run.Run.Limits
 	spent := s.run.Budget
@@ -139,28 +139,28 @@ func (s *step) nextAfter(landed, unstarted string) string {
 	return nextTask(&foreseen, s.state.focus, isAtWork, slices.ContainsFunc(s.tasksAtWork(), isAtWork))
 }
 
-// hasWork reports whether a task would go on from a checkpoint of its own, and so cannot start on a claim.
-func (s *step) hasWork(id string) bool {
+// hasOwnCheckpoint reports whether a task would go on from a checkpoint of its own, and so cannot start on a claim.
+func (s *step) hasOwnCheckpoint(id string) bool {
 	t := s.run.Task(id)
 	latest := s.run.Checkpoint(t.Latest)
 	return t.EarlierWork > 0 || latest != nil && latest.HoldsUnfinishedWork()
 }
 
-func (s *step) startAhead(start StartTask, waitsFor wait) {
+func (s *step) startAhead(start StartTask, waitsFor turnCondition) {
 	start.IsAhead = true
 	s.state.tasks[start.Task] = startedTask{waitsFor: waitsFor}
 	s.state.concluded = false
 	s.do(start)
 }
 
-// endWaits gives each task that has started ahead its turn, or sets it back, once what it waits for is decided.
-func (s *step) endWaits() {
+// giveTurns gives each task that has started ahead its turn, or sets it back, once what it waits for is decided.
+func (s *step) giveTurns() {
 	for _, id := range s.tasksAtWork() {
 		waitsFor := s.state.tasks[id].waitsFor
-		if waitsFor == (wait{}) || s.isUndecided(waitsFor) {
+		if waitsFor == (turnCondition{}) || s.isUndecided(waitsFor) {
 			continue
 		}
-		s.updateStarted(id, func(started *startedTask) { started.waitsFor = wait{} })
+		s.updateStarted(id, func(started *startedTask) { started.waitsFor = turnCondition{} })
 		if s.getsItsTurn(id, waitsFor) {
 			s.do(GiveTurn{Task: id})
 		} else {
@@ -169,7 +169,7 @@ func (s *step) endWaits() {
 	}
 }
 
-func (s *step) isUndecided(waitsFor wait) bool {
+func (s *step) isUndecided(waitsFor turnCondition) bool {
 	if waitsFor.baseline {
 		return s.state.job != nil
 	}
@@ -178,7 +178,7 @@ func (s *step) isUndecided(waitsFor wait) bool {
 }
 
 // getsItsTurn reports whether the run would start the task now, if it had not started it already.
-func (s *step) getsItsTurn(id string, waitsFor wait) bool {
+func (s *step) getsItsTurn(id string, waitsFor turnCondition) bool {
 	if !s.mayLookAhead() {
 		return false
 	}

@@ -61,7 +61,7 @@ type startedTask struct {
 
 	claim      ClaimStands // the zero value unless one is being verified
 	wasRefuted bool
-	waitsFor   wait
+	waitsFor   turnCondition
 }
 
 type finishedTask struct {
