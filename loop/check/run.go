@@ -38,8 +38,8 @@ type Subject struct {
 	// Code names that content without Ralph's own files, which differ from claim to claim.
 	// A check that fails and then passes on the same code is flaky. With "" that is not looked for.
 	Code string
-	// InCompany says that other checks run there at the same time, so a failure says nothing about the code yet.
-	InCompany bool
+	// BesideOthers says that other checks run there at the same time, so a failure says nothing about the code yet.
+	BesideOthers bool
 }
 
 type (
@@ -120,7 +120,7 @@ func (r *Runner) remember(c Check, on Subject, passed bool) event.Outcome {
 	}
 	failure := failureKey{command: c.Command, dir: c.Dir, code: on.Code}
 	if !passed {
-		r.failed[failure] = r.failed[failure] || on.Code != "" && !on.InCompany
+		r.failed[failure] = r.failed[failure] || on.Code != "" && !on.BesideOthers
 		return event.CheckFailed
 	}
 	outcome := event.CheckPassed

@@ -22,7 +22,7 @@ type Checks struct {
 	recorder *recorder.Recorder
 	runner   *check.Runner
 	running  runningChecks
-	habits   habits
+	history  checkHistory
 
 	mu   sync.Mutex
 	seen []check.Check // all that were ever found in the run's own tree

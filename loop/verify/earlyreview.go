@@ -6,6 +6,7 @@ import (
 	"time"
 
 	"ralph/loop/event"
+	"ralph/loop/recorder"
 )
 
 // checksHeadStart lets a check that fails at once do so before a review is paid for.
@@ -61,4 +62,21 @@ func (e *earlyReview) abandon() string {
 		return ""
 	}
 	return reasons(answer)
+}
+
+// beginReviewIfSound leaves the review until after the checks if it needs their output, or if they may change the work.
+func (v *Verifier) beginReviewIfSound(ctx context.Context, claim Claim, suspects []string) *earlyReview {
+	hasRedCheck := recorder.Read(v.Recorder, func(s *event.State) bool { return len(s.Red) > 0 })
+	if claim.IsDoubtful || hasRedCheck || v.Checks.history.rewriteFiles.Load() {
+		return &earlyReview{}
+	}
+	return v.Reviewer.beginEarly(ctx, v.Reviewer.subjectOf(claim, evidence{Suspects: suspects, Running: v.Checks.Names()}))
+}
+
+// alsoFound passes a review's findings on to an agent whose checks have failed, since they are paid for.
+func (v *Verifier) alsoFound(reasons string) string {
+	if reasons == "" {
+		return ""
+	}
+	return "\n\nThe review failed too: " + v.Secrets.Clean(reasons)
 }

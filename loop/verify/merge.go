@@ -16,7 +16,7 @@ func (v *Verifier) CheckMerge(ctx context.Context, site Site, now gitops.Snapsho
 	if len(checks) == 0 {
 		return Verdict{}, nil
 	}
-	out, err := v.Checks.playAsItIs(ctx, round{checks: checks, bench: site.Bench(), snapshot: now})
+	out, err := v.Checks.runRoundOnSnapshot(ctx, round{checks: checks, bench: site.Bench(), snapshot: now})
 	return v.weigh(Claim{Site: site}, out), err
 }
 

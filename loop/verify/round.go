@@ -36,15 +36,15 @@ type round struct {
 	refutes func(check.Result) bool
 }
 
-// report is what a round gave.
-type report struct {
+// roundResult is what a round gave.
+type roundResult struct {
 	results []check.Result
 	// hidden are the paths that were not there for the checks.
 	hidden []string
 }
 
-// play runs a round and records its results.
-func (c *Checks) play(ctx context.Context, r round) (out report, err error) {
+// runRound runs a round and records its results.
+func (c *Checks) runRound(ctx context.Context, r round) (out roundResult, err error) {
 	defer func() { err = errors.Join(err, r.bench.PutBack()) }()
 	out.hidden, err = r.bench.HideStrays(ctx, r.snapshot)
 	if err != nil {
@@ -56,8 +56,8 @@ func (c *Checks) play(ctx context.Context, r round) (out report, err error) {
 		c.runner.ForgetPasses(root)
 	}
 	subject := check.Subject{Root: root, Tree: r.tree, Code: r.code}
-	running := &sitting{round: r, all: c, subject: subject, results: map[string]check.Result{}}
-	out.results, err = running.run(ctx)
+	runner := &roundRunner{round: r, owner: c, subject: subject, results: map[string]check.Result{}}
+	out.results, err = runner.run(ctx)
 	return out, err
 }
 
@@ -66,21 +66,18 @@ func withoutRoot(output, root string) string {
 	return strings.NewReplacer("file://"+root+"/", "", root+string(filepath.Separator), "").Replace(output)
 }
 
-// CutShort obeys an event.CutCheckShort. It is false if that check is not running.
-func (c *Checks) CutShort(task, name string) bool { return c.running.cutShort(task, name) }
-
-// playAsItIs plays a round on a bench's files as a snapshot has just found them. What the checks leave behind stays out of commits.
-func (c *Checks) playAsItIs(ctx context.Context, r round) (report, error) {
+// runRoundOnSnapshot runs a round on a bench's files as a snapshot has just found them. What the checks leave behind stays out of commits.
+func (c *Checks) runRoundOnSnapshot(ctx context.Context, r round) (roundResult, error) {
 	r.tree = r.snapshot.Tree
 	r.code = r.snapshot.Tree
-	out, err := c.play(ctx, r)
+	out, err := c.runRound(ctx, r)
 	_, litterErr := r.bench.Files().IgnoreByproducts(r.snapshot)
 	return out, errors.Join(err, litterErr)
 }
 
 // Try runs one check for an agent that asks, as it would run for a claim. It returns what to tell the agent.
 func (c *Checks) Try(ctx context.Context, task string, each check.Check, bench Bench, now gitops.Snapshot) (text string, passed bool, err error) {
-	out, err := c.playAsItIs(ctx, round{task: task, checks: []check.Check{each}, bench: bench, snapshot: now})
+	out, err := c.runRoundOnSnapshot(ctx, round{task: task, checks: []check.Check{each}, bench: bench, snapshot: now})
 	if err != nil {
 		return "", false, err
 	}
@@ -100,7 +97,7 @@ func (c *Checks) RunAside(ctx context.Context, task string, each check.Check, ro
 }
 
 // hiddenNote tells an agent whose check has failed what that may have missed.
-func (r report) hiddenNote() string {
+func (r roundResult) hiddenNote() string {
 	if len(r.hidden) == 0 {
 		return ""
 	}

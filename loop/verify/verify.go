@@ -164,23 +164,6 @@ func (v *Verifier) checkAndReview(ctx context.Context, claim Claim, runChecks Ch
 	return v.Reviewer.addAnswer(claim.Task, verdict, answer, err)
 }
 
-// beginReviewIfSound leaves the review until after the checks if it needs their output, or if they may change the work.
-func (v *Verifier) beginReviewIfSound(ctx context.Context, claim Claim, suspects []string) *earlyReview {
-	hasRedCheck := recorder.Read(v.Recorder, func(s *event.State) bool { return len(s.Red) > 0 })
-	if claim.IsDoubtful || hasRedCheck || v.Checks.habits.rewriteFiles.Load() {
-		return &earlyReview{}
-	}
-	return v.Reviewer.beginEarly(ctx, v.Reviewer.subjectOf(claim, evidence{Suspects: suspects, Running: v.Checks.Names()}))
-}
-
-// alsoFound passes a review's findings on to an agent whose checks have failed, since they are paid for.
-func (v *Verifier) alsoFound(reasons string) string {
-	if reasons == "" {
-		return ""
-	}
-	return "\n\nThe review failed too: " + v.Secrets.Clean(reasons)
-}
-
 // askInsteadOfReview leaves to the user what only a reviewer could otherwise accept. It returns the objection, or "".
 func (v *Verifier) askInsteadOfReview(ctx context.Context, claim Claim, suspects []string) string {
 	if objection := v.askAboutSuspects(ctx, claim.Task, suspects); objection != "" {

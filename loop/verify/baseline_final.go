@@ -37,7 +37,7 @@ func (c *Checks) BaselineOf(ctx context.Context, checks []check.Check, bench Ben
 	if err != nil {
 		return nil, err
 	}
-	out, err := c.playAsItIs(ctx, round{checks: checks, bench: bench, snapshot: now, baseline: true})
+	out, err := c.runRoundOnSnapshot(ctx, round{checks: checks, bench: bench, snapshot: now, baseline: true})
 	return out.results, err
 }
 
@@ -65,7 +65,7 @@ func (c *Checks) Final(ctx context.Context, bench Bench) error {
 	if len(due) == 0 {
 		return nil
 	}
-	_, err = c.playAsItIs(ctx, round{checks: due, bench: bench, snapshot: now})
+	_, err = c.runRoundOnSnapshot(ctx, round{checks: due, bench: bench, snapshot: now})
 	return err
 }
 

@@ -10,19 +10,19 @@ import (
 	"ralph/loop/check"
 )
 
-// habits are what a run has seen of how its checks behave. The zero value is ready, and any goroutine may use it.
-type habits struct {
+// checkHistory is what a run has seen of how its checks behave. The zero value is ready, and any goroutine may use it.
+type checkHistory struct {
 	// disturbEachOther is set once a check has failed beside others and passed alone.
 	disturbEachOther atomic.Bool
 	// rewriteFiles is set once the checks have changed a claim's files, as a formatter does.
 	rewriteFiles atomic.Bool
 
 	mu     sync.Mutex
-	byName map[string]habit
+	byName map[string]lastRun
 }
 
-// habit is how one check has last run.
-type habit struct {
+// lastRun is how one check has last run.
+type lastRun struct {
 	failed bool
 	// took is how long its last pass took. It is 0 if there was none.
 	took time.Duration
@@ -30,14 +30,14 @@ type habit struct {
 	passedOn string
 }
 
-func (h *habits) learn(result check.Result) {
+func (h *checkHistory) learn(result check.Result) {
 	if result.Reused {
 		return
 	}
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	if h.byName == nil {
-		h.byName = map[string]habit{}
+		h.byName = map[string]lastRun{}
 	}
 	latest := h.byName[result.Name]
 	latest.failed = !result.OK()
@@ -48,7 +48,7 @@ func (h *habits) learn(result check.Result) {
 	h.byName[result.Name] = latest
 }
 
-func (h *habits) of(c check.Check) habit {
+func (h *checkHistory) lastRunOf(c check.Check) lastRun {
 	h.mu.Lock()
 	defer h.mu.Unlock()
 	return h.byName[c.Name]
@@ -56,7 +56,7 @@ func (h *habits) of(c check.Check) habit {
 
 // quickestToFailFirst puts analyses before tests, and of the analyses the one that failed last time first, and then the quickest.
 // No check passes one that may build what it needs.
-func (h *habits) quickestToFailFirst(checks []check.Check) []check.Check {
+func (h *checkHistory) quickestToFailFirst(checks []check.Check) []check.Check {
 	ordered := slices.Clone(checks)
 	start := 0
 	for end := range len(ordered) + 1 {
@@ -68,11 +68,11 @@ func (h *habits) quickestToFailFirst(checks []check.Check) []check.Check {
 	return ordered
 }
 
-func (h *habits) compare(a, b check.Check) int {
+func (h *checkHistory) compare(a, b check.Check) int {
 	if a.Kind != check.Analysis || b.Kind != check.Analysis {
 		return trueFirst(a.Kind == check.Analysis, b.Kind == check.Analysis)
 	}
-	return cmp.Or(trueFirst(h.of(a).failed, h.of(b).failed), cmp.Compare(h.of(a).took, h.of(b).took))
+	return cmp.Or(trueFirst(h.lastRunOf(a).failed, h.lastRunOf(b).failed), cmp.Compare(h.lastRunOf(a).took, h.lastRunOf(b).took))
 }
 
 func trueFirst(a, b bool) int {
@@ -86,7 +86,7 @@ func trueFirst(a, b bool) int {
 }
 
 // isWorthRunningAfterAFailure weighs the wait for a check against the turn that the agent saves by hearing of all faults at once.
-func (h *habits) isWorthRunningAfterAFailure(c check.Check) bool {
+func (h *checkHistory) isWorthRunningAfterAFailure(c check.Check) bool {
 	const quick = 2 * time.Second
-	return c.Kind == check.Analysis || h.of(c).took < quick
+	return c.Kind == check.Analysis || h.lastRunOf(c).took < quick
 }

@@ -47,3 +47,6 @@ func (r *runningChecks) cutShort(task, name string) bool {
 	}
 	return isRunning
 }
+
+// CutShort obeys an event.CutCheckShort. It is false if that check is not running.
+func (c *Checks) CutShort(task, name string) bool { return c.running.cutShort(task, name) }

@@ -5,12 +5,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"path"
-	"regexp"
 	"slices"
 	"strings"
 
-	"ralph/gitops"
 	"ralph/loop/check"
 	"ralph/loop/event"
 	"ralph/loop/guard"
@@ -24,7 +21,7 @@ func (v *Verifier) Check(ctx context.Context, claim Claim) (Verdict, error) {
 	if err != nil || !verdict.Holds() || !verdict.changedFiles {
 		return verdict, err
 	}
-	v.Checks.habits.rewriteFiles.Store(true)
+	v.Checks.history.rewriteFiles.Store(true)
 	claim.Work, err = claim.Site.Inspect(ctx)
 	if err != nil {
 		return verdict, err
@@ -60,33 +57,6 @@ func (v *Verifier) checkAsCommitted(ctx context.Context, claim Claim) (Verdict, 
 	return v.findWordingThatPasses(ctx, claim, checks, wordings, first, bare)
 }
 
-// findWordingThatPasses is for work that passes by itself. first is the verdict that has failed, and bare the one that has not.
-func (v *Verifier) findWordingThatPasses(ctx context.Context, claim Claim, checks []check.Check, all wordings, first, bare Verdict) (Verdict, error) {
-	// A check that names none of Ralph's files may just be flaky.
-	if !v.namesRalphsFile(first.Objection) {
-		again, err := v.checkWith(ctx, claim, checks, all.first(), claim.Work.Tree)
-		if err != nil || again.Holds() || again.wasCutShort() {
-			return again, err
-		}
-	}
-	last := first
-	for _, shorter := range all.tried[1:] {
-		var err error
-		last, err = v.checkWith(ctx, claim, checks, shorter, "")
-		if err != nil || last.wasCutShort() {
-			return last, err
-		}
-		if last.Holds() {
-			v.noteGivingWay(claim.Task, first.failed[0].Name, shorter)
-			return last, nil
-		}
-	}
-	bare.Obstacle = fmt.Sprintf("task %d is verified, but the check %q fails once the task is marked as done in the plan: "+
-		"have that check leave the plan's files out and run again, which repeats only the checks and the commit",
-		v.Recorder.Task(claim.Task).Number, last.failed[0].Name)
-	return bare, nil
-}
-
 // checkWith runs the checks once, with a completion written into the plan's files. code is as for check.Subject.
 func (v *Verifier) checkWith(ctx context.Context, claim Claim, checks []check.Check, completion planstore.Completion, code string) (Verdict, error) {
 	tree, undo, err := claim.Site.Preview(claim.Work, completion)
@@ -94,10 +64,10 @@ func (v *Verifier) checkWith(ctx context.Context, claim Claim, checks []check.Ch
 	if err == nil && code != "" && claim.Foresee != nil {
 		claim.Foresee(tree)
 	}
-	var out report
+	var out roundResult
 	if err == nil {
 		refutes := func(result check.Result) bool { return v.refutes(claim.Task, result) }
-		out, err = v.Checks.play(ctx, round{
+		out, err = v.Checks.runRound(ctx, round{
 			task: claim.Task, checks: checks, bench: claim.Site.Bench(),
 			snapshot: claim.Work.Snapshot, tree: tree, code: code, refutes: refutes,
 		})
@@ -112,7 +82,7 @@ func (v *Verifier) checkWith(ctx context.Context, claim Claim, checks []check.Ch
 }
 
 // weigh makes a verdict of the results of some checks.
-func (v *Verifier) weigh(claim Claim, out report) Verdict {
+func (v *Verifier) weigh(claim Claim, out roundResult) Verdict {
 	verdict := Verdict{Work: claim.Work}
 	var faults []string
 	if missing := v.missingGates(claim); missing != "" {
@@ -178,7 +148,7 @@ func (v *Verifier) checksFor(claim Claim) []check.Check {
 func (v *Verifier) withoutUnaffected(claim Claim, checks []check.Check) []check.Check {
 	gates := v.Recorder.Task(claim.Task).Gates
 	affected := slices.DeleteFunc(slices.Clone(checks), func(c check.Check) bool {
-		last := v.Checks.habits.of(c)
+		last := v.Checks.history.lastRunOf(c)
 		if len(c.Paths) == 0 || last.failed || last.passedOn == "" || slices.ContainsFunc(gates, c.Named) {
 			return false
 		}
@@ -189,31 +159,6 @@ func (v *Verifier) withoutUnaffected(claim Claim, checks []check.Check) []check.
 		return checks
 	}
 	return affected
-}
-
-// placeInCode matches a place in a source file, as compilers and test runners print one.
-var placeInCode = regexp.MustCompile(`\w\.[a-z]\w*(:|\(|", line )\d`)
-
-// mayBlameRalph reports whether each check that has failed could have done so over Ralph's own files.
-// To find out costs another round, which is spared where a check has pointed at something else.
-func (v *Verifier) mayBlameRalph(claim Claim, verdict Verdict) bool {
-	if len(verdict.failed) == 0 || verdict.Checked == claim.Work.Tree {
-		return false
-	}
-	changed := gitops.Paths(v.Plans.Files().Without(claim.Work.Changes))
-	return !slices.ContainsFunc(verdict.failed, func(result check.Result) bool {
-		namesCode := placeInCode.MatchString(result.Output) || len(result.FailedTests) > 0 || namesAny(result.Output, changed)
-		return result.NotFound || result.Stopped || namesCode && !v.namesRalphsFile(result.Output)
-	})
-}
-
-func (v *Verifier) namesRalphsFile(output string) bool {
-	return namesAny(output, v.Plans.Files().InGit())
-}
-
-// namesAny looks for the files' own names. One without an extension could be any word.
-func namesAny(output string, paths []string) bool {
-	return slices.ContainsFunc(paths, func(file string) bool { return path.Ext(file) != "" && strings.Contains(output, path.Base(file)) })
 }
 
 // revertTo makes the project's files those of the claim again.
@@ -248,6 +193,6 @@ func (v *Verifier) CheckCommit(ctx context.Context, claim Claim) (objection stri
 	if err != nil {
 		return "", err
 	}
-	out, err := v.Checks.playAsItIs(ctx, round{task: claim.Task, checks: checks, bench: bench, snapshot: now})
+	out, err := v.Checks.runRoundOnSnapshot(ctx, round{task: claim.Task, checks: checks, bench: bench, snapshot: now})
 	return v.weigh(claim, out).Objection, err
 }
