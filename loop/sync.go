@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"ralph/gitops"
 	"ralph/loop/checkpoint"
@@ -80,10 +79,6 @@ func (j *jobs) sync(ctx context.Context) {
 	j.recorder.Emit("", ended)
 }
 
-func (j *jobs) checkResults() []event.CheckFinished {
-	return recorder.Read(j.recorder, func(s *event.State) []event.CheckFinished { return slices.Clone(s.Checks) })
-}
-
 // mergeBase gives ended the results on the merge, once that has landed.
 func (j *jobs) mergeBase(ctx context.Context, ended *event.SyncEnded) error {
 	repo := j.startup.options.Repo
@@ -100,7 +95,7 @@ func (j *jobs) mergeBase(ctx context.Context, ended *event.SyncEnded) error {
 	if err != nil {
 		return err
 	}
-	merge, err := j.startup.runner.Merge(ctx, j.spaces, draft)
+	merge, err := j.startup.runner.VerifyMerge(ctx, j.spaces, draft)
 	if err != nil {
 		return err
 	}
@@ -109,26 +104,8 @@ func (j *jobs) mergeBase(ctx context.Context, ended *event.SyncEnded) error {
 		return err
 	}
 	ended.Checks = results
-	j.catchUp("The merge has landed")
+	j.followLandedDraft("The merge has landed")
 	return nil
-}
-
-func requireCheckoutCaughtUp(state *event.State) error {
-	if at := state.Checkout; at.Obstacle != "" {
-		return fmt.Errorf("the branch is behind the run, since %s: %s", at.Obstacle, at.Advice())
-	}
-	return nil
-}
-
-func (j *jobs) checkResultsOn(tree string) []event.CheckFinished {
-	return slices.DeleteFunc(j.checkResults(), func(result event.CheckFinished) bool { return result.Tree != tree })
-}
-
-// catchUp has the checkout follow a commit that has landed, and that stays whether it can or not. what says which.
-func (j *jobs) catchUp(what string) {
-	if err := j.spaces.Mainline.CatchUp(); err != nil {
-		j.recorder.Warn("", what+", and your checkout has yet to follow: "+err.Error())
-	}
 }
 
 // noteDrift tells the user if the base branch has moved, once for each of its commits.

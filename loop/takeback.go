@@ -48,7 +48,7 @@ func (j *jobs) takeOut(ctx context.Context, task string, ended *event.TakeBackEn
 	if err != nil {
 		return err
 	}
-	verified, err := j.startup.runner.CheckDraft(ctx, j.spaces, draft)
+	verified, err := j.startup.runner.VerifyTakeBack(ctx, j.spaces, draft)
 	if err != nil {
 		return err
 	}
@@ -57,6 +57,6 @@ func (j *jobs) takeOut(ctx context.Context, task string, ended *event.TakeBackEn
 		return err
 	}
 	ended.Checks = results
-	j.catchUp("The task is taken back")
+	j.followLandedDraft("The task is taken back")
 	return nil
 }

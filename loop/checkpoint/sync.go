@@ -1,27 +1,13 @@
 package checkpoint
 
 import (
-	"errors"
 	"fmt"
 
 	"ralph/gitops"
 	"ralph/loop/event"
 	"ralph/loop/phrase"
 	"ralph/loop/planstore"
-	"ralph/loop/recorder"
 )
-
-// Draft is the base branch merged into the run as far as git can do that, or the run without one task. It is on no branch.
-type Draft struct {
-	// Drift is the zero value for a take-back.
-	Drift Drift
-	// Commit holds the files, and Parent is the run's commit that the merge builds on.
-	Commit, Parent string
-	// Conflicts are the files that git could not merge.
-	Conflicts []string
-	// Message is that of the merge commit.
-	Message string
-}
 
 // DraftSync merges the base branch into the run's tree. The plan's files never conflict.
 func (m *Mainline) DraftSync(drift Drift) (Draft, error) {
@@ -64,9 +50,7 @@ func (m *Mainline) withPlan(commit string, plan planstore.MergedPlan) (string, e
 	return m.repo.CommitTree(tree, "one side of a merge\n", commit)
 }
 
-var errBranchMoved = errors.New("you have moved the run's branch meanwhile")
-
-// LandSync makes the verified merge commit of a draft the run's checkpoint. CatchUp follows.
+// LandSync makes the verified merge commit of a draft the run's checkpoint. FollowLandedDraft comes next.
 func (m *Mainline) LandSync(draft Draft, commit gitops.Commit, checks event.Outcome) error {
 	if m.repo.Tip(m.follower.branch) != draft.Parent {
 		return errBranchMoved
@@ -83,15 +67,4 @@ func (m *Mainline) LandSync(draft Draft, commit gitops.Commit, checks event.Outc
 	}
 	_, _, err := m.timeline.add(merged, m.recorder.Current().Commit)
 	return err
-}
-
-// CatchUp has the branch and the checkout follow a sync, and reads the plan as that has left it.
-func (m *Mainline) CatchUp() error {
-	if !recorder.Read(m.recorder, (*event.State).WorksInPlace) {
-		return m.follower.SyncAnyway()
-	}
-	if err := m.follower.Follow(nil); err != nil {
-		return err
-	}
-	return m.plans.Reload()
 }

@@ -69,7 +69,7 @@ func (m *Mainline) withoutWorkOf(landed event.Checkpoint) (tree string, err erro
 	return tree, err
 }
 
-// LandTakeBack makes the verified commit of a draft the run's checkpoint, which opens the task again. CatchUp follows.
+// LandTakeBack makes the verified commit of a draft the run's checkpoint, which opens the task again. FollowLandedDraft comes next.
 func (m *Mainline) LandTakeBack(draft Draft, landed event.Checkpoint, commit gitops.Commit, checks event.Outcome) error {
 	if m.repo.Tip(m.follower.branch) != draft.Parent {
 		return errBranchMoved

@@ -2,9 +2,6 @@ package workspace
 
 import (
 	"context"
-
-	"ralph/loop/check"
-	"ralph/loop/workspace/equip"
 )
 
 // Forecast is the run's tree as it will be once a task that is being verified has landed. The zero value stands for the run's tree as it is.
@@ -33,16 +30,4 @@ func (w *Private) Forecast(ctx context.Context, base, tree string) (Forecast, er
 	}
 	forecast.Tree, err = w.timeline.Repo.Overlay(tree, current.Commit, w.plans.Files().InGit())
 	return forecast, err
-}
-
-// worksElsewhereToo reports whether another workspace would have all that a tree needs. It would
-// not if an agent has installed something in this one, unless Ralph knows how to do the same there.
-func (s setup) worksElsewhereToo(ctx context.Context, leased *lease, tree string) bool {
-	files := leased.clone.Files
-	installsFromLock := check.Setup(files.Abs(s.dir)) != "" && differIn(files.Repo, leased.pool.recorder.Run().Base, tree, lockFiles)
-	if s.command != "" || installsFromLock {
-		return true
-	}
-	strays, err := equip.FindStrays(ctx, leased.equipOptions(tree), files.Repo, false)
-	return err == nil && !strays.HasInstall
 }

@@ -142,3 +142,15 @@ func differIn(repo *gitops.Repo, a, b string, globs []string) bool {
 	changed, err := repo.ChangedPaths(a, b)
 	return err != nil || slices.ContainsFunc(changed, func(file string) bool { return check.Matches(globs, file) })
 }
+
+// worksElsewhereToo reports whether another workspace would have all that a tree needs. It would
+// not if an agent has installed something in this one, unless Ralph knows how to do the same there.
+func (s setup) worksElsewhereToo(ctx context.Context, leased *lease, tree string) bool {
+	files := leased.clone.Files
+	installsFromLock := check.Setup(files.Abs(s.dir)) != "" && differIn(files.Repo, leased.pool.recorder.Run().Base, tree, lockFiles)
+	if s.command != "" || installsFromLock {
+		return true
+	}
+	strays, err := equip.FindStrays(ctx, leased.equipOptions(tree), files.Repo, false)
+	return err == nil && !strays.HasInstall
+}

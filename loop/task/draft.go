@@ -27,66 +27,67 @@ type syncData struct {
 
 var syncPrompt = assets.NewPrompt[syncData]("sync")
 
-// Merge is a merge commit that has passed its checks.
-type Merge struct {
+// VerifiedDraft is the commit of a sync or a take-back, which has passed its checks.
+type VerifiedDraft struct {
 	Commit gitops.Commit
 	Checks event.Outcome
 }
 
-// merger turns the draft of a sync into a verified commit. It is no task of the plan, so its events are the run's own. It has a task's limits.
-type merger struct {
+// draftVerifier turns the draft of a sync or a take-back into a verified commit.
+// It is no task of the plan, so its events are the run's own. It has a task's limits.
+type draftVerifier struct {
 	runner *Runner
 	draft  checkpoint.Draft
-	space  *workspace.Merging
+	space  *workspace.DraftWorkspace
 	gate   *permit.Gate
 	// tokensBefore is what the run had used when the sync began.
 	tokensBefore int64
 	// verified is set once a claim holds.
-	verified *Merge
+	verified *VerifiedDraft
 }
 
-// Merge verifies the draft of a sync. An agent is called only if it has conflicts, or something objects to it.
-func (r *Runner) Merge(ctx context.Context, spaces *workspace.Provider, draft checkpoint.Draft) (Merge, error) {
+// VerifyMerge verifies the draft of a sync. An agent is called only if it has conflicts, or something objects to it.
+func (r *Runner) VerifyMerge(ctx context.Context, spaces *workspace.Provider, draft checkpoint.Draft) (VerifiedDraft, error) {
 	gate := permit.NewGate(event.Task{}, r.Grants, r.User)
-	space, err := spaces.OpenMerging(ctx, draft, gate)
+	space, err := spaces.OpenDraft(ctx, draft, gate)
 	if err != nil {
-		return Merge{}, err
+		return VerifiedDraft{}, err
 	}
 	defer space.Release()
-	m := &merger{runner: r, draft: draft, space: space, gate: gate}
-	m.tokensBefore = m.tokensUsed()
-	if err := m.work(ctx); err != nil {
-		return Merge{}, errors.Join(err, space.KeepWork())
+	v := &draftVerifier{runner: r, draft: draft, space: space, gate: gate}
+	v.tokensBefore = v.tokensUsed()
+	if err := v.work(ctx); err != nil {
+		return VerifiedDraft{}, errors.Join(err, space.KeepWork())
 	}
-	return *m.verified, nil
+	return *v.verified, nil
 }
 
-// CheckDraft commits a draft and verifies that commit. No agent is called: whatever objects is the error.
-func (r *Runner) CheckDraft(ctx context.Context, spaces *workspace.Provider, draft checkpoint.Draft) (Merge, error) {
-	space, err := spaces.OpenMerging(ctx, draft, permit.NewGate(event.Task{}, r.Grants, r.User))
+// VerifyTakeBack commits the draft of a take-back, and verifies that commit. No agent is called: whatever objects is the error.
+func (r *Runner) VerifyTakeBack(ctx context.Context, spaces *workspace.Provider, draft checkpoint.Draft) (VerifiedDraft, error) {
+	space, err := spaces.OpenDraft(ctx, draft, permit.NewGate(event.Task{}, r.Grants, r.User))
 	if err != nil {
-		return Merge{}, err
+		return VerifiedDraft{}, err
 	}
 	defer space.Release()
-	m := &merger{runner: r, draft: draft, space: space}
-	objection, err := m.settle(ctx)
+	v := &draftVerifier{runner: r, draft: draft, space: space}
+	objection, err := v.settle(ctx)
 	if err != nil {
-		return Merge{}, err
+		return VerifiedDraft{}, err
 	}
-	if m.verified == nil {
-		return Merge{}, errors.New("the rest does not pass without it. " + phrase.Line(objection, 300))
+	if v.verified == nil {
+		return VerifiedDraft{}, errors.New("the rest does not pass without it. " + phrase.Line(objection, 300))
 	}
-	return *m.verified, nil
+	return *v.verified, nil
 }
 
-func (m *merger) work(ctx context.Context) (err error) {
-	rec := m.runner.Recorder
+func (v *draftVerifier) work(ctx context.Context) (err error) {
+	rec := v.runner.Recorder
 	objection := ""
-	if len(m.draft.Conflicts) > 0 {
-		rec.Notice("", "The merge conflicts in "+phrase.List(m.draft.Conflicts)+". An agent resolves that.")
+	if len(v.draft.Conflicts) > 0 {
+		rec.Notice("", "The merge conflicts in "+phrase.List(v.draft.Conflicts)+". An agent resolves that.")
 	} else {
-		objection, err = m.settle(ctx)
-		if err != nil || m.verified != nil {
+		objection, err = v.settle(ctx)
+		if err != nil || v.verified != nil {
 			return err
 		}
 		rec.Notice("", "The merge has no conflict, but does not pass. An agent mends that.")
@@ -94,8 +95,8 @@ func (m *merger) work(ctx context.Context) (err error) {
 	var stuck stuckDetector
 	limit := rec.Run().Limits.Iterations
 	for number := 1; number <= limit; number++ {
-		result, err := m.iterate(ctx, number, objection)
-		if err != nil || m.verified != nil {
+		result, err := v.iterate(ctx, number, objection)
+		if err != nil || v.verified != nil {
 			return err
 		}
 		objection = result.text
@@ -107,22 +108,22 @@ func (m *merger) work(ctx context.Context) (err error) {
 }
 
 // iterate is one fresh session. objection is what the last one has left to mend, or "".
-func (m *merger) iterate(ctx context.Context, number int, objection string) (outcome, error) {
-	r := m.runner
+func (v *draftVerifier) iterate(ctx context.Context, number int, objection string) (outcome, error) {
+	r := v.runner
 	halt := recorder.Read(r.Recorder, (*event.State).IterationCap)
 	if halt != nil {
 		return outcome{}, halt
 	}
-	if err := m.checkSpending(false); err != nil {
+	if err := v.checkSpending(false); err != nil {
 		return outcome{}, err
 	}
-	files := m.space.Inspector().Guard().Work
+	files := v.space.Inspector().Guard().Work
 	before, err := files.Snapshot()
 	if err != nil {
 		return outcome{}, err
 	}
 	r.Recorder.Emit("", event.IterationStarted{Iteration: number, Model: r.Recorder.Run().Model})
-	result, err := m.converse(ctx, objection)
+	result, err := v.converse(ctx, objection)
 	if err != nil {
 		interrupted := interruptionOf(err)
 		if interrupted.err != nil {
@@ -135,13 +136,13 @@ func (m *merger) iterate(ctx context.Context, number int, objection string) (out
 	return result, err
 }
 
-func (m *merger) converse(ctx context.Context, objection string) (outcome, error) {
+func (v *draftVerifier) converse(ctx context.Context, objection string) (outcome, error) {
 	ctx, stop := context.WithCancelCause(ctx)
 	defer stop(nil)
-	executor := m.openExecutor(stop)
+	executor := v.openExecutor(stop)
 	defer executor.Close()
-	drift := m.draft.Drift
-	text := syncPrompt(syncData{Base: drift.Branch, Common: drift.Common, Ours: m.draft.Parent, Theirs: drift.Tip, Conflicts: m.draft.Conflicts, Objection: objection})
+	drift := v.draft.Drift
+	text := syncPrompt(syncData{Base: drift.Branch, Common: drift.Common, Ours: v.draft.Parent, Theirs: drift.Tip, Conflicts: v.draft.Conflicts, Objection: objection})
 	for range maxClaims {
 		claim, err := executor.Work(ctx, text)
 		switch {
@@ -154,8 +155,8 @@ func (m *merger) converse(ctx context.Context, objection string) (outcome, error
 			text = "Call finish_task once the merge is done, or give_up if it cannot be."
 			continue
 		}
-		objection, err = m.settle(ctx)
-		if err != nil || m.verified != nil {
+		objection, err = v.settle(ctx)
+		if err != nil || v.verified != nil {
 			return outcome{kind: landed}, err
 		}
 		text = objection
@@ -164,81 +165,81 @@ func (m *merger) converse(ctx context.Context, objection string) (outcome, error
 }
 
 // openExecutor begins a conversation. stop ends it in mid-turn, as at a limit.
-func (m *merger) openExecutor(stop context.CancelCauseFunc) *agent.Executor {
-	r := m.runner
-	inspector := m.space.Inspector()
+func (v *draftVerifier) openExecutor(stop context.CancelCauseFunc) *agent.Executor {
+	r := v.runner
+	inspector := v.space.Inspector()
 	help := &help{site: inspector, turn: &turn{}, checks: r.Verifier.Checks, user: r.User, recorder: r.Recorder, secrets: r.Secrets, stop: stop}
 	spec := r.Prompts.ExecutorSpec(inspector.Guard().Work.Root, r.Recorder.Run().Model, help)
-	spec.Permit = permitting("", m.gate, inspector, r.Recorder)
+	spec.Permit = permitting("", v.gate, inspector, r.Recorder)
 	spec.Emit = func(body event.Body) {
 		r.Recorder.Emit("", body)
 		if _, used := body.(event.Used); !used {
 			return
 		}
-		if err := m.checkSpending(true); err != nil {
+		if err := v.checkSpending(true); err != nil {
 			stop(err)
 		}
 	}
 	return r.Agent.OpenExecutor(spec, "")
 }
 
-func (m *merger) tokensUsed() int64 {
-	return recorder.Read(m.runner.Recorder, func(s *event.State) int64 { return s.Tokens.Counted() })
+func (v *draftVerifier) tokensUsed() int64 {
+	return recorder.Read(v.runner.Recorder, func(s *event.State) int64 { return s.Tokens.Counted() })
 }
 
-func (m *merger) checkSpending(inPrompt bool) error {
-	rec := m.runner.Recorder
+func (v *draftVerifier) checkSpending(inPrompt bool) error {
+	rec := v.runner.Recorder
 	halt := recorder.Read(rec, func(s *event.State) *event.Halt { return s.SpendingCap(inPrompt) })
 	if halt != nil {
 		return halt
 	}
-	if limit := rec.Run().Limits.Tokens; limit > 0 && m.tokensUsed()-m.tokensBefore >= limit {
+	if limit := rec.Run().Limits.Tokens; limit > 0 && v.tokensUsed()-v.tokensBefore >= limit {
 		return fmt.Errorf("it used up its %d tokens (--max-tokens)", limit)
 	}
 	return nil
 }
 
 // settle commits the files as they are, and checks that commit. It returns what the agent has to mend, or sets verified.
-func (m *merger) settle(ctx context.Context) (objection string, err error) {
-	work, err := m.space.Inspector().Inspect(ctx)
+func (v *draftVerifier) settle(ctx context.Context) (objection string, err error) {
+	work, err := v.space.Inspector().Inspect(ctx)
 	if err != nil {
 		return "", err
 	}
-	objection, err = m.objectTo(ctx, work)
+	objection, err = v.objectTo(ctx, work)
 	if err == nil && objection == "" {
-		objection, err = m.commitAndCheck(ctx, work.Tree)
+		objection, err = v.commitAndCheck(ctx, work.Tree)
 	}
-	return m.runner.Secrets.CleanCode(objection), err
+	return v.runner.Secrets.CleanCode(objection), err
 }
 
 // objectTo says why some work is not worth checking, or returns "".
-func (m *merger) objectTo(ctx context.Context, work guard.Work) (string, error) {
-	inspector := m.space.Inspector()
+func (v *draftVerifier) objectTo(ctx context.Context, work guard.Work) (string, error) {
+	inspector := v.space.Inspector()
 	objection, err := inspector.TakeObjection(work)
 	if err != nil || objection != "" {
 		return objection, err
 	}
 	// To delete a file that one side has deleted is a way to resolve its conflict.
-	deleted := slices.DeleteFunc(work.Deleted, func(path string) bool { return slices.Contains(m.draft.Conflicts, path) })
+	deleted := slices.DeleteFunc(work.Deleted, func(path string) bool { return slices.Contains(v.draft.Conflicts, path) })
 	if len(deleted) > 0 {
 		return "You have deleted " + phrase.List(deleted) + ", which the merge does not call for. Put that back.", nil
 	}
-	return m.runner.Verifier.ObjectToWeakening(ctx, inspector, work)
+	return v.runner.Verifier.ObjectToWeakening(ctx, inspector, work)
 }
 
 // commitAndCheck commits first, so that the checks see whatever a git hook has made of the tree.
-func (m *merger) commitAndCheck(ctx context.Context, tree string) (objection string, err error) {
-	commit, err := m.space.Commit(ctx, tree)
+func (v *draftVerifier) commitAndCheck(ctx context.Context, tree string) (objection string, err error) {
+	commit, err := v.space.Commit(ctx, tree)
 	if refusal, refused := errors.AsType[*gitops.Refusal](err); refused {
 		return "A git hook refused the commit:\n" + check.Trim(refusal.Output), nil
 	}
 	if err != nil {
 		return "", err
 	}
-	if err := m.space.Install(ctx, commit.ID); err != nil {
+	if err := v.space.Install(ctx, commit.ID); err != nil {
 		return "", err
 	}
-	inspector := m.space.Inspector()
+	inspector := v.space.Inspector()
 	now, err := inspector.Guard().Work.Snapshot()
 	if err != nil {
 		return "", err
@@ -246,9 +247,9 @@ func (m *merger) commitAndCheck(ctx context.Context, tree string) (objection str
 	if now.Tree != commit.Tree {
 		return "A git hook or the install has changed files that the commit lacks. Look at them, and claim again.", nil
 	}
-	verdict, err := m.runner.Verifier.CheckMerge(ctx, inspector, now)
+	verdict, err := v.runner.Verifier.CheckDraft(ctx, inspector, now)
 	if err == nil && verdict.Holds() {
-		m.verified = &Merge{Commit: commit, Checks: verdict.Checks}
+		v.verified = &VerifiedDraft{Commit: commit, Checks: verdict.Checks}
 	}
 	return verdict.Objection, err
 }

@@ -8,8 +8,8 @@ import (
 	"ralph/loop/guard"
 )
 
-// CheckMerge runs every check on a sync's merge, whose files the site holds as a snapshot has just found them.
-func (v *Verifier) CheckMerge(ctx context.Context, site Site, now gitops.Snapshot) (Verdict, error) {
+// CheckDraft runs every check on the commit of a sync or a take-back, whose files the site holds as a snapshot has just found them.
+func (v *Verifier) CheckDraft(ctx context.Context, site Site, now gitops.Snapshot) (Verdict, error) {
 	// The base branch may have brought checks of its own.
 	v.Checks.Learn(site.Guard().Work.Root)
 	checks := v.Checks.All()
