@@ -261,7 +261,7 @@ func (d *driver) startTask(start schedule.StartTask) {
 		NeedsApproval: start.NeedsApproval,
 		Control:       running.control,
 		Turn:          running.turn,
-		StartsOn:      workspace.Forecast{Task: start.After, Tree: start.Tree},
+		StartsOn:      workspace.ExpectedTree{Task: start.After, Tree: start.Tree},
 	}
 	if d.state.LooksAhead() && !start.InPlace {
 		assignment.ClaimListener = claimReporter{task: start.Task, inputs: d.inputs}
@@ -278,8 +278,8 @@ type claimReporter struct {
 	inputs *mailbox.Box[schedule.Input]
 }
 
-func (c claimReporter) ClaimStands(forecast workspace.Forecast) {
-	c.inputs.Post(schedule.ClaimStands{Task: c.task, Tree: forecast.Tree, At: forecast.At})
+func (c claimReporter) ClaimStands(expected workspace.ExpectedTree) {
+	c.inputs.Post(schedule.ClaimStands{Task: c.task, Tree: expected.Tree, At: expected.At})
 }
 
 func (c claimReporter) ClaimFalls(isRefuted bool) {

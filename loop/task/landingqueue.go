@@ -77,17 +77,17 @@ func (q *landingQueue) wake() {
 // index is called with the lock held.
 func (p *queuePlace) index() int { return slices.Index(p.queue.places, p) }
 
-// beginRound waits until it is known what the claim will land on, and returns that. It is the zero Forecast for the first in the queue.
-func (p *queuePlace) beginRound(ctx context.Context, onWait func()) (basis workspace.Forecast, err error) {
+// beginRound waits until it is known what the claim will land on, and returns that. It is the zero ExpectedTree for the first in the queue.
+func (p *queuePlace) beginRound(ctx context.Context, onWait func()) (basis workspace.ExpectedTree, err error) {
 	err = p.queue.await(ctx, onWait, func() bool {
 		if i := p.index(); i > 0 {
 			before := p.queue.places[i-1]
-			basis = workspace.Forecast{Task: before.task, Tree: before.tree}
+			basis = workspace.ExpectedTree{Task: before.task, Tree: before.tree}
 			if basis.Tree == "" {
 				return false
 			}
 		} else {
-			basis = workspace.Forecast{}
+			basis = workspace.ExpectedTree{}
 		}
 		p.endRound(nil)
 		p.round, p.endRound = context.WithCancelCause(ctx)

@@ -94,7 +94,7 @@ func (c *queuedChecker) checkOneRound(ctx context.Context, claim verify.Claim) (
 }
 
 // moveOnto waits for the front of the queue if the work could conflict with what may never land.
-func (c *queuedChecker) moveOnto(basis workspace.Forecast, claim verify.Claim) (workspace.Update, error) {
+func (c *queuedChecker) moveOnto(basis workspace.ExpectedTree, claim verify.Claim) (workspace.Update, error) {
 	update, err := c.space.MoveOnto(basis, claim.Work)
 	if !errors.Is(err, workspace.ErrMayConflict) {
 		return update, err
@@ -102,7 +102,7 @@ func (c *queuedChecker) moveOnto(basis workspace.Forecast, claim verify.Claim) (
 	if err := c.place.awaitFront(c.showWait); err != nil {
 		return update, err
 	}
-	return c.space.MoveOnto(workspace.Forecast{}, claim.Work)
+	return c.space.MoveOnto(workspace.ExpectedTree{}, claim.Work)
 }
 
 // awaitFront returns once it is the claim's turn to land. isOutdated says that it has to be checked again first.

@@ -12,8 +12,8 @@ import (
 
 // ClaimListener is told of a task's claims, so that the next task can start while one is verified.
 type ClaimListener interface {
-	// ClaimStands says that the agent is idle while its claim is verified. The forecast's Tree is "" if no other task can build on that.
-	ClaimStands(workspace.Forecast)
+	// ClaimStands says that the agent is idle while its claim is verified. Tree is "" if no other task can build on that.
+	ClaimStands(workspace.ExpectedTree)
 	// ClaimFalls says that the agent is at work again. isRefuted is false if it has only been given advice.
 	ClaimFalls(isRefuted bool)
 }
@@ -47,9 +47,9 @@ func (a claimAnnouncer) announce(ctx context.Context, work guard.Work) (settled 
 	timer := time.AfterFunc(patience, func() {
 		defer close(told)
 		// The landing meets the same fault, and reports it.
-		forecast, err := a.space.Forecast(ctx, base, work.Tree)
+		expected, err := a.space.ExpectTree(ctx, base, work.Tree)
 		if err == nil {
-			a.listener.ClaimStands(forecast)
+			a.listener.ClaimStands(expected)
 		}
 	})
 	return func(result ruling) {

@@ -37,7 +37,7 @@ func (t *turn) take(ctx context.Context) (workspace.Update, error) {
 	if err != nil {
 		return workspace.Update{}, err
 	}
-	return t.space.MoveOnto(workspace.Forecast{}, work)
+	return t.space.MoveOnto(workspace.ExpectedTree{}, work)
 }
 
 func (t *turn) await(ctx context.Context) error {

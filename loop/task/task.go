@@ -32,7 +32,7 @@ type Assignment struct {
 	// Turn is nil unless the task starts ahead. It is closed when the task may do more than read and edit.
 	Turn <-chan struct{}
 	// StartsOn is the work that it starts ahead on, if any.
-	StartsOn workspace.Forecast
+	StartsOn workspace.ExpectedTree
 	// ClaimListener is nil if no task looks ahead.
 	ClaimListener ClaimListener
 }
@@ -75,7 +75,7 @@ func (r *Runner) Run(ctx context.Context, assignment Assignment) error {
 			a, err := r.beginAttempt(assignment, number, gate, limits, log, advice)
 			// Only the first attempt can be ahead.
 			assignment.Turn = nil
-			assignment.StartsOn = workspace.Forecast{}
+			assignment.StartsOn = workspace.ExpectedTree{}
 			return a, err
 		},
 	}

@@ -22,10 +22,10 @@ type Workspace interface {
 	// Save makes a checkpoint of a snapshot of the workspace.
 	Save(c event.Checkpoint, now gitops.Snapshot) error
 
-	// Forecast says what another task could start on, while a tree that builds on base is verified. Any goroutine may call it.
-	Forecast(ctx context.Context, base, tree string) (workspace.Forecast, error)
-	// MoveOnto puts the work on top of a forecast, or with the zero Forecast on top of the run's tree.
-	MoveOnto(forecast workspace.Forecast, work guard.Work) (workspace.Update, error)
+	// ExpectTree says what another task could start on, while a tree that builds on base is verified. Any goroutine may call it.
+	ExpectTree(ctx context.Context, base, tree string) (workspace.ExpectedTree, error)
+	// MoveOnto puts the work on top of an expected tree, or with the zero ExpectedTree on top of the run's tree.
+	MoveOnto(expected workspace.ExpectedTree, work guard.Work) (workspace.Update, error)
 
 	// Reserve waits for the task's turn to land.
 	Reserve(ctx context.Context) (release func(), err error)

@@ -123,13 +123,13 @@ func (w *InPlace) Save(c event.Checkpoint, now gitops.Snapshot) error {
 // Reserve implements task.Workspace. No other task runs, so there is nothing to wait for.
 func (*InPlace) Reserve(context.Context) (release func(), err error) { return func() {}, nil }
 
-// Forecast implements task.Workspace. No other task can start while one has the checkout.
-func (w *InPlace) Forecast(context.Context, string, string) (Forecast, error) {
-	return Forecast{Task: w.task}, nil
+// ExpectTree implements task.Workspace. No other task can start while one has the checkout.
+func (w *InPlace) ExpectTree(context.Context, string, string) (ExpectedTree, error) {
+	return ExpectedTree{Task: w.task}, nil
 }
 
 // MoveOnto implements task.Workspace. The checkout is the run's tree, and no other task is about to land.
-func (*InPlace) MoveOnto(Forecast, guard.Work) (Update, error) { return Update{}, nil }
+func (*InPlace) MoveOnto(ExpectedTree, guard.Work) (Update, error) { return Update{}, nil }
 
 // CatchUp implements task.Workspace. It looks at what happened in the checkout during the checks and the review.
 // The plan may have been edited. And if HEAD has moved, the commit would land on another branch or take a commit's changes back.

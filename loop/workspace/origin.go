@@ -19,14 +19,14 @@ type origin struct {
 
 func originAt(c event.Checkpoint) origin { return origin{base: c.Commit, tip: c.Tip, latest: c.Commit} }
 
-// originOn is the origin of work that starts on a forecast.
-func originOn(timeline *checkpoint.Timeline, forecast Forecast) (origin, error) {
+// originOn is the origin of work that starts on an expected tree.
+func originOn(timeline *checkpoint.Timeline, expected ExpectedTree) (origin, error) {
 	current := timeline.Recorder.Current()
-	if forecast.Tree == "" {
+	if expected.Tree == "" {
 		return originAt(current), nil
 	}
-	saved, err := timeline.Keep(forecast.Tree, "work that is about to land", current.Tip)
-	return origin{base: saved.Commit(), tip: current.Tip, latest: saved.Commit(), after: forecast.Task}, err
+	saved, err := timeline.Keep(expected.Tree, "work that is about to land", current.Tip)
+	return origin{base: saved.Commit(), tip: current.Tip, latest: saved.Commit(), after: expected.Task}, err
 }
 
 // agentsHead is where the agent finds its branch. Another task's work must not look uncommitted to it, or a `git stash` would take that back.
@@ -37,7 +37,7 @@ func (o origin) agentsHead(rec *recorder.Recorder) string {
 	return rec.Head()
 }
 
-// originOf is where an attempt starts: at its last checkpoint if it has one, and otherwise on the request's forecast.
+// originOf is where an attempt starts: at its last checkpoint if it has one, and otherwise on the request's StartsOn.
 func (p *Provider) originOf(request Request) (origin, error) {
 	from := recorder.Read(p.Recorder, func(s *event.State) origin {
 		t := s.Task(request.Task)

@@ -23,7 +23,7 @@ func (p *Provider) salvagePrivate(t event.Task, c event.Checkpoint) error {
 	if found.read(busyFile) != p.Pool.owner(t.ID) {
 		return nil // It had been released, so its work is saved.
 	}
-	if err := found.closet().putBack(); err != nil {
+	if err := found.hiddenFiles().putBack(); err != nil {
 		return err
 	}
 	clone := p.Pool.open(found)

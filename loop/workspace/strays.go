@@ -17,12 +17,12 @@ import (
 // A check has to pass as it would in a fresh clone, with the user's own untracked files and dependencies.
 // So whatever else a work tree has, which no commit holds, is hidden while the checks run. Those files are its strays.
 
-// closetFolder is the name of a closet, in a slot or in a run's vault.
-const closetFolder = "hidden"
+// hiddenFolder is where hidden files lie, in a slot or in a run's vault.
+const hiddenFolder = "hidden"
 
-// closet has the folder above the workspace's root for its own, since the copies of sibling folders lie there too.
-func (s slot) closet() closet {
-	return closet{dir: filepath.Join(s.dir, closetFolder), root: equip.TreeOf(s.dir), clear: os.RemoveAll}
+// hiddenFiles has the folder above the workspace's root for its own, since the copies of sibling folders lie there too.
+func (s slot) hiddenFiles() hiddenFiles {
+	return hiddenFiles{dir: filepath.Join(s.dir, hiddenFolder), root: equip.TreeOf(s.dir), clear: os.RemoveAll}
 }
 
 // Files implements verify.Bench.
@@ -35,7 +35,7 @@ func (l *lease) HideStrays(ctx context.Context, now gitops.Snapshot) ([]string, 
 		return nil, causeOr(ctx, err)
 	}
 	hidden := slices.Concat(strays.Made, strays.Changed, keptOut(now))
-	if err := l.slot.closet().hide(fullNames(l.Files(), hidden)); err != nil {
+	if err := l.slot.hiddenFiles().hide(fullNames(l.Files(), hidden)); err != nil {
 		return nil, err
 	}
 	converted, err := l.convertLineEndings(now.Tree)
@@ -65,7 +65,7 @@ func (l *lease) convertLineEndings(tree string) (hidden []string, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if err := l.slot.closet().hide([]string{name}); err != nil {
+		if err := l.slot.hiddenFiles().hide([]string{name}); err != nil {
 			return nil, err
 		}
 		if err := os.WriteFile(name, fresh[path], info.Mode()); err != nil {
@@ -77,7 +77,7 @@ func (l *lease) convertLineEndings(tree string) (hidden []string, err error) {
 }
 
 // PutBack implements verify.Bench.
-func (l *lease) PutBack() error { return l.slot.closet().putBack() }
+func (l *lease) PutBack() error { return l.slot.hiddenFiles().putBack() }
 
 // findStrays takes what a set-up command has made for part of the project, as the user's own dependencies are.
 func (l *lease) findStrays(ctx context.Context, tree string) (equip.Options, equip.Strays, error) {
@@ -141,8 +141,8 @@ type checkoutBench struct{ files *gitops.WorkTree }
 // inUse matches the files that a database, a server or an editor keeps only while it runs.
 var inUse = regexp.MustCompile(`(-wal|-shm|-journal|\.(lock|pid|sock))$|(^|/)\.(idea|vscode)/`)
 
-func (b checkoutBench) closet() closet {
-	return closet{dir: b.files.Vault.Path(closetFolder), root: b.files.Root, clear: b.files.Vault.Take}
+func (b checkoutBench) hiddenFiles() hiddenFiles {
+	return hiddenFiles{dir: b.files.Vault.Path(hiddenFolder), root: b.files.Root, clear: b.files.Vault.Take}
 }
 
 // Files implements verify.Bench.
@@ -156,8 +156,8 @@ func (b checkoutBench) HideStrays(_ context.Context, now gitops.Snapshot) ([]str
 	}
 	ignored = slices.DeleteFunc(ignored, func(path string) bool { return inUse.MatchString(path) || b.files.StaysOut(path) })
 	hidden := slices.Concat(ignored, keptOut(now))
-	return hidden, b.closet().hide(fullNames(b.files, hidden))
+	return hidden, b.hiddenFiles().hide(fullNames(b.files, hidden))
 }
 
 // PutBack implements verify.Bench.
-func (b checkoutBench) PutBack() error { return b.closet().putBack() }
+func (b checkoutBench) PutBack() error { return b.hiddenFiles().putBack() }

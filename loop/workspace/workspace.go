@@ -26,7 +26,7 @@ type Request struct {
 	Attempt int
 	Gate    *permit.Gate
 	// StartsOn is what an attempt without earlier work starts on.
-	StartsOn Forecast
+	StartsOn ExpectedTree
 	// AwaitTurn returns once the user's set-up command may run. It could collide with another task's checks.
 	AwaitTurn func(context.Context) error
 	// OnNewInstructions is called if the agent's instruction files are not what they were when it last worked in that folder.

@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 )
 
-// closet holds files that are out of a work tree while its checks run. They keep their places relative to each other,
-// so the closet needs no list, and whatever a crash leaves in it can be put back later.
-type closet struct {
+// hiddenFiles holds files that are out of a work tree while its checks run. They keep their places relative to each other,
+// so no list of them is needed, and whatever a crash leaves in dir can be put back later.
+type hiddenFiles struct {
 	dir string
 	// root is the folder that the files come from.
 	root string
@@ -19,13 +19,13 @@ type closet struct {
 }
 
 // hide moves files and folders in, by their full names. One that is not there is passed over.
-func (c closet) hide(names []string) error {
+func (h hiddenFiles) hide(names []string) error {
 	for _, name := range names {
-		below, err := filepath.Rel(c.root, name)
+		below, err := filepath.Rel(h.root, name)
 		if err != nil {
 			return err
 		}
-		if err := move(name, filepath.Join(c.dir, below)); err != nil && !errors.Is(err, fs.ErrNotExist) {
+		if err := move(name, filepath.Join(h.dir, below)); err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return fmt.Errorf("take %s out of the way of the checks: %w", name, err)
 		}
 	}
@@ -43,21 +43,21 @@ func move(from, to string) error {
 	return os.Rename(from, to)
 }
 
-// putBack empties the closet.
-func (c closet) putBack() error {
-	if !isFolder(c.dir) {
+// putBack moves all the files back to where they came from.
+func (h hiddenFiles) putBack() error {
+	if !isFolder(h.dir) {
 		return nil
 	}
-	if err := c.merge(c.dir, c.root); err != nil {
-		return fmt.Errorf("put back the files in %s: %w", c.dir, err)
+	if err := h.merge(h.dir, h.root); err != nil {
+		return fmt.Errorf("put back the files in %s: %w", h.dir, err)
 	}
 	return nil
 }
 
 // merge moves a file or folder to its place. Where a folder is there already, the two become one.
-func (c closet) merge(from, to string) error {
+func (h hiddenFiles) merge(from, to string) error {
 	if !isFolder(from) || !isFolder(to) {
-		if err := c.clear(to); err != nil {
+		if err := h.clear(to); err != nil {
 			return err
 		}
 		return os.Rename(from, to)
@@ -67,7 +67,7 @@ func (c closet) merge(from, to string) error {
 		return err
 	}
 	for _, entry := range entries {
-		if err := c.merge(filepath.Join(from, entry.Name()), filepath.Join(to, entry.Name())); err != nil {
+		if err := h.merge(filepath.Join(from, entry.Name()), filepath.Join(to, entry.Name())); err != nil {
 			return err
 		}
 	}

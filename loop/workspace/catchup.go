@@ -19,7 +19,7 @@ import (
 // ErrNotDue is the error of a verified task that may not land now. Its work is kept.
 var ErrNotDue = errors.New("it has to wait for the tasks before it")
 
-// ErrMayConflict says that work was not moved onto a forecast, since both change one file.
+// ErrMayConflict says that work was not moved onto an expected tree, since both change one file.
 // Its agent must not be made to merge with what may never land.
 var ErrMayConflict = errors.New("it may conflict with work that has not landed")
 
@@ -35,7 +35,7 @@ func (w *Private) CatchUp(_ context.Context, verified guard.Work) (Update, error
 	case !t.Verified:
 		return Update{Objection: "The user has changed the task, or added a note to it. See that the work still meets it.", Final: true}, nil
 	}
-	update, err := w.MoveOnto(Forecast{}, verified)
+	update, err := w.MoveOnto(ExpectedTree{}, verified)
 	if err != nil || update != (Update{}) {
 		return update, err
 	}
@@ -44,8 +44,8 @@ func (w *Private) CatchUp(_ context.Context, verified guard.Work) (Update, error
 }
 
 // MoveOnto implements task.Workspace.
-func (w *Private) MoveOnto(forecast Forecast, work guard.Work) (Update, error) {
-	onto, err := originOn(w.timeline, forecast)
+func (w *Private) MoveOnto(expected ExpectedTree, work guard.Work) (Update, error) {
+	onto, err := originOn(w.timeline, expected)
 	if err != nil {
 		return Update{}, err
 	}
