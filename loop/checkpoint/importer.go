@@ -60,22 +60,6 @@ func (im *Importer) Import(newFiles NewFiles) error {
 	return im.importSnapshot(now)
 }
 
-// ImportQuickly is Import for a checkout that has most likely not changed. It copies the untracked files only if it has.
-func (im *Importer) ImportQuickly() error {
-	now, err := im.checkout.snapshotOnBranch()
-	if err != nil {
-		return err
-	}
-	changed, err := im.checkout.hasChanged(now)
-	if err != nil {
-		return err
-	}
-	if changed {
-		return im.Import(NewFilesStayUntracked)
-	}
-	return im.plans.Reload()
-}
-
 // snapshot looks at the checkout once the files that git does not have are copied.
 func (im *Importer) snapshot(newFiles NewFiles) (gitops.Snapshot, error) {
 	uncopied, err := im.files.CopyUntracked(im.recorder.Current().Commit, bool(newFiles))

@@ -49,9 +49,7 @@ func findInFile(name string) []finding {
 	return findIn(text.Body)
 }
 
-// AddFile takes in the values of a file of secrets: a .env, JSON or YAML, a .netrc, or a key.
-func (s *Set) AddFile(text string) { s.add(findIn(text)) }
-
+// findIn reads the values of a file of secrets: a .env, JSON or YAML, a .netrc, or a key.
 func findIn(text string) []finding {
 	text = strings.TrimPrefix(text, "\uFEFF")
 	var values fileValues

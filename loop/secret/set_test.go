@@ -21,7 +21,7 @@ func TestASecretIsMaskedHoweverItsFileSpellsIt(t *testing.T) {
 		"db:\n  password: %\n", "token = \"%\"", "{\n  \"token\": \"%\",\n  \"a\": 1\n}", `{"user":"me","token":"%","a":"b"}`, "machine example.com login me password %",
 	} {
 		var s Set
-		s.AddFile(strings.ReplaceAll(text, "%", value))
+		s.add(findIn(strings.ReplaceAll(text, "%", value)))
 		if got := s.Clean("it is " + value + "."); got != "it is ***." || !s.In("key := `"+value+"`") {
 			t.Errorf("%q gives %q", text, got)
 		}
@@ -31,8 +31,8 @@ func TestASecretIsMaskedHoweverItsFileSpellsIt(t *testing.T) {
 func TestASettingIsNoSecret(t *testing.T) {
 	const text = "development 3000 127.0.0.1:8080 http://localhost:3000/api ./data/app.db true A_VERY_LONG_UNSET_NAME= ------------------ rotate"
 	var s Set
-	s.AddFile("NODE_ENV=development\nPORT=3000\nHOST=127.0.0.1:8080\nURL=http://localhost:3000/api\nDB=./data/app.db\nAUTH=true\n" +
-		"A_VERY_LONG_UNSET_NAME=\n# ------------------\n# keys: rotate\nMODEL=gpt-4o-mini-2024-07-18\n")
+	s.add(findIn("NODE_ENV=development\nPORT=3000\nHOST=127.0.0.1:8080\nURL=http://localhost:3000/api\nDB=./data/app.db\nAUTH=true\n" +
+		"A_VERY_LONG_UNSET_NAME=\n# ------------------\n# keys: rotate\nMODEL=gpt-4o-mini-2024-07-18\n"))
 	if got := s.Clean(text); got != text {
 		t.Errorf("got %q", got)
 	}
@@ -43,7 +43,7 @@ func TestASettingIsNoSecret(t *testing.T) {
 
 func TestCodeStaysReadableAndStillGivesNoPasswordAway(t *testing.T) {
 	var s Set
-	s.AddFile("POSTGRES_PASSWORD=postgres\nDB_PASSWORD=sunflower\nCOOKIE_NAME=session_id\nMODEL=gpt-4o-mini-2024-07-18\nSMTP_PASS=hunter22\n")
+	s.add(findIn("POSTGRES_PASSWORD=postgres\nDB_PASSWORD=sunflower\nCOOKIE_NAME=session_id\nMODEL=gpt-4o-mini-2024-07-18\nSMTP_PASS=hunter22\n"))
 	const code = `sql.Open("postgres"); draw("sunflower"); cookie("session_id"); ask("gpt-4o-mini-2024-07-18")`
 	if got := s.CleanCode(code); got != code || s.In(code) {
 		t.Errorf("got %q", got)
