@@ -14,7 +14,7 @@ func Assemble(format Format, name string, tasks []Task) (*Plan, error) {
 		e.DependsOn = nil
 		parsed.entries = append(parsed.entries, e)
 	}
-	ordered, err := parsed.schedule()
+	ordered, err := parsed.order()
 	if err != nil {
 		return nil, err
 	}

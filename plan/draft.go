@@ -105,7 +105,7 @@ func (d Draft) needs() ([][]int, error) {
 		return nil, err
 	}
 	// Only the attempt to order them finds a cycle.
-	if _, err := parsed.schedule(); err != nil {
+	if _, err := parsed.order(); err != nil {
 		return nil, err
 	}
 	return parsed.dependencies()

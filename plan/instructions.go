@@ -26,11 +26,11 @@ func Instructions(src Source, promptTemplate string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	j, err := readJournal(src)
+	txt, err := readProgressTxt(src)
 	if err != nil {
 		return "", err
 	}
-	patterns, err := j.codebasePatterns()
+	patterns, err := txt.codebasePatterns()
 	if err != nil {
 		return "", err
 	}

@@ -15,7 +15,7 @@ func Load(src Source) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
-	tasks, err := parsed.schedule()
+	tasks, err := parsed.order()
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", src.name(), err)
 	}

@@ -3,7 +3,7 @@
 // only config/textfile.
 //
 // Load picks a format (detect.go), has that format's reader turn the text into entries, and
-// orders them (schedule.go). Each reader has a file of its name, and builds on markdown.go,
+// orders them (order.go). Each reader has a file of its name, and builds on markdown.go,
 // frontmatter.go or node.go. What a reader is unsure of becomes a doubt (doubt.go). Mark asks
 // the same reader for a change, and saves that only if it reads back as asked (mark.go).
 package plan
@@ -137,8 +137,8 @@ func (p *Plan) Files() []string {
 	files := []string{p.Path}
 	if p.Format.IsFolder() {
 		files = []string{filepath.Join(p.Path, OriginFile)}
-	} else if journal := journalPath(p.Path); journal != "" {
-		files = append(files, journal)
+	} else if txt := progressTxtPath(p.Path); txt != "" {
+		files = append(files, txt)
 	}
 	return append(files, p.companions...)
 }

@@ -63,7 +63,7 @@ func Record(src Source, p *Plan, e Entry, verbosity string) error {
 	if err := file.save(); err != nil {
 		return err
 	}
-	return appendToJournal(src, e, verbosity)
+	return appendToProgressTxt(src, e, verbosity)
 }
 
 // setStatus replaces Ralph's own line under ## Status, or adds it.

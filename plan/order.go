@@ -8,9 +8,9 @@ import (
 	"strings"
 )
 
-// schedule returns the tasks in the order in which they would run if none were done, each
+// order returns the tasks in the order in which they would run if none were done, each
 // with its rank and wave. It never looks at a task's state, so marking renumbers nothing.
-func (p *parsedPlan) schedule() ([]Task, error) {
+func (p *parsedPlan) order() ([]Task, error) {
 	slices.SortStableFunc(p.entries, func(a, b entry) int {
 		return cmp.Or(cmp.Compare(a.list, b.list), cmp.Compare(a.priority, b.priority), cmp.Compare(a.position, b.position))
 	})
