@@ -2,7 +2,6 @@ package ui
 
 import (
 	"context"
-	"fmt"
 	"slices"
 	"time"
 
@@ -24,7 +23,7 @@ type cockpit struct {
 	keys      keyTable
 	browser   *browser
 	controls  *controls
-	review    reviewKeys
+	review    diffReviewKeys
 	questions *questionQueue
 	exits     *exits
 	search    *searchBar
@@ -60,7 +59,7 @@ func newCockpit(ctx context.Context, theme *look.Theme, run Run, view View, done
 		readPreview:  func(checkpoint int) ([]event.FileChange, error) { return run.Preview(ctx, checkpoint) },
 		approvedTree: map[string]string{},
 	}
-	c.review = reviewKeys{
+	c.review = diffReviewKeys{
 		diffKeys:   diffKeys{c.browser},
 		theme:      theme,
 		send:       run.Send,
@@ -102,24 +101,6 @@ func (c *cockpit) apply(events []event.Event) (alert string) {
 		c.run.reindex()
 	}
 	return alert
-}
-
-// alertFor is the notification that an event calls for, or "".
-func alertFor(e event.Event, run *runState) string {
-	switch body := e.Body.(type) {
-	case event.PhaseChanged:
-		return textIf(body.Phase == event.PhaseApproval, "A task waits for your approval")
-	case event.TaskEnded:
-		return textIf(body.Status == event.WaitsForYes, "A task waits for your yes to a deletion")
-	case event.Held:
-		return textIf(run.Hold == nil, "The run is paused and waits for you")
-	case event.Asked:
-		return "Ralph has a question for you"
-	case event.RunEnded:
-		stoppedByUser := run.stopping || body.Exit == event.ExitInterrupted
-		return textIf(!stoppedByUser, "The run has ended: "+run.tally())
-	}
-	return ""
 }
 
 func (c *cockpit) sync() tea.Cmd {
@@ -191,96 +172,4 @@ func (c *cockpit) hints() []hint {
 		return c.keys.hints()
 	}
 	return c.keys.withGroupFirst(changeGroup).withGroupFirst(diffGroup).withGroupFirst(commentGroup).hints()
-}
-
-// The handlers below are those of the keys that concern more than one part.
-
-func (c *cockpit) backHint() string {
-	if c.browser.isSearching() {
-		return "end search"
-	}
-	return textIf(!c.browser.isLive(), "back")
-}
-
-func (c *cockpit) back() {
-	switch {
-	case c.browser.isSearching():
-		c.browser.endSearch()
-	case c.browser.pager().HasRange():
-		c.browser.pager().EndRange()
-	case c.browser.selection.wholeScreen:
-		c.browser.selection.leaveWholeScreen()
-	case !c.browser.isLive():
-		c.browser.goLive()
-	default:
-		c.banners.clearNotices()
-	}
-}
-
-// hintBetweenTasks labels a key that always works, but earns its place in the footer only while the run waits.
-func (c *cockpit) hintBetweenTasks(text string) func() string {
-	return func() string {
-		return textIf(!c.run.Working() || c.run.awaitingApproval("") != nil, text)
-	}
-}
-
-func (c *cockpit) whyNotEditPlan() string {
-	return textIf(c.planFile == "", "This plan is not one file in your checkout; "+c.run.key("shell")+" opens a shell.")
-}
-
-func (c *cockpit) editPlan(string) tea.Cmd {
-	return runExternal(func(terminal console) error { return terminal.editFile(c.dir, c.planFile) }, c.afterExternal)
-}
-
-func (c *cockpit) openShell(string) tea.Cmd {
-	dir, greeting := c.shellPlace()
-	return runExternal(func(terminal console) error { return terminal.openShell(dir, greeting) }, c.afterExternal)
-}
-
-// shellPlace is where a shell opens, and what the user should know there.
-func (c *cockpit) shellPlace() (dir, greeting string) {
-	task := c.run.findRunning(c.browser.selection.task, func(task *event.Task) bool { return task.Worktree != "" })
-	if task == nil {
-		return c.dir, ""
-	}
-	greeting = fmt.Sprintf("This is the workspace of task %d, not your checkout. ", task.Number)
-	if task.Phase == event.PhaseWorking {
-		return task.Worktree, greeting + "What you change here counts as the agent's work."
-	}
-	return task.Worktree, greeting + "The agent has handed its work in, so what you change here may be discarded."
-}
-
-// afterExternal follows an editor or a shell, even one that failed, since it may have saved something first.
-func (c *cockpit) afterExternal(err error) {
-	if err != nil {
-		c.banners.refuse(errorSentence(err))
-	}
-	c.browser.main.markFilesStale()
-	c.send(event.Refresh{})
-}
-
-func (c *cockpit) showHelp() { c.dialogs.push(newHelpDialog(c.theme, c.keys)) }
-
-func (c *cockpit) whyNoNeeds() string { return textIf(len(c.run.Needs()) == 0, "Nothing needs you.") }
-
-// needsHint is shown only where the list has more than the screen shows anyway.
-func (c *cockpit) needsHint() string {
-	count := len(c.run.Needs())
-	return textIf(count > 1, fmt.Sprintf("%d need you", count))
-}
-
-func (c *cockpit) showNeeds() { c.dialogs.push(newNeedsDialog(c.run, c.goToNeed)) }
-
-// goToNeed selects a need's task, and then does an action there, unless that is "".
-func (c *cockpit) goToNeed(need event.Need, action string) {
-	if need.Task != nil {
-		c.browser.showReviewOf(need.Task)
-	}
-	if action == "" {
-		return
-	}
-	// None of these actions starts a command.
-	if _, whyNot := c.keys.perform(action); whyNot != "" {
-		c.banners.refuse(whyNot)
-	}
 }

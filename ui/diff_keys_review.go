@@ -11,9 +11,9 @@ import (
 	"ralph/ui/pager"
 )
 
-// reviewKeys handles the keys that act on the current line of a task's diff: comment on it, edit it, or drop it.
+// diffReviewKeys handles the keys that act on the current line of a task's diff: comment on it, edit it, or drop it.
 // A handler is called only while its whyNot method returns "".
-type reviewKeys struct {
+type diffReviewKeys struct {
 	diffKeys
 	theme      *look.Theme
 	send       func(event.Command)
@@ -25,15 +25,15 @@ type reviewKeys struct {
 }
 
 // task is the one whose diff is in view, or nil.
-func (k reviewKeys) task() *event.Task { return k.browser.run.Task(k.tab().subject.scope.Task) }
+func (k diffReviewKeys) task() *event.Task { return k.browser.run.Task(k.tab().subject.scope.Task) }
 
 // section is the file that has the current line.
-func (k reviewKeys) section() *diff.Section {
+func (k diffReviewKeys) section() *diff.Section {
 	return k.tab().view.Sections[k.tab().fileAt(k.browser.pager())]
 }
 
 // currentComment is the one that the current line shows, or nil.
-func (k reviewKeys) currentComment() *event.Comment {
+func (k diffReviewKeys) currentComment() *event.Comment {
 	if view := k.tab().view; view != nil && k.task() != nil {
 		if note := view.NoteAt(k.browser.pager().Current()); note != nil {
 			return k.task().Comment(note.Comment)
@@ -42,7 +42,7 @@ func (k reviewKeys) currentComment() *event.Comment {
 	return nil
 }
 
-func (k reviewKeys) unsentCommentHere() *event.Comment {
+func (k diffReviewKeys) unsentCommentHere() *event.Comment {
 	if comment := k.currentComment(); comment != nil && comment.Stage == event.Unsent {
 		return comment
 	}
@@ -50,7 +50,7 @@ func (k reviewKeys) unsentCommentHere() *event.Comment {
 }
 
 // takeRange is the first and the last place of the range, which ends with that. It keeps to the file that has the current line.
-func (k reviewKeys) takeRange() (first, last pager.Place) {
+func (k diffReviewKeys) takeRange() (first, last pager.Place) {
 	p := k.browser.pager()
 	from, to := p.Range()
 	p.EndRange()
@@ -61,13 +61,13 @@ func (k reviewKeys) takeRange() (first, last pager.Place) {
 }
 
 // whyNotComment leaves the current line to the handler, so that the footer offers the key all through a review.
-func (k reviewKeys) whyNotComment() string {
+func (k diffReviewKeys) whyNotComment() string {
 	return cmp.Or(k.whyNoDiff(), textIf(k.task() == nil, "This is for one task's diff. Select the task in the plan."))
 }
 
-func (k reviewKeys) whyNoLine() string { return cmp.Or(k.whyNotComment(), k.whyNoFile()) }
+func (k diffReviewKeys) whyNoLine() string { return cmp.Or(k.whyNotComment(), k.whyNoFile()) }
 
-func (k reviewKeys) commentHint() string {
+func (k diffReviewKeys) commentHint() string {
 	if k.unsentCommentHere() != nil {
 		return "edit comment"
 	}
@@ -75,7 +75,7 @@ func (k reviewKeys) commentHint() string {
 }
 
 // comment edits the unsent comment that is under the cursor or on the very same lines, or else writes a new one.
-func (k reviewKeys) comment() {
+func (k diffReviewKeys) comment() {
 	task := k.task()
 	if stored := k.unsentCommentHere(); stored != nil {
 		k.askForComment(task.ID, *stored)
@@ -94,7 +94,7 @@ func (k reviewKeys) comment() {
 	k.askForComment(task.ID, comment)
 }
 
-func (k reviewKeys) askForComment(task string, comment event.Comment) {
+func (k diffReviewKeys) askForComment(task string, comment event.Comment) {
 	isStored := comment.ID > 0
 	detail := k.browser.run.key("reject") + " sends your comments to the agent." + textIf(isStored, " Without text this one is deleted.")
 	k.openDialog(&noteDialog{
@@ -110,9 +110,9 @@ func (k reviewKeys) askForComment(task string, comment event.Comment) {
 	})
 }
 
-func (k reviewKeys) rangeHint() string { return textIf(k.browser.pager().HasRange(), "end range") }
+func (k diffReviewKeys) rangeHint() string { return textIf(k.browser.pager().HasRange(), "end range") }
 
-func (k reviewKeys) toggleRange() {
+func (k diffReviewKeys) toggleRange() {
 	if p := k.browser.pager(); p.HasRange() {
 		p.EndRange()
 	} else {
@@ -120,14 +120,14 @@ func (k reviewKeys) toggleRange() {
 	}
 }
 
-func (k reviewKeys) whyNotAmend() string {
+func (k diffReviewKeys) whyNotAmend() string {
 	if reason := k.whyNoLine(); reason != "" {
 		return reason
 	}
 	return k.browser.run.WhyNoAmendment(k.task())
 }
 
-func (k reviewKeys) whyNotDrop() string {
+func (k diffReviewKeys) whyNotDrop() string {
 	switch {
 	case k.inView() && k.unsentCommentHere() != nil:
 		return ""
@@ -137,7 +137,7 @@ func (k reviewKeys) whyNotDrop() string {
 	return k.whyNotAmend()
 }
 
-func (k reviewKeys) dropHint() string {
+func (k diffReviewKeys) dropHint() string {
 	if k.unsentCommentHere() != nil {
 		return "delete comment"
 	}
@@ -145,7 +145,7 @@ func (k reviewKeys) dropHint() string {
 }
 
 // drop takes out whatever has the current line: a comment, a hunk or a file.
-func (k reviewKeys) drop(string) tea.Cmd {
+func (k diffReviewKeys) drop(string) tea.Cmd {
 	task := k.task().ID
 	if comment := k.unsentCommentHere(); comment != nil {
 		k.send(event.SaveComment{Task: task, Comment: event.Comment{ID: comment.ID}})
@@ -162,7 +162,7 @@ func (k reviewKeys) drop(string) tea.Cmd {
 }
 
 // editLine has the user edit a copy, so that no half-saved file is ever in the workspace or their checkout.
-func (k reviewKeys) editLine(string) tea.Cmd {
+func (k diffReviewKeys) editLine(string) tea.Cmd {
 	task := k.task().ID
 	path := k.section().Path
 	line := k.section().NewLineAt(k.browser.pager().Current().Place)
@@ -181,7 +181,7 @@ func (k reviewKeys) editLine(string) tea.Cmd {
 	return runExternal(edit, func(err error) { k.sendAmendment(task, amendment, err) })
 }
 
-func (k reviewKeys) sendAmendment(task string, amendment event.Amendment, err error) {
+func (k diffReviewKeys) sendAmendment(task string, amendment event.Amendment, err error) {
 	switch {
 	case err != nil:
 		k.refuse(errorSentence(err))
@@ -193,7 +193,7 @@ func (k reviewKeys) sendAmendment(task string, amendment event.Amendment, err er
 	}
 }
 
-func (k reviewKeys) whyNoNotes() string {
+func (k diffReviewKeys) whyNoNotes() string {
 	if !k.inView() {
 		return k.whyNoDiff()
 	}
@@ -201,26 +201,26 @@ func (k reviewKeys) whyNoNotes() string {
 	return textIf(view == nil || view.BlockOf(func(diff.Note) bool { return true }) == nil, "This diff has no comment and no evidence.")
 }
 
-func (k reviewKeys) stepToNote(key string) {
+func (k diffReviewKeys) stepToNote(key string) {
 	isNote := func(b *pager.Block) bool { return k.tab().view.NoteAt(b) != nil }
 	k.browser.pager().StepAmong(direction(key, "{"), isNote)
 }
 
-func (k reviewKeys) whyNoSecondLook() string {
+func (k diffReviewKeys) whyNoSecondLook() string {
 	if !k.inView() {
 		return k.whyNoDiff()
 	}
 	return textIf(!k.browser.run.isReworked(k.task()), "This is for a task that has been worked again since you rejected it.")
 }
 
-func (k reviewKeys) secondLookHint() string {
+func (k diffReviewKeys) secondLookHint() string {
 	if k.tab().subject.scope.SinceRejection {
 		return "all changes"
 	}
 	return "since rejected"
 }
 
-func (k reviewKeys) toggleSecondLook() { k.tab().toggleSecondLook(k.task()) }
+func (k diffReviewKeys) toggleSecondLook() { k.tab().toggleSecondLook(k.task()) }
 
 // commentCount is "" for none.
 func commentCount(task *event.Task) string {

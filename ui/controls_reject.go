@@ -2,13 +2,10 @@ package ui
 
 import (
 	"cmp"
-	"fmt"
 
 	"ralph/loop/event"
 	"ralph/ui/look"
 )
-
-// These are the controls for the user's word on a task's work: reject it, send comments, take it back, or undo a change to it.
 
 func wasFinishedByThisRun(task *event.Task) bool {
 	return task != nil && task.Status == event.Done && task.Iteration > 0
@@ -68,30 +65,4 @@ func (c *controls) reject() {
 		dialog.onSubmit = func(note string) { c.send(event.Steer{Task: id, Note: note, WithComments: true}) }
 	}
 	c.openDialog(dialog)
-}
-
-func (c *controls) whyNotTakeBack() string {
-	if task := c.run.Task(c.selectedID()); task != nil {
-		return c.run.WhyNoTakeBack(task)
-	}
-	return "Select a task that this run has finished."
-}
-
-func (c *controls) takeBack() {
-	task := c.run.Task(c.selectedID())
-	detail := "A new commit takes its changes out, if the checks pass without them. Later tasks stay."
-	if task.Status != event.Done {
-		detail = "Its work does not land, and stays in its checkpoint."
-	}
-	detail += fmt.Sprintf(" The task is open again, and %s undoes this.", c.run.key("undo"))
-	c.sendIfConfirmed(event.TakeBack{Task: task.ID}, "Take back task "+taskName(task)+"?", detail, "take it back")
-}
-
-// undoOfAmendment is the command that takes back the user's last change to the selected task, or nil if there is none to take back now.
-func (c *controls) undoOfAmendment() *event.Amend {
-	task := c.run.Task(c.selectedID())
-	if task == nil || task.LastAmendment() == nil || c.run.WhyNoAmendment(task) != "" {
-		return nil
-	}
-	return &event.Amend{Task: task.ID, Amendment: task.LastAmendment().Reversed()}
 }
