@@ -1,7 +1,7 @@
 // Package ui owns Ralph's full screen: the prompts that lead up to a run, and the cockpit
 // that supervises one. It is one Bubble Tea model, whose Update does no I/O. The model shows
 // one scene at a time, and a scene is made of panes and dialogs that each keep their own state.
-// Of Ralph it imports config, loop/event, loop/phrase, plan and its own subpackages.
+// Of Ralph it imports config, loop/event, loop/phrase, loop/proc, plan and its own subpackages.
 package ui
 
 import (

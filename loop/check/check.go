@@ -1,5 +1,5 @@
 // Package check finds a project's checks and runs them. It imports config, config/textfile, loop/phrase,
-// gitops, loop/event and loop/proc.
+// gitops, loop/event, loop/proc and loop/testreport.
 //
 // Search (search.go) takes the commands of each kind of project (ecosystems.go) in each folder (detect.go,
 // subfolders.go), reads what they would run (steps.go), and leaves out those that would do harm (harm.go)

@@ -4,7 +4,7 @@
 // The rest comes in two sets. While tasks work in workspaces of their own, the run's tree is in no work tree:
 //
 //   - Follower takes in the user's commits and their edits to the plan, and has their checkout follow the run.
-//   - Mainline lands a verified task, records a failed one, and rolls back.
+//   - Mainline lands a verified task, records a failed one, and rolls back. It also lands a sync, a take-back and an amendment.
 //
 // While tasks work in place, the user's checkout is the run's tree:
 //
@@ -14,7 +14,7 @@
 //   - Rewinder rolls back, and sets unfinished work aside.
 //
 // A commit and its ref are always written before the event that names them, so the journal never points at nothing.
-// The package imports gitops, config, plan, loop/planstore and loop/recorder, and knows nothing of agents.
+// The package builds on gitops, loop/planstore and loop/recorder. It must not import loop/agent, loop/verify or loop/workspace.
 package checkpoint
 
 import (

@@ -1,6 +1,6 @@
 // Package guard decides what the agent may do, and afterwards puts right what it must not have done.
 // Reading commands stops honest mistakes early and with a reason; only the tree is trusted.
-// It is no sandbox. It imports gitops, loop/check, loop/event and loop/phrase.
+// It is no sandbox. It imports gitops, loop/check, loop/event, loop/phrase and loop/proof/testfile.
 package guard
 
 import (

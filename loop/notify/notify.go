@@ -1,5 +1,5 @@
 // Package notify tells those outside the run what has happened in it: the user's hooks, the remote and GitHub.
-// None of them holds up a task. It imports config, loop/publish, loop/proc and loop/recorder.
+// None of them holds up a task. It imports config, loop/check, loop/event, loop/publish, loop/proc and loop/recorder.
 package notify
 
 import (

@@ -1,5 +1,5 @@
 // Package permit joins the guard's rules to the user's word: it lets them allow a deletion, or a write
-// outside the workspace, and remembers their answers. It imports loop/agent, loop/check, loop/guard and loop/event.
+// outside the workspace, and remembers their answers. It imports loop/agent, loop/check, loop/guard, loop/event and loop/phrase.
 package permit
 
 import (

@@ -1,5 +1,6 @@
 // Package picture finds the images that a task's text shows, in the repository or among an issue's
-// uploads, and decides which a model gets. It imports plan, loop/agent, loop/phrase, loop/planstore and loop/recorder.
+// uploads, and decides which a model gets.
+// It imports plan, plan/github, loop/agent, loop/event, loop/phrase, loop/planstore and loop/recorder.
 package picture
 
 import (

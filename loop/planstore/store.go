@@ -1,6 +1,6 @@
 // Package planstore owns a live run's plan: where it is, which files hold it, and how it stood when it was last read.
 // Each reading goes through plansync, and what is new in it becomes an event.
-// It imports plan, gitops, loop/plansync, loop/journal, loop/recorder and loop/secret.
+// It imports plan, gitops, config/textfile, loop/event, loop/plansync, loop/journal, loop/recorder and loop/secret.
 package planstore
 
 import (

@@ -1,6 +1,6 @@
 // Package proof finds out whether a task's tests bite: whether they fail on the code as it was before the task.
 // It owns which files are taken back, which commands run only the changed tests, and what their results mean.
-// The caller owns the work tree. It imports gitops, loop/check, loop/proc and loop/testreport.
+// The caller owns the work tree. It imports gitops, loop/check, loop/proc, loop/testreport and its own testfile.
 package proof
 
 import (

@@ -1,7 +1,7 @@
 // Package publish makes the remote, GitHub and the run's tracker true to a run's state: it pushes, labels,
 // comments, closes, reopens, and keeps the pull request. It works from the state and not
 // from events, so that whatever one Sync missed, through an outage or a crash, the next
-// makes good. It imports loop/event, loop/tracker, plan, gitops and config.
+// makes good. It imports loop/event, loop/phrase, loop/tracker, plan, plan/github, gitops and config.
 package publish
 
 import (

@@ -2,6 +2,7 @@
 //
 // A task has attempts, each from a fresh start in a Workspace. An attempt has iterations, each a fresh session of the
 // agent. An iteration is a loop: send, inspect, verify, then land or reply. The budget bounds all three.
+// A task may start ahead of its turn (lookahead_*.go), and several workers' claims are checked in a queue (landingqueue.go).
 // The package decides nothing about other tasks, and changes the user's checkout only through its Workspace.
 package task
 

@@ -1,6 +1,9 @@
 // Package verify decides whether a claim holds. It runs the checks, looks for changes that weaken them,
 // has a reviewer judge the diff, and gives a Verdict that names the tree it is about.
-// It commits nothing. It imports loop/agent, loop/check, loop/guard, loop/planstore and loop/recorder.
+// It commits nothing, so it must not import loop/checkpoint or loop/workspace: it knows a workspace only as a Site.
+//
+// Verifier judges a claim: by its tests (proving.go), its checks (checkclaim.go) and a review (review.go), which
+// begins beside the checks where it can (earlyreview.go). Checks knows the run's checks, and runs them in rounds (round.go).
 package verify
 
 import (

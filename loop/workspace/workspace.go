@@ -1,7 +1,7 @@
 // Package workspace is where an agent works on a task: in a Private workspace of Ralph's, or InPlace in the user's own checkout.
 // Both kinds have the same methods, and a task does not know which it has. Each has an Inspector,
 // which looks at what the agent has done. What touches the user's checkout goes through loop/checkpoint.
-// It imports gitops, loop/checkpoint, loop/guard, loop/permit, loop/planstore, loop/recorder and loop/verify.
+// It builds on gitops, loop/guard and its own equip, and implements verify.Site. It must not import loop/task or loop/agent.
 package workspace
 
 import (
