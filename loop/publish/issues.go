@@ -9,7 +9,7 @@ import (
 	"ralph/plan/github"
 )
 
-// issueTracker is the tracker that a repository's issues are. Its List is in issuelist.go.
+// issueTracker is the tracker that a repository's issues are. Its List is in issues_list.go.
 type issueTracker struct{ options Options }
 
 func (t issueTracker) Name() string { return t.options.GitHub.Name() }
