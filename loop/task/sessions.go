@@ -27,7 +27,7 @@ type sessions struct {
 	user     permit.Asker
 	recorder *recorder.Recorder
 	secrets  *secret.Set
-	// verificationIsSlow is as for herald.
+	// verificationIsSlow is claimAnnouncer.isSlow.
 	verificationIsSlow *atomic.Bool
 }
 

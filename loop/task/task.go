@@ -98,14 +98,7 @@ func (r *Runner) beginAttempt(assignment Assignment, number int, gate *permit.Ga
 	}
 	saves := &saver{task: id, space: space, messages: r.Messages, recorder: r.Recorder, secrets: r.Secrets, upToDate: true}
 	ahead.space = space
-	checker := &queuedChecker{task: id, space: space, verifier: r.Verifier, log: log, recorder: r.Recorder}
-	land := &landing{task: id, space: space, verifier: r.Verifier, checker: checker, saver: saves, log: log, recorder: r.Recorder}
-	land.amender = &amender{task: id, space: space, verifier: r.Verifier, saver: saves, recorder: r.Recorder, requiresProof: r.Settings.RequireProof, claimOf: land.claimOf}
-	if assignment.NeedsApproval {
-		land.approver = assignment.Control
-	} else if r.Settings.Parallel > 1 {
-		checker.queue = &r.landingQueue
-	}
+	land := r.newLanding(assignment, space, saves, log)
 	announcer := claimAnnouncer{space: space, verifier: r.Verifier, listener: assignment.ClaimListener, isSlow: &r.verificationIsSlow}
 	judging := &judge{
 		task: id, space: space, gate: gate, verifier: r.Verifier, landing: land,
@@ -147,6 +140,23 @@ func (r *Runner) beginAttempt(assignment Assignment, number int, gate *permit.Ga
 			return it.run(ctx, model)
 		},
 	}, nil
+}
+
+// newLanding makes the part of an attempt that takes verified work to the branch.
+func (r *Runner) newLanding(assignment Assignment, space Workspace, saves *saver, log *progressLog) *landing {
+	id := assignment.Task
+	checker := &queuedChecker{task: id, space: space, verifier: r.Verifier, log: log, recorder: r.Recorder}
+	land := &landing{task: id, space: space, verifier: r.Verifier, checker: checker, saver: saves, log: log, recorder: r.Recorder}
+	land.amender = &amender{
+		task: id, space: space, verifier: r.Verifier, saver: saves, recorder: r.Recorder,
+		requiresProof: r.Settings.RequireProof, claimOf: land.claimOf,
+	}
+	if assignment.NeedsApproval {
+		land.approver = assignment.Control
+	} else if r.Settings.Parallel > 1 {
+		checker.queue = &r.landingQueue
+	}
+	return land
 }
 
 // verifiedCommit is the commit of the task's latest checkpoint if that has passed all that this run asks, and otherwise "".

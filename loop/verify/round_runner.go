@@ -23,7 +23,7 @@ type roundRunner struct {
 
 	mu      sync.Mutex
 	results map[string]check.Result // by name
-	// failedTogether is the check that has failed in group, or "".
+	// failedTogether is the check that has failed beside others, or "".
 	failedTogether string
 }
 

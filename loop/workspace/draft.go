@@ -74,7 +74,7 @@ func (w *DraftWorkspace) Install(ctx context.Context, commit string) error {
 // Inspector looks at the agent's work on the draft.
 func (w *DraftWorkspace) Inspector() *Inspector { return w.inspector }
 
-// Commit makes the merge commit of a tree, with the user's hooks and signing. It is on no branch yet.
+// Commit makes the draft's commit of a tree, with the user's hooks and signing. It is on no branch yet.
 func (w *DraftWorkspace) Commit(ctx context.Context, tree string) (gitops.Commit, error) {
 	return w.lease.clone.Commit(ctx, gitops.CloneCommit{
 		Template: w.lease.template,
