@@ -66,31 +66,36 @@ func (s setup) run(ctx context.Context, task string, leased *lease, commit strin
 
 // installIfNeeded runs the user's set-up command, or else the project's own if a lock file has changed.
 func (s setup) installIfNeeded(ctx context.Context, task string, leased *lease, commit string) error {
-	files := leased.clone.Files
-	past := leased.history
 	if s.command != "" {
-		if past.setUpAt != "" && !differIn(files.Repo, past.setUpAt, commit, dependencyFiles) {
-			return nil
-		}
-		if s.awaitTurn != nil {
-			if err := s.awaitTurn(ctx); err != nil {
-				return err
-			}
-		}
-		failure, err := s.install(ctx, task, leased, s.command, commit)
-		if err == nil && failure != "" {
-			err = fmt.Errorf("`%s` failed in a new workspace: name a command that works with --setup\n%s", s.command, failure)
-		}
-		return err
+		return s.runUsersCommandIfNeeded(ctx, task, leased, commit)
 	}
+	files := leased.clone.Files
 	// The copies are of the dependencies that the run started with. What a task has installed since is only in its own workspace.
-	installedFor := cmp.Or(past.heldTree, leased.pool.recorder.Run().Base)
+	installedFor := cmp.Or(leased.history.heldTree, leased.pool.recorder.Run().Base)
 	detected := check.Setup(files.Abs(s.dir))
 	if detected == "" || !differIn(files.Repo, installedFor, commit, lockFiles) {
 		return nil
 	}
 	// A failure is shown, and the checks then say whether it matters.
 	_, err := s.install(ctx, task, leased, detected, commit)
+	return err
+}
+
+// runUsersCommandIfNeeded runs the set-up command once in a workspace, and again whenever a file of dependencies has changed.
+func (s setup) runUsersCommandIfNeeded(ctx context.Context, task string, leased *lease, commit string) error {
+	setUpAt := leased.history.setUpAt
+	if setUpAt != "" && !differIn(leased.clone.Files.Repo, setUpAt, commit, dependencyFiles) {
+		return nil
+	}
+	if s.awaitTurn != nil {
+		if err := s.awaitTurn(ctx); err != nil {
+			return err
+		}
+	}
+	failure, err := s.install(ctx, task, leased, s.command, commit)
+	if err == nil && failure != "" {
+		err = fmt.Errorf("`%s` failed in a new workspace: name a command that works with --setup\n%s", s.command, failure)
+	}
 	return err
 }
 
