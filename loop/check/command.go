@@ -13,12 +13,17 @@ import (
 	"mvdan.cc/sh/v3/syntax"
 )
 
-// simpleCommands gives the words of each simple command in the check, with "" for one that is not plain text.
+// simpleCommands are those of the check's command line.
 func (c Check) simpleCommands() [][]string {
-	script, err := syntax.NewParser().Parse(strings.NewReader(c.Command), "")
+	commands, _ := SimpleCommands(c.Command) // The shell will say what is wrong with it when it runs.
+	return commands
+}
+
+// SimpleCommands gives the words of each simple command in a command line, with "" for one that is not plain text.
+func SimpleCommands(line string) ([][]string, error) {
+	script, err := syntax.NewParser().Parse(strings.NewReader(line), "")
 	if err != nil {
-		// The shell will say what is wrong with it when it runs.
-		return nil
+		return nil, err
 	}
 	var commands [][]string
 	for node := range syntax.Preorder(script) {
@@ -32,7 +37,7 @@ func (c Check) simpleCommands() [][]string {
 		}
 		commands = append(commands, words)
 	}
-	return commands
+	return commands, nil
 }
 
 // shellBuiltIns are the words that the system's shell needs no program for.

@@ -5,7 +5,7 @@ import (
 	"runtime"
 	"strings"
 
-	"mvdan.cc/sh/v3/syntax"
+	"ralph/loop/check"
 )
 
 var (
@@ -27,19 +27,11 @@ func OnlyTouchesFiles(line string) bool {
 			return false
 		}
 	}
-	script, err := syntax.NewParser().Parse(strings.NewReader(line), "")
+	commands, err := check.SimpleCommands(line)
 	if err != nil {
 		return false
 	}
-	for node := range syntax.Preorder(script) {
-		call, isCall := node.(*syntax.CallExpr)
-		if !isCall || len(call.Args) == 0 {
-			continue
-		}
-		var words []string
-		for _, word := range call.Args {
-			words = append(words, word.Lit())
-		}
+	for _, words := range commands {
 		command := strings.Join(words, " ")
 		if !fileCommand.MatchString(command) || startsAnother.MatchString(command) {
 			return false
