@@ -268,3 +268,30 @@ func TestTheReviewerGetsWholeFunctionsAndNoGeneratedCode(t *testing.T) {
 		w.Lacks(prompt, "unrelated", "checksum", "+output")
 	})
 }
+
+func TestWhatTheUserSaysAfterAClaimReachesTheAgentBeforeTheTaskLands(t *testing.T) {
+	const word = "Mind the gap."
+	for name, c := range map[string]struct {
+		say      func(*world, *session)
+		sessions string
+	}{
+		"a note to the task in review": {func(_ *world, s *session) { s.do(event.Steer{Task: "one", Note: word}) }, "One,Two,One"},
+		"a note to the task ahead":     {func(_ *world, s *session) { s.do(event.Steer{Task: "two", Note: word}) }, "One,Two,Two"},
+		"new text for the task ahead":  {func(w *world, _ *session) { w.Write(files{"PLAN.md": checklist("One", "Two\n  "+word)}) }, "One,Two,Two"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			scenario(t, plan("One", "Two"), func(w *world) {
+				w.reviewSlowly(nil)
+				s := w.watch()
+				time.Sleep(reviewTime / 2)
+				s.do()
+				c.say(w, s)
+				time.Sleep(5 * reviewTime)
+				s.do()
+				equal(w, w.statuses()+" "+w.Sessions(), "done done "+c.sessions)
+				w.Has(w.Told(event.Executor), word)
+				equal(w, w.reviewsOf("Two"), 1)
+			})
+		})
+	}
+}

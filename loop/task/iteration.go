@@ -74,6 +74,7 @@ func (it iteration) run(ctx context.Context, model string) (outcome, error) {
 		}
 	}
 	from := it.space.Latest()
+	it.judge.beginIteration()
 	talk, err := it.sessions.open(ctx, model, emit, stop)
 	if err != nil {
 		return outcome{}, err

@@ -10,6 +10,7 @@ import (
 	"ralph/loop/permit"
 	"ralph/loop/recorder"
 	"ralph/loop/verify"
+	"ralph/loop/workspace"
 )
 
 // ruling is Ralph's answer to a claim.
@@ -47,9 +48,14 @@ type judge struct {
 	wasRed bool
 }
 
+// beginIteration is for when a prompt is about to be written, which has all that the user has said so far.
+func (j *judge) beginIteration() { j.landing.heard = allOf(j.recorder.Task(j.task)) }
+
 // settle verifies a claim, and lands the work if it holds. emit gets the reviewer's output.
 func (j *judge) settle(ctx context.Context, claim agent.Claim, work guard.Work, emit func(event.Body)) (ruling, error) {
-	j.recorder.Emit(j.task, claimedBy(claim, j.recorder.Task(j.task)))
+	t := j.recorder.Task(j.task)
+	j.landing.heard.takeNotes(t)
+	j.recorder.Emit(j.task, claimedBy(claim, t))
 	update, err := j.turn.take(ctx)
 	if err == nil && update.News != "" {
 		work, err = j.space.Inspector().Inspect(ctx)
@@ -63,6 +69,10 @@ func (j *judge) settle(ctx context.Context, claim agent.Claim, work guard.Work, 
 	}
 	if objection = cmp.Or(update.Objection, objection); objection != "" {
 		return ruling{kind: refuted, objection: objection}, nil
+	}
+	// Work that goes back to the agent in any case is not worth a review.
+	if j.landing.isBehindTheUser() {
+		return ruling{kind: refuted, objection: workspace.TaskHasChanged, final: true}, nil
 	}
 	settled := j.announcer.announce(ctx, work)
 	result, err := j.verifyAndLand(ctx, work, emit)

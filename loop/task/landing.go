@@ -10,6 +10,7 @@ import (
 	"ralph/loop/phrase"
 	"ralph/loop/recorder"
 	"ralph/loop/verify"
+	"ralph/loop/workspace"
 )
 
 // landing takes verified work to the branch. It accepts nothing but a Verdict, so only a tree that was judged can be committed.
@@ -24,6 +25,7 @@ type landing struct {
 	recorder *recorder.Recorder
 	// approver is nil unless the work waits for the user first.
 	approver *Control
+	heard    heard
 }
 
 // unagreedDeletions is the error of verified work that deletes files of the user's which nobody has said may go.
@@ -82,6 +84,9 @@ func (l *landing) haveApproved(ctx context.Context, verdict verify.Verdict) (ver
 		if !verdict.Holds() {
 			return verdict, refusal, nil
 		}
+		if l.isBehindTheUser() {
+			return verdict, ruling{kind: refuted, objection: workspace.TaskHasChanged, final: true, checks: verdict.Checks}, nil
+		}
 		if err := l.saver.saveVerified(verdict.Work, verdict.Checks); err != nil {
 			return verdict, refusal, err
 		}
@@ -102,6 +107,9 @@ func (l *landing) haveApproved(ctx context.Context, verdict verify.Verdict) (ver
 		}
 	}
 }
+
+// isBehindTheUser reports whether the user has said something about the task that its agent has yet to hear.
+func (l *landing) isBehindTheUser() bool { return !l.heard.isAllOf(l.recorder.Task(l.task)) }
 
 // awaitDecision shows the user a tree, unless the task needs no approval.
 func (l *landing) awaitDecision(ctx context.Context, tree string) (Decision, error) {

@@ -147,6 +147,7 @@ func (r *Runner) newLanding(assignment Assignment, space Workspace, saves *saver
 	id := assignment.Task
 	checker := &queuedChecker{task: id, space: space, verifier: r.Verifier, log: log, recorder: r.Recorder}
 	land := &landing{task: id, space: space, verifier: r.Verifier, checker: checker, saver: saves, log: log, recorder: r.Recorder}
+	land.heard = allOf(r.Recorder.Task(id))
 	land.amender = &amender{
 		task: id, space: space, verifier: r.Verifier, saver: saves, recorder: r.Recorder,
 		requiresProof: r.Settings.RequireProof, claimOf: land.claimOf,

@@ -23,6 +23,9 @@ var ErrNotDue = errors.New("it has to wait for the tasks before it")
 // Its agent must not be made to merge with what may never land.
 var ErrMayConflict = errors.New("it may conflict with work that has not landed")
 
+// TaskHasChanged is the objection to work whose agent has not heard the user's latest word on the task.
+const TaskHasChanged = "The user has changed the task, or added a note to it. See that the work still meets it."
+
 // CatchUp implements task.Workspace. It moves the work on top of what has landed, and of what the user has committed, since it began.
 func (w *Private) CatchUp(_ context.Context, verified guard.Work) (Update, error) {
 	if err := w.follower.SyncAnyway(); err != nil {
@@ -33,7 +36,7 @@ func (w *Private) CatchUp(_ context.Context, verified guard.Work) (Update, error
 	case t.Status != event.Running, recorder.Read(w.recorder, func(s *event.State) bool { return s.AwaitsEarlierTasks(w.task) }):
 		return Update{}, ErrNotDue
 	case !t.Verified:
-		return Update{Objection: "The user has changed the task, or added a note to it. See that the work still meets it.", Final: true}, nil
+		return Update{Objection: TaskHasChanged, Final: true}, nil
 	}
 	update, err := w.MoveOnto(ExpectedTree{}, verified)
 	if err != nil || update != (Update{}) {
