@@ -295,3 +295,23 @@ func TestWhatTheUserSaysAfterAClaimReachesTheAgentBeforeTheTaskLands(t *testing.
 		})
 	}
 }
+
+func TestATaskThatLeavesThePlanWhileItIsAheadDoesNotLand(t *testing.T) {
+	for _, workers := range []string{"1", "2"} {
+		t.Run(workers, func(t *testing.T) {
+			scenario(t, files{"PLAN.md": "- [ ] One\n- [ ] Two\n  Depends on: One\n"}, func(w *world) {
+				w.reviewSlowly(nil)
+				s := w.watch("--parallel", workers)
+				time.Sleep(reviewTime / 2)
+				s.do()
+				w.Write(plan("One"))
+				time.Sleep(5 * reviewTime)
+				s.do()
+				equal(w, w.statuses()+" "+w.Read("two.txt"), "done skipped "+absent)
+				equal(w, s.task("two").Phase, "")
+				equal(w, w.reviewsOf("Two"), 0)
+				equal(w, s.State().End.Exit, event.ExitDone)
+			})
+		})
+	}
+}

@@ -82,8 +82,10 @@ func (b PlanLoaded) apply(s *State, _ Event) {
 		switch {
 		case spec.Marked:
 			t.Status = Done
+			t.Phase = ""
 		case spec.Dropped:
 			t.Status = Skipped
+			t.Phase = ""
 		case t.Status == "", t.Status == Done, t.Dropped:
 			t.reopen()
 		}

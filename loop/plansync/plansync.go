@@ -194,17 +194,31 @@ func (r *reconciler) vanishes(known *event.Task) bool {
 func (r *reconciler) keepMissing() {
 	for i := range r.state.Tasks {
 		known := &r.state.Tasks[i]
-		if r.result.Entries[known.ID] != nil || r.result.Entries[known.StepOf] != nil || known.Dropped {
+		if r.result.Entries[known.ID] != nil || r.result.Entries[known.StepOf] != nil {
 			continue
 		}
 		spec := known.TaskSpec
+		// Without looking ahead the task would not have started yet, so to take it out of the plan is to drop it.
+		spec.Dropped = known.Dropped || r.state.Leader(known) != nil && known.IsInPlan()
+		if spec.Dropped {
+			// Its agent may still be at work, and its checkpoints have to name a task.
+			if known.Attempt > 0 {
+				r.insert(i, spec)
+			}
+			continue
+		}
 		spec.Marked = known.Status == event.Done
 		isFollowUp := known.FollowUpAt > 0
 		spec.Vanished = !isFollowUp && !spec.Marked && r.vanishes(known)
 		if isFollowUp || spec.Vanished || hasBeenWorkedOn(known) {
-			r.result.Tasks = slices.Insert(r.result.Tasks, min(i, len(r.result.Tasks)), spec)
+			r.insert(i, spec)
 		}
 	}
+}
+
+// insert lists a task as near as can be to the place that it had.
+func (r *reconciler) insert(place int, spec event.TaskSpec) {
+	r.result.Tasks = slices.Insert(r.result.Tasks, min(place, len(r.result.Tasks)), spec)
 }
 
 // hasBeenWorkedOn is true of a task that this run has finished or is running.

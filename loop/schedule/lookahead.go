@@ -182,6 +182,10 @@ func (s *step) getsItsTurn(id string, waitsFor turnCondition) bool {
 	if !s.mayLookAhead() {
 		return false
 	}
+	// The user may have ticked or dropped it in the plan meanwhile.
+	if t := s.run.Task(id); t == nil || t.Status == event.Done || t.Status == event.Skipped {
+		return false
+	}
 	if waitsFor.baseline {
 		return true
 	}
