@@ -101,9 +101,14 @@ func (s *Store) readContent() (plan.Source, *plan.Plan, error) {
 
 // Adopt makes a reading the run's plan. during is the task whose agent could have edited it, or "".
 func (s *Store) Adopt(read *Plan, during string) plansync.Result {
+	reading := plansync.Reading{Plan: read.Content, During: during, Mask: s.secrets.Clean}
+	// A tracker is asked once for each start, so all readings until the next have the same listing.
+	if last := s.Current(); last != nil && last.entries != nil {
+		reading.IsRepeated = last.Content == read.Content && s.Source().IsTracked()
+	}
 	var result plansync.Result
 	s.recorder.Amend("", func(state *event.State) event.Body {
-		result = plansync.Reconcile(state, plansync.Reading{Plan: read.Content, During: during, Mask: s.secrets.Clean})
+		result = plansync.Reconcile(state, reading)
 		if !result.Changed {
 			return nil
 		}

@@ -16,6 +16,9 @@ type Reading struct {
 	Plan *plan.Plan
 	// During is the task whose agent could have edited the plan. It is "" between tasks, when any edit is the user's.
 	During string
+	// IsRepeated says that this is a tracker's listing which the run has gone by before. A task that it lacks has not
+	// just left the plan: a tracker need not list a finished task, and the run may have opened that again since.
+	IsRepeated bool
 	// Mask is what the recorder does to text, so that the plan's text can be compared with the state's.
 	Mask func(string) string
 }
@@ -198,8 +201,9 @@ func (r *reconciler) keepMissing() {
 			continue
 		}
 		spec := known.TaskSpec
+		isRunsOwn := known.FollowUpAt > 0 || r.reading.IsRepeated
 		// Without looking ahead the task would not have started yet, so to take it out of the plan is to drop it.
-		spec.Dropped = known.Dropped || r.state.Leader(known) != nil && known.IsInPlan()
+		spec.Dropped = known.Dropped || r.state.Leader(known) != nil && !isRunsOwn
 		if spec.Dropped {
 			// Its agent may still be at work, and its checkpoints have to name a task.
 			if known.Attempt > 0 {
@@ -208,9 +212,8 @@ func (r *reconciler) keepMissing() {
 			continue
 		}
 		spec.Marked = known.Status == event.Done
-		isFollowUp := known.FollowUpAt > 0
-		spec.Vanished = !isFollowUp && !spec.Marked && r.vanishes(known)
-		if isFollowUp || spec.Vanished || hasBeenWorkedOn(known) {
+		spec.Vanished = !isRunsOwn && !spec.Marked && r.vanishes(known)
+		if isRunsOwn || spec.Vanished || hasBeenWorkedOn(known) {
 			r.insert(i, spec)
 		}
 	}

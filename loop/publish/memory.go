@@ -59,8 +59,8 @@ type record struct {
 	// Commit holds the finished work. It is "" under --no-commit.
 	Commit string `json:"commit,omitempty"`
 	Pushed bool   `json:"pushed,omitempty"`
+	Title  string `json:"title,omitempty"`
 	// These are for the tracker, and are kept until it has closed the task.
-	Title   string `json:"title,omitempty"`
 	Note    string `json:"note,omitempty"`
 	Details string `json:"details,omitempty"`
 

@@ -31,7 +31,7 @@ func (p *Publisher) tellTracker(ctx context.Context, s *event.State, b *branch) 
 		r.Save = p.memory.save
 		err := p.tracker.Tell(ctx, p.newsOf(id, r, busy[id], b.ByPull), &r.Told)
 		if err == nil && r.Closed == tracker.Yes {
-			r.Title, r.Note, r.Details = "", "", ""
+			r.Note, r.Details = "", ""
 		}
 		// A crash during the next task's message must not have this one sent again.
 		if r.Closed != before.Closed || r.Digest != before.Digest {

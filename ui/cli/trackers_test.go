@@ -90,3 +90,17 @@ func TestGitHooksDoNotReachTheRealBd(t *testing.T) {
 	w.Ralph(0, "run", "--file", "PLAN.md", "--no-review")
 	looptest.Equal(t, w.Statuses(), "done")
 }
+
+func TestATaskThatTheTrackerNoLongerListsCanBeTakenBack(t *testing.T) {
+	w := newTrackerWorld(t, `[{"id": "J-1", "title": "One"}, {"id": "J-2", "title": "Two"}]`)
+	w.Ralph(0, "run")
+	w.messages()
+	w.Write(looptest.Files{"../tasks.json": `[]`})
+
+	w.Ralph(0, "take-back", "1")
+	looptest.Equal(t, w.Statuses(), "pending done")
+	w.Has(w.Read("../told"), `"title":"One"`)
+	w.Has(w.Ralph(2, "merge", "--yes"), "not done")
+	w.Ralph(0, "rollback", "--undo")
+	looptest.Equal(t, w.Statuses()+" "+w.messages(), "done done reopened J-1, done J-1")
+}
