@@ -110,6 +110,12 @@ func HasMessage(repo *Repo, from, to, text string) bool {
 	return err == nil && found != ""
 }
 
+// WithMessage lists the commits, newest first, that one has beyond another and whose message has a text.
+func WithMessage(repo *Repo, from, to, text string) ([]string, error) {
+	found, err := repo.git("rev-list", "--topo-order", "--fixed-strings", "--grep="+text, from+".."+to)
+	return strings.Fields(found), err
+}
+
 // CheckoutOf is the root of the work tree that has a branch checked out, or "" if none has.
 func CheckoutOf(repo *Repo, branch string) (string, error) {
 	root, err := repo.git("for-each-ref", "--format=%(worktreepath)", heads+branch)

@@ -15,7 +15,11 @@ func (m *Mainline) DraftSync(drift Drift) (Draft, error) {
 	title := "merge " + drift.Branch
 	messages := m.timeline.Messages
 	draft := Draft{Drift: drift, Parent: m.recorder.Head(), Message: messages.forBranch(messages.Subject(title), title)}
-	plan, err := m.plans.MergeBranch(planstore.Versions{Common: drift.Common, Runs: current, Users: drift.Tip})
+	common, err := m.lastSharedVersion(drift)
+	if err != nil {
+		return draft, fmt.Errorf("look for a squashed merge on %s: %w", drift.Branch, err)
+	}
+	plan, err := m.plans.MergeBranch(planstore.Versions{Common: common, Runs: current, Users: drift.Tip})
 	if err != nil {
 		return draft, fmt.Errorf("merge the plan with the one on %s: %w", drift.Branch, err)
 	}
@@ -23,7 +27,7 @@ func (m *Mainline) DraftSync(drift Drift) (Draft, error) {
 		m.recorder.Warn("", fmt.Sprintf("Both branches have changed the same lines of %s. The merge has the text of %s there, with the run's marks.", phrase.List(plan.Overruled), drift.Branch))
 	}
 	// With the same plan on both sides, git has nothing to merge there.
-	sides := gitops.Sides{Common: drift.Common}
+	sides := gitops.Sides{Common: common}
 	sides.Ours, err = m.withPlan(current, plan)
 	if err != nil {
 		return draft, err
@@ -40,6 +44,34 @@ func (m *Mainline) DraftSync(drift Drift) (Draft, error) {
 	draft.Commit = saved.Commit()
 	draft.Conflicts = conflicts
 	return draft, err
+}
+
+// lastSharedVersion is the commit of the base branch that a sync measures both sides' changes from. Git knows nothing of a
+// squashed merge. It would take the run's earlier work for the base's own, and so put back what the run has taken out since.
+func (m *Mainline) lastSharedVersion(drift Drift) (string, error) {
+	squashes, err := gitops.WithMessage(m.repo, drift.Common, drift.Tip, squashedTrailer+": ")
+	if err != nil {
+		return "", err
+	}
+	for _, id := range squashes {
+		squash, err := m.repo.ReadCommit(id)
+		if err != nil {
+			return "", err
+		}
+		standsFor := squash.Trailer(squashedTrailer)
+		if standsFor == "" || !m.repo.IsAncestor(standsFor, m.recorder.Head()) {
+			continue
+		}
+		// A squash that was amended or rebased has changes which the run lacks.
+		tree, err := m.repo.TreeOf(standsFor)
+		if err != nil {
+			return "", err
+		}
+		if tree == squash.Tree {
+			return id, nil
+		}
+	}
+	return drift.Common, nil
 }
 
 func (m *Mainline) withPlan(commit string, plan planstore.MergedPlan) (string, error) {

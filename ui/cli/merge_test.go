@@ -217,3 +217,14 @@ func TestASyncStopsAtTheRunsLimitAndLeavesTheRunDone(t *testing.T) {
 	looptest.Equal(t, w.tip("ralph/plan"), before)
 	w.Ralph(0, "wait")
 }
+
+func TestASyncAfterASquashKeepsWhatWasTakenBackSince(t *testing.T) {
+	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One", "Two")})
+	w.Ralph(0, "run", "--no-review")
+	w.Ralph(0, "merge", "--squash", "--yes")
+	w.Ralph(0, "take-back", "1")
+	w.commitOnMain(looptest.Files{"later.txt": "later\n"})
+	w.Ralph(0, "sync")
+	looptest.Equal(t, w.Statuses(), "pending done")
+	looptest.Equal(t, w.Read("one.txt")+w.Read("two.txt")+w.Read("later.txt"), looptest.Absent+"done\nlater\n")
+}
