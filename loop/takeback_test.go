@@ -1,6 +1,7 @@
 package loop_test
 
 import (
+	"strings"
 	"sync/atomic"
 	"testing"
 
@@ -85,5 +86,18 @@ func TestATakeBackThatIsCutShortAnywhereIsWholeOrNotAtAll(t *testing.T) {
 		w.run(event.ExitDone, "--check", "true")
 		equal(w, w.Sessions(), sessions)
 		equal(w, w.Read("one.txt")+w.Read("two.txt")+w.Git("status", "--porcelain"), "done\ndone\n")
+	})
+}
+
+func TestATakeBackLeavesThePlanAsItWasBeforeTheTask(t *testing.T) {
+	const before = "- [-] One\n  - [x] Done by hand\n  - [ ] Left to do\n\n- [ ] Two\n"
+	const edited = "A remark of the user's.\n\n" + before
+	scenario(t, files{"PLAN.md": before}, func(w *world) {
+		w.duringTaskOne(func() { w.Write(files{"PLAN.md": edited}) })
+		s := w.watch("--no-review")
+		s.do(event.TakeBack{Task: "one"})
+		equal(w, w.Read("PLAN.md"), strings.Replace(edited, "[ ] Two", "[x] Two", 1))
+		w.Has(w.Read("PROGRESS.md"), "1 of 2 tasks done", "- [x] Two", "Did One.")
+		w.Lacks(w.Read("PROGRESS.md"), "- [x] One")
 	})
 }

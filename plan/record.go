@@ -46,8 +46,7 @@ func Record(src Source, p *Plan, e Entry, verbosity string) error {
 	if err != nil {
 		return err
 	}
-	planName := cmp.Or(escapeListItem(p.Name, titleBudget), "Plan")
-	file.setStatus(fmt.Sprintf("%s: %d of %d tasks done", planName, e.DoneCount, e.Total))
+	file.setStatus(e.status(p))
 	if e.Done {
 		remark := ""
 		if e.Unverified {
@@ -64,6 +63,26 @@ func Record(src Source, p *Plan, e Entry, verbosity string) error {
 		return err
 	}
 	return appendToProgressTxt(src, e, verbosity)
+}
+
+// RecordReopening takes an entry's task off ## Completed, and brings the status up to date.
+// The log stays as it is, and so does a PROGRESS.md that Ralph has not written to.
+func RecordReopening(src Source, p *Plan, e Entry) error {
+	file, err := openProgress(src.Root)
+	if err != nil {
+		return err
+	}
+	if !strings.Contains(file.file.Body, statusMarker) {
+		return nil
+	}
+	file.setStatus(e.status(p))
+	file.setCompleted(e.Task, false, "")
+	return file.save()
+}
+
+func (e Entry) status(p *Plan) string {
+	planName := cmp.Or(escapeListItem(p.Name, titleBudget), "Plan")
+	return fmt.Sprintf("%s: %d of %d tasks done", planName, e.DoneCount, e.Total)
 }
 
 // setStatus replaces Ralph's own line under ## Status, or adds it.

@@ -21,11 +21,11 @@ func (m *Mainline) DraftTakeBack(landed event.Checkpoint) (Draft, error) {
 	if err != nil {
 		return draft, err
 	}
-	edit, err := m.plans.Edit(tree, reopening(t.ID))
+	tree, err = m.withTaskOpen(tree, t.ID)
 	if err != nil {
 		return draft, err
 	}
-	tree, err = m.repo.WithTexts(tree, edit.InGit)
+	tree, err = m.withEarlierMarks(tree, landed)
 	if err != nil {
 		return draft, err
 	}
@@ -38,8 +38,59 @@ func (m *Mainline) takeBackSubject(t event.Task) string {
 	return m.timeline.Messages.Subject(fmt.Sprintf("task %d taken back - %s", t.Number, phrase.Line(t.Title, titleLength)))
 }
 
-func reopening(task string) func(*planstore.Plan) error {
-	return func(p *planstore.Plan) error { return p.Mark(task, false) }
+// reopening is the change to the plan's files for a task that is still done, and is about to be taken back.
+func (m *Mainline) reopening(id string) func(*planstore.Plan) error {
+	t := m.recorder.Task(id)
+	stillDone := m.recorder.Count(event.Done) - 1
+	total := m.recorder.TaskCount()
+	return func(p *planstore.Plan) error { return p.Reopen(t, stillDone, total) }
+}
+
+func (m *Mainline) withTaskOpen(tree, task string) (string, error) {
+	edit, err := m.plans.Edit(tree, m.reopening(task))
+	if err != nil {
+		return "", err
+	}
+	return m.repo.WithTexts(tree, edit.InGit)
+}
+
+// withEarlierMarks puts back what opening a task has cleared although its commit had not set it, such as a subtask
+// that the user had finished. A file in which those lines have changed since stays as it is.
+func (m *Mainline) withEarlierMarks(tree string, landed event.Checkpoint) (string, error) {
+	unmarking := func(p *planstore.Plan) error { return p.Mark(landed.Task, false) }
+	cleared, err := m.plans.Edit(landed.Commit, unmarking)
+	if err != nil {
+		// The plan has since been moved or rewritten, so its earlier marks have no place to go back to.
+		return tree, nil //nolint:nilerr // The task is open, which is all that a take-back needs.
+	}
+	before := m.recorder.Checkpoint(landed.Prev).Commit
+	restored := map[string][]byte{}
+	for path, text := range cleared.InGit {
+		if planstore.IsLog(path) || !m.repo.Has(before, path) || !m.repo.Has(tree, path) {
+			continue
+		}
+		earlier, err := m.repo.File(before, path)
+		if err != nil {
+			return "", err
+		}
+		now, err := m.repo.File(tree, path)
+		if err != nil {
+			return "", err
+		}
+		merged, isClean, err := gitops.MergeText(m.repo, string(text), now, earlier)
+		if err != nil {
+			return "", err
+		}
+		if isClean {
+			restored[path] = merged
+		}
+	}
+	tree, err = m.repo.WithTexts(tree, restored)
+	if err != nil {
+		return "", err
+	}
+	// A task that has landed twice may have had the mark of its first landing before the second.
+	return m.withTaskOpen(tree, landed.Task)
 }
 
 // withoutWorkOf leaves the plan's files as they are, since every later task has changed those too.
@@ -78,7 +129,7 @@ func (m *Mainline) LandTakeBack(draft Draft, landed event.Checkpoint, commit git
 	if err != nil {
 		return err
 	}
-	if err := m.editOutsideFiles(reopening(landed.Task)); err != nil {
+	if err := m.editOutsideFiles(m.reopening(landed.Task)); err != nil {
 		return err
 	}
 	without := event.Checkpoint{

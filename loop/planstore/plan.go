@@ -52,6 +52,14 @@ func (p *Plan) Mark(id string, done bool) error {
 	return plan.Mark(p.Source, entry.ID, done)
 }
 
+// Reopen opens a task whose work is taken back, and has PROGRESS.md say how many of all tasks are still done.
+func (p *Plan) Reopen(t event.Task, stillDone, total int) error {
+	if err := p.Mark(t.ID, false); err != nil {
+		return err
+	}
+	return plan.RecordReopening(p.Source, p.Content, plan.Entry{Task: p.Entry(t), DoneCount: stillDone, Total: total})
+}
+
 // UnmarkAll opens every finished task again.
 func (p *Plan) UnmarkAll() error {
 	if !plansync.KeepsMarks(p.Content) {
