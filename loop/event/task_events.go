@@ -1,6 +1,7 @@
 package event
 
 import (
+	"fmt"
 	"slices"
 )
 
@@ -237,6 +238,7 @@ func (b TaskEnded) apply(s *State, e Event) {
 		if t.Status == Running {
 			t.Took += e.Time.Sub(t.Since)
 		}
+		s.outdateEnding(t, b.Status)
 		t.Status = b.Status
 		t.Phase = ""
 		t.Tree = b.Tree
@@ -255,4 +257,18 @@ func (b TaskEnded) apply(s *State, e Event) {
 			}
 		}
 	})
+}
+
+// outdateEnding is for a task that is about to get a status. If the user skips it, or takes that back, after the run
+// has ended with a verdict on its tasks, that verdict no longer holds. Only going on gives a new one.
+func (s *State) outdateEnding(t *Task, status Status) {
+	if s.End == nil || s.End.Exit != ExitDone && s.End.Exit != ExitUnfinished {
+		return
+	}
+	switch {
+	case t.Status != Skipped && status == Skipped:
+		s.End = &RunEnded{Exit: ExitUnfinished, Reason: fmt.Sprintf("task %d was skipped after its end", t.Number)}
+	case t.Status == Skipped && status == Pending:
+		s.End = &RunEnded{Exit: ExitUnfinished, Reason: fmt.Sprintf("task %d is open again", t.Number)}
+	}
 }

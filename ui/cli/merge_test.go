@@ -228,3 +228,15 @@ func TestASyncAfterASquashKeepsWhatWasTakenBackSince(t *testing.T) {
 	looptest.Equal(t, w.Statuses(), "pending done")
 	looptest.Equal(t, w.Read("one.txt")+w.Read("two.txt")+w.Read("later.txt"), looptest.Absent+"done\nlater\n")
 }
+
+func TestASkipAfterTheEndOutdatesWhatTheRunEndedWith(t *testing.T) {
+	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One", "Two")})
+	w.Ralph(0, "run", "--no-review")
+	w.Ralph(0, "take-back", "1")
+	w.Ralph(0, "skip", "1")
+	w.Has(w.Ralph(2, "merge", "--yes"), "task 1 was skipped after its end")
+	w.Ralph(0, "run")
+	w.Ralph(0, "skip", "1", "--undo")
+	w.Lacks(w.Ralph(0, "status"), "every task is done")
+	w.Ralph(1, "wait")
+}
