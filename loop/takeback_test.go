@@ -101,3 +101,18 @@ func TestATakeBackLeavesThePlanAsItWasBeforeTheTask(t *testing.T) {
 		w.Lacks(w.Read("PROGRESS.md"), "- [x] One")
 	})
 }
+
+func TestARejectionDoesNotBringBackWhatWasTakenBack(t *testing.T) {
+	scenario(t, plan("One", "Two"), func(w *world) {
+		s := w.watch("--no-review")
+		s.do(event.TakeBack{Task: "one"})
+		s.do(event.Skip{Task: "one"})
+		s.do(event.Reject{Task: "two", Note: "Again."})
+		equal(w, w.statuses()+" "+w.Read("one.txt"), "skipped done "+absent)
+		w.Has(s.said(), "would undo the take-back of task 1")
+
+		s.do(event.TakeBack{Task: "two"})
+		s.do(event.Retry{Task: "two", Note: "Again."})
+		equal(w, w.statuses()+" "+w.Read("one.txt")+" "+w.Sessions(), "skipped done "+absent+" One,Two,Two")
+	})
+}

@@ -36,6 +36,21 @@ func (s *State) LandingOf(task string) *Checkpoint {
 	return nil
 }
 
+// TakenBackAcross is a task that landed before a checkpoint and was taken back after it, or nil.
+// A rollback past that checkpoint would bring its work back.
+func (s *State) TakenBackAcross(n int) *Task {
+	for i := range s.Checkpoints {
+		c := &s.Checkpoints[i]
+		if c.Kind != AtTakeBack || c.Undone || c.N < n {
+			continue
+		}
+		if work := s.Checkpoint(c.TakesBack); work.Kind == AtTask && work.N < n {
+			return s.Task(work.Task)
+		}
+	}
+	return nil
+}
+
 // WhyNoTakeBack says why a task cannot be taken back just now, or is "" if that can be tried.
 func (s *State) WhyNoTakeBack(t *Task) string {
 	isAtWork := func(other Task) bool { return other.Status == Running && other.Phase != PhaseApproval }

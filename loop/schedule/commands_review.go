@@ -68,10 +68,20 @@ func (s *step) reject(c event.Reject) {
 		s.record(t.ID, event.TaskReopened{})
 		s.rework(against)
 	case t.Status == event.Done && landed != nil:
-		s.rollBack(Job{Kind: RollBack, Checkpoint: landed.Prev, rejection: &against, work: s.run.WorkBefore(landed.N)})
+		s.rejectLanded(t, landed, against)
 	default:
 		s.refuse("Only a task that this run has finished can be rejected.")
 	}
+}
+
+// rejectLanded rolls back a task's commit with all that came after it, unless that would bring back work which the user has taken out.
+func (s *step) rejectLanded(t *event.Task, landed *event.Checkpoint, against rejection) {
+	if other := s.run.TakenBackAcross(landed.N); other != nil {
+		const refusal = "To reject task %d would undo the take-back of task %d. Take task %[1]d back too, and retry it with your note."
+		s.refuse(fmt.Sprintf(refusal, t.Number, other.Number))
+		return
+	}
+	s.rollBack(Job{Kind: RollBack, Checkpoint: landed.Prev, rejection: &against, work: s.run.WorkBefore(landed.N)})
 }
 
 // rework has a task that is open again worked with the user's note and comments.
