@@ -8,6 +8,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"ralph/loop/event"
+	"ralph/loop/phrase"
+	"ralph/ui/look"
 )
 
 func newPauseCommand(a *app) *cobra.Command {
@@ -100,9 +102,19 @@ func namedOrRunningTask(state *event.State, name string) (*event.Task, error) {
 	case len(running) == 1:
 		return running[0], nil
 	case len(running) > 1:
-		return nil, errors.New("several tasks are running, so name one by its number: `ralph status` lists them")
+		return nil, errSeveralRunning(state, running)
 	case state.Hold != nil && state.Task(state.Hold.Next) != nil:
 		return state.Task(state.Hold.Next), nil
 	}
 	return nil, errors.New("no task is running, so name one by its number: `ralph status` lists them")
+}
+
+// errSeveralRunning lists the tasks, since a user who has not asked for --parallel may not know that one has started ahead.
+func errSeveralRunning(state *event.State, running []*event.Task) error {
+	lines := []string{"several tasks are running, so name one by its number:"}
+	for _, t := range running {
+		doing := look.Join(", ", phrase.Phase(t.Phase), aheadText(state, t))
+		lines = append(lines, fmt.Sprintf("  %d  %s (%s)", t.Number, t.Title, doing))
+	}
+	return errors.New(strings.Join(lines, "\n"))
 }
