@@ -3,6 +3,7 @@ package cli
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"ralph/loop"
 	"ralph/loop/control"
@@ -15,6 +16,8 @@ type jobWatch struct {
 	hasEnded bool
 	// failure says why nothing has landed, or is "".
 	failure string
+	// tasks are the run's when a take-back has ended. The plan was read again for it, so their numbers may have changed.
+	tasks []event.Task
 }
 
 func (w *jobWatch) print(state *event.State, e event.Event) error {
@@ -22,6 +25,7 @@ func (w *jobWatch) print(state *event.State, e event.Event) error {
 	case event.SyncEnded:
 		w.hasEnded, w.failure = true, ended.Failure
 	case event.TakeBackEnded:
+		w.tasks = slices.Clone(state.Tasks)
 		w.hasEnded, w.failure = true, ended.Failure
 	}
 	return w.printer.print(state, e)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -61,6 +62,9 @@ func (o takeBackOptions) run(ctx context.Context, a *app, name string) error {
 		return errors.New("the run has stopped before the task was taken back: `ralph status` shows how it stands")
 	case watch.failure != "":
 		return jobFailure(ctx)
+	}
+	if i := slices.IndexFunc(watch.tasks, func(t event.Task) bool { return t.ID == task.ID }); i >= 0 {
+		task = &watch.tasks[i]
 	}
 	s.display.tell(afterTakeBack(&found, task))
 	return nil

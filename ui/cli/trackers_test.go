@@ -104,3 +104,10 @@ func TestATaskThatTheTrackerNoLongerListsCanBeTakenBack(t *testing.T) {
 	w.Ralph(0, "rollback", "--undo")
 	looptest.Equal(t, w.Statuses()+" "+w.messages(), "done done reopened J-1, done J-1")
 }
+
+func TestTheAdviceAfterATakeBackHasTheTasksNewNumber(t *testing.T) {
+	w := newTrackerWorld(t, `[{"id": "J-1", "title": "One"}]`)
+	w.Ralph(0, "run")
+	w.Write(looptest.Files{"../tasks.json": `[{"id": "J-0", "title": "Urgent"}, {"id": "J-1", "title": "One", "status": "done"}]`})
+	w.Has(w.Ralph(0, "take-back", "1"), "Task 2 is taken back", "`ralph skip 2")
+}
