@@ -2,8 +2,13 @@ package event
 
 import "errors"
 
-// ReasonDone is the reason of every run that ends with exit 0.
-const ReasonDone = "every task is done"
+// EndingWhenDone is how a run ends with exit 0.
+func (s *State) EndingWhenDone() RunEnded {
+	if s.Count(Skipped) > 0 {
+		return RunEnded{Exit: ExitDone, Reason: "every task is done or skipped"}
+	}
+	return RunEnded{Exit: ExitDone, Reason: "every task is done"}
+}
 
 // Halt is an error that ends the whole run, with an exit code of its own.
 type Halt struct {

@@ -136,7 +136,7 @@ func (s *State) rewindResults(n int, reason string) {
 	switch {
 	case s.End == nil, s.End.Exit == ExitInterrupted:
 	case known.Done && s.Count(Done, Skipped) == len(s.Tasks):
-		s.End = &RunEnded{Exit: ExitDone, Reason: ReasonDone}
+		s.End = new(s.EndingWhenDone())
 	default:
 		s.End = &RunEnded{Exit: ExitUnfinished, Reason: reason}
 	}

@@ -42,5 +42,5 @@ func Verdict(run *event.State, checks []string) event.RunEnded {
 	if len(faults) > 0 {
 		return event.RunEnded{Exit: event.ExitUnfinished, Reason: strings.Join(faults, ", ")}
 	}
-	return event.RunEnded{Exit: event.ExitDone, Reason: event.ReasonDone}
+	return run.EndingWhenDone()
 }

@@ -235,7 +235,7 @@ func TestASkipAfterTheEndOutdatesWhatTheRunEndedWith(t *testing.T) {
 	w.Ralph(0, "take-back", "1")
 	w.Ralph(0, "skip", "1")
 	w.Has(w.Ralph(2, "merge", "--yes"), "task 1 was skipped after its end")
-	w.Ralph(0, "run")
+	w.Has(w.Ralph(0, "run"), "Every task is done or skipped.")
 	w.Ralph(0, "skip", "1", "--undo")
 	w.Lacks(w.Ralph(0, "status"), "every task is done")
 	w.Ralph(1, "wait")
