@@ -93,7 +93,7 @@ func (s *messagesStream) addBlock(start block, deltas []blockDelta) {
 func streamMessages(a answer) []serverEvent {
 	usage := messagesUsage{Input: a.usage.Input, Cached: a.usage.Cached, Output: a.usage.Output}
 	var s messagesStream
-	s.add(messagesEvent{Type: "message_start", Message: &message{ID: "scripted", Type: "message", Role: "assistant", Model: a.model, Content: []block{}, Usage: usage}})
+	s.add(messagesEvent{Type: "message_start", Message: &message{ID: a.id, Type: "message", Role: "assistant", Model: a.model, Content: []block{}, Usage: usage}})
 	var thinking, text []blockDelta
 	for _, word := range words(a.Reasoning) {
 		thinking = append(thinking, blockDelta{Type: "thinking_delta", Thinking: word})

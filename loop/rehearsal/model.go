@@ -1,5 +1,6 @@
 // Package rehearsal is a scripted model on loopback, for the demo, the tests and the benchmark. The real Copilot CLI talks
-// to it as to a provider of one's own or, with an Account, as to GitHub. So everything but the replies is real. It imports only loop/event.
+// to it as to a provider of one's own or, with an Account, as to GitHub. Other agents take it for their vendor.
+// So everything but the replies is real. It imports only loop/event.
 package rehearsal
 
 import (
@@ -25,6 +26,7 @@ type Model struct {
 	script  Script
 	account *Account // nil for a provider of one's own
 	calls   atomic.Int64
+	replies atomic.Int64
 }
 
 // wireFormat is one of the three ways in which Copilot talks to a model.
@@ -43,6 +45,8 @@ var wireFormats = []wireFormat{
 // answer is a reply with all that a wire format has to say beside it.
 type answer struct {
 	Reply
+	// id is unique, since Claude Code joins the replies that share one.
+	id      string
 	model   string
 	callIDs []string
 	usage   Usage
@@ -93,12 +97,18 @@ func (m *Model) Env() []string {
 	if m.account == nil {
 		return []string{"COPILOT_OFFLINE=true", "COPILOT_AUTO_UPDATE=false", "COPILOT_PROVIDER_BASE_URL=" + m.url + "/v1", "COPILOT_MODEL=gpt-4.1"}
 	}
-	return []string{
+	return append(m.ProxyEnv(),
 		"COPILOT_OFFLINE=false", "COPILOT_AUTO_UPDATE=false", "COPILOT_PROVIDER_BASE_URL=", "COPILOT_MODEL=",
-		"COPILOT_API_URL=" + m.url, "COPILOT_DEBUG_GITHUB_API_URL=" + m.url, "COPILOT_GITHUB_TOKEN=" + Token,
-		// As a proxy this server refuses everything, so that no request leaves the machine.
-		"HTTPS_PROXY=" + m.url, "HTTP_PROXY=" + m.url, "NO_PROXY=127.0.0.1", "https_proxy=" + m.url, "http_proxy=" + m.url, "no_proxy=127.0.0.1",
-	}
+		"COPILOT_API_URL="+m.url, "COPILOT_DEBUG_GITHUB_API_URL="+m.url, "COPILOT_GITHUB_TOKEN="+Token,
+	)
+}
+
+// URL is the model's address.
+func (m *Model) URL() string { return m.url }
+
+// ProxyEnv makes this server a program's proxy. As one it refuses everything, so that no request leaves the machine.
+func (m *Model) ProxyEnv() []string {
+	return []string{"HTTPS_PROXY=" + m.url, "HTTP_PROXY=" + m.url, "NO_PROXY=127.0.0.1", "https_proxy=" + m.url, "http_proxy=" + m.url, "no_proxy=127.0.0.1"}
 }
 
 // Close stops the model.
@@ -118,7 +128,9 @@ func (m *Model) answering(format wireFormat) http.HandlerFunc {
 		request.Raw = raw
 		request.Header = r.Header
 		request.Path = format.path
-		reply := m.script(request)
+		offered := dialect(request.Tools)
+		request.Tools = offered.plain()
+		reply := offered.translate(m.script(request))
 		if !sleep(r.Context(), reply.Delay) {
 			return
 		}
@@ -131,7 +143,7 @@ func (m *Model) answering(format wireFormat) http.HandlerFunc {
 }
 
 func (m *Model) complete(request Request, reply Reply) answer {
-	a := answer{Reply: reply, model: request.Model, usage: usageOf(request, reply)}
+	a := answer{Reply: reply, id: fmt.Sprintf("scripted_%d", m.replies.Add(1)), model: request.Model, usage: usageOf(request, reply)}
 	for range reply.Calls {
 		a.callIDs = append(a.callIDs, fmt.Sprintf("call_%d", m.calls.Add(1)))
 	}

@@ -16,7 +16,11 @@ type (
 			Type, Role      string
 			Content, Output content
 		}
-		Tools []struct{ Name string }
+		Tools []struct {
+			Name string
+			// Tools are those of a namespace.
+			Tools []struct{ Name string }
+		}
 	}
 	responsesEvent struct {
 		Type         string      `json:"type"`
@@ -45,6 +49,7 @@ type (
 		Summary   []outputText `json:"summary,omitempty"`
 		CallID    string       `json:"call_id,omitempty"`
 		Name      string       `json:"name,omitempty"`
+		Namespace string       `json:"namespace,omitempty"`
 		Arguments string       `json:"arguments,omitempty"`
 		Input     string       `json:"input,omitempty"`
 	}
@@ -66,6 +71,9 @@ func parseResponses(raw []byte) (Request, error) {
 	r := Request{Model: wire.Model, System: wire.Instructions}
 	for _, tool := range wire.Tools {
 		r.Tools = append(r.Tools, tool.Name)
+		for _, member := range tool.Tools {
+			r.Tools = append(r.Tools, tool.Name+"."+member.Name)
+		}
 	}
 	// One reply of the model's is several items in a row.
 	inReply := false
@@ -117,7 +125,8 @@ func streamResponses(a answer) []serverEvent {
 		s.addItem(item, "response.output_text.delta", a.Text)
 	}
 	for i, call := range a.Calls {
-		item := outputItem{Type: "function_call", ID: a.callIDs[i], CallID: a.callIDs[i], Name: call.Name, Arguments: call.Arguments}
+		namespace, name := splitNamespace(call.Name)
+		item := outputItem{Type: "function_call", ID: a.callIDs[i], CallID: a.callIDs[i], Namespace: namespace, Name: name, Arguments: call.Arguments}
 		if call.Name == patchTool {
 			// Its input is plain text, and no JSON.
 			item = outputItem{Type: "custom_tool_call", ID: item.ID, CallID: item.CallID, Name: call.Name, Input: call.Arguments}
