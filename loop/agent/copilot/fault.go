@@ -6,7 +6,6 @@ import (
 	"net/http"
 	"regexp"
 	"strings"
-	"time"
 
 	sdk "github.com/github/copilot-sdk/go"
 
@@ -15,12 +14,8 @@ import (
 )
 
 var (
-	overflow     = regexp.MustCompile(`(?i)context.(length|window|limit)|(prompt|input) is too long|too many tokens|max_prompt_tokens|token count.*exceeds`)
-	aboutSignIn  = regexp.MustCompile(`(?i)bad credentials|expired|(invalid|incorrect|missing).{0,12}(token|key|credential)|unauthenticated`)
-	aboutTheRun  = regexp.MustCompile(`(?i)model.{0,60}(not.(supported|found|available|exist)|unknown)|(unknown|unsupported|invalid|no such).(model|parameter|api)|reasoning.effort`)
-	tryAgain     = regexp.MustCompile(`(?i)(?:in|after|wait) ((?:\d+(?:\.\d+)? ?(?:ms|s|m|h)(?:ec(?:ond)?s?|in(?:ute)?s?|ours?)? ?)+)\b`)
-	unitRest     = regexp.MustCompile(`ec(ond)?s?|in(ute)?s?|ours?| `)
-	resetsOnDate = regexp.MustCompile(`reset on (\w+ \d+, \d{4} at \d+:\d\d [AP]M)`)
+	aboutSignIn = regexp.MustCompile(`(?i)bad credentials|expired|(invalid|incorrect|missing).{0,12}(token|key|credential)|unauthenticated`)
+	aboutTheRun = regexp.MustCompile(`(?i)model.{0,60}(not.(supported|found|available|exist)|unknown)|(unknown|unsupported|invalid|no such).(model|parameter|api)|reasoning.effort`)
 )
 
 // serverSaid is the error in a failed call's own body. The runtime's error for the session often has its own words instead.
@@ -51,7 +46,7 @@ func (r *Runtime) classify(e *sdk.SessionErrorData, said serverSaid) *agent.Faul
 	case e.ErrorType == "quota" || status == http.StatusPaymentRequired || strings.Contains(all, "insufficient_quota"):
 		return &agent.Fault{Kind: agent.NoCredits, Message: "out of credits: " + message + " (add credits, or use another account; " + r.credential() + ")"}
 	case e.ErrorType == "rate_limit" || status == http.StatusTooManyRequests:
-		return &agent.Fault{Kind: agent.RateLimited, Message: message, Wait: advisedWait(message)}
+		return &agent.Fault{Kind: agent.RateLimited, Message: message, Wait: agent.AdvisedWait(message)}
 	case e.ErrorType == "policy" || status == http.StatusForbidden && !aboutSignIn.MatchString(ownWords):
 		const advice = "; ask whoever manages the account, or choose another model with --model"
 		return &agent.Fault{Kind: agent.Forbidden, Message: "the account is not allowed this: " + phrase.Clause(ownWords) + advice}
@@ -63,7 +58,7 @@ func (r *Runtime) classify(e *sdk.SessionErrorData, said serverSaid) *agent.Faul
 
 func kindOfFailedRequest(errorType string, status int, words string) agent.FaultKind {
 	switch {
-	case errorType == "context_limit" || status == http.StatusRequestEntityTooLarge || overflow.MatchString(words):
+	case errorType == "context_limit" || status == http.StatusRequestEntityTooLarge || agent.ContextOverflow.MatchString(words):
 		return agent.ContextFull
 	case status < http.StatusBadRequest || status >= http.StatusInternalServerError || status == http.StatusRequestTimeout:
 		return agent.ServerError
@@ -71,23 +66,6 @@ func kindOfFailedRequest(errorType string, status int, words string) agent.Fault
 		return agent.Rejected
 	}
 	return agent.Refused
-}
-
-// advisedWait reads a time such as "try again in 2 hours 30 minutes" from a rate limit's message. It is zero if there is none.
-func advisedWait(message string) time.Duration {
-	// For a wait of a day or more, the runtime names the minute on this machine's clock.
-	if match := resetsOnDate.FindStringSubmatch(message); match != nil {
-		if resets, err := time.ParseInLocation("January 2, 2006 at 3:04 PM", match[1], time.Local); err == nil {
-			return max(time.Until(resets), 0)
-		}
-	}
-	match := tryAgain.FindStringSubmatch(message)
-	if match == nil {
-		return 0
-	}
-	compact := unitRest.ReplaceAllString(strings.ToLower(match[1]), "")
-	wait, _ := time.ParseDuration(compact) // too large a number is no advice
-	return wait
 }
 
 // value reads one of the SDK's optional fields.

@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 
+	"ralph/loop/agent"
+
 	"github.com/bmatcuk/doublestar/v4"
 	sdk "github.com/github/copilot-sdk/go"
 	"github.com/github/copilot-sdk/go/rpc"
@@ -107,7 +109,7 @@ func (o organisation) deniedMove(request sdk.PermissionRequest, dir string) stri
 		}
 		matches := matchingAtAnyDepth(inFolder(dir, action.MovedFrom), dir)
 		if slices.ContainsFunc(o.sources, func(source permissionRules) bool { return anyMatches(source.Deny, editFamilies, matches) }) {
-			return relativeTo(dir, action.MovedFrom)
+			return agent.RelativeTo(dir, action.MovedFrom)
 		}
 	}
 	return ""

@@ -1,10 +1,11 @@
 package copilot
 
 import (
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
+
+	"ralph/loop/agent"
 )
 
 // patch is what a call of apply_patch does to which files. The call's argument is plain text.
@@ -29,27 +30,15 @@ var patchHeading = regexp.MustCompile(`(?m)^\*\*\* (Add File|Delete File|Update 
 func readPatch(text, dir string) patch {
 	p := patch{dir: dir}
 	for _, heading := range patchHeading.FindAllStringSubmatch(text, -1) {
-		path := relativeTo(dir, strings.TrimSpace(heading[2]))
+		path := agent.RelativeTo(dir, strings.TrimSpace(heading[2]))
 		p.steps = append(p.steps, patchStep{verb: heading[1], path: path})
 	}
 	return p
 }
 
-// relativeTo shortens the path of a file in the folder, and leaves any other as it is.
-func relativeTo(dir, path string) string {
-	rel, err := filepath.Rel(dir, path)
-	if err == nil && filepath.IsLocal(rel) {
-		return rel
-	}
-	if filepath.IsLocal(path) {
-		return filepath.Clean(path)
-	}
-	return path
-}
-
 // replaces reports whether the last thing that the patch does to a file is to add it.
 func (p patch) replaces(path string) bool {
-	path = relativeTo(p.dir, path)
+	path = agent.RelativeTo(p.dir, path)
 	for _, step := range slices.Backward(p.steps) {
 		if step.path == path {
 			return step.verb == addFile || step.verb == moveTo

@@ -46,7 +46,7 @@ func (s *session) refusal(ctx context.Context, request sdk.PermissionRequest) st
 	if reason == "" {
 		return ""
 	}
-	approval := agent.Approval{Call: firstWords(describeCall(request, s.spec.Dir), summaryLength), Reason: reason}
+	approval := agent.Approval{Call: agent.FirstWords(describeCall(request, s.spec.Dir), agent.SummaryLength), Reason: reason}
 	if s.spec.Role != event.Executor {
 		return approval.Refusal()
 	}
@@ -107,7 +107,7 @@ func describeCall(request sdk.PermissionRequest, dir string) string {
 	case *rpc.PermissionRequestWrite:
 		return describeWrite(r, dir)
 	case *rpc.PermissionRequestRead:
-		return "read " + relativeTo(dir, r.Path)
+		return "read " + agent.RelativeTo(dir, r.Path)
 	case *rpc.PermissionRequestURL:
 		return "fetch " + r.URL
 	case *rpc.PermissionRequestMCP:
@@ -125,10 +125,10 @@ func describeWrite(request *rpc.PermissionRequestWrite, dir string) string {
 	for _, action := range writeActions(request) {
 		switch {
 		case action.MovedFrom != "":
-			return "move " + relativeTo(dir, action.MovedFrom) + " to " + relativeTo(dir, action.Path)
+			return "move " + agent.RelativeTo(dir, action.MovedFrom) + " to " + agent.RelativeTo(dir, action.Path)
 		case action.Delete:
-			return "delete " + relativeTo(dir, action.Path)
+			return "delete " + agent.RelativeTo(dir, action.Path)
 		}
 	}
-	return "write " + relativeTo(dir, request.FileName)
+	return "write " + agent.RelativeTo(dir, request.FileName)
 }

@@ -59,7 +59,7 @@ func (s *session) translate(data sdk.SessionEventData) {
 	case *sdk.ToolExecutionStartData:
 		s.toolStarted(d)
 	case *outputSoFar:
-		emit(event.ToolOutput{Call: d.ToolCallID, Output: lastLines(d.PartialOutput, liveOutput)})
+		emit(event.ToolOutput{Call: d.ToolCallID, Output: agent.LastLines(d.PartialOutput, agent.LiveOutput)})
 	case *sdk.ToolExecutionCompleteData:
 		s.toolEnded(d)
 	case *sdk.SubagentStartedData, *sdk.SubagentCompletedData, *sdk.SubagentFailedData:
@@ -87,10 +87,9 @@ func (s *session) toolStarted(d *sdk.ToolExecutionStartData) {
 	_ = json.Unmarshal(raw, &args) // Arguments of another shape are shown as they are.
 	patchText, _ := d.Arguments.(string)
 	patch := readPatch(patchText, s.spec.Dir)
-	subject := cmp.Or(patch.summary(), args.Command, args.Pattern, relativeTo(s.spec.Dir, args.Path), args.URL, string(raw))
-	summary := strings.Join(strings.Fields(subject), " ")
+	subject := cmp.Or(patch.summary(), args.Command, args.Pattern, agent.RelativeTo(s.spec.Dir, args.Path), args.URL, string(raw))
 	s.turn.running[d.ToolCallID] = runningTool{since: time.Now(), call: d.ToolName + withoutDescription(raw), patch: patch}
-	s.spec.Emit(event.ToolStarted{Role: s.spec.Role, Call: d.ToolCallID, Tool: d.ToolName, Summary: firstWords(summary, summaryLength)})
+	s.spec.Emit(event.ToolStarted{Role: s.spec.Role, Call: d.ToolCallID, Tool: d.ToolName, Summary: agent.Summary(subject)})
 }
 
 // withoutDescription leaves out of a call's arguments the words about it, which a model varies even as it repeats the call.
@@ -147,45 +146,15 @@ func toolFinished(d *sdk.ToolExecutionCompleteData, took time.Duration, dir stri
 			finished.Output = finished.Output[:i]
 		}
 	}
-	finished.Output = lastLines(finished.Output, keptOutput)
+	finished.Output = agent.LastLines(finished.Output, agent.KeptOutput)
 	if len(d.FileEdits) == 0 || !d.Success {
 		return finished
 	}
 	if edit := readEditDiff(value(result.DetailedContent), dir); edit.text != "" {
 		finished.Diff = true
-		finished.Output = firstLines(edit.text, keptOutput)
+		finished.Output = agent.FirstLines(edit.text, agent.KeptOutput)
 		finished.Added = edit.added
 		finished.Removed = edit.removed
 	}
 	return finished
-}
-
-// How much of a tool's output and command is passed on, in bytes.
-const (
-	liveOutput    = 2 << 10
-	keptOutput    = 32 << 10
-	summaryLength = 1 << 10
-)
-
-// lastLines, firstLines and firstWords cut between lines and words, where no secret is split past masking.
-func lastLines(text string, size int) string {
-	if len(text) <= size {
-		return text
-	}
-	_, rest, _ := strings.Cut(text[len(text)-size:], "\n")
-	return "…\n" + rest
-}
-
-func firstLines(text string, size int) string {
-	if len(text) <= size {
-		return text
-	}
-	return text[:strings.LastIndex(text[:size], "\n")+1] + "…"
-}
-
-func firstWords(text string, size int) string {
-	if len(text) <= size {
-		return text
-	}
-	return text[:strings.LastIndex(text[:size], " ")+1] + "…"
 }
