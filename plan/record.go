@@ -24,6 +24,8 @@ type Entry struct {
 	Findings, Files []string
 	Iterations      int
 	Tokens          int64
+	// TokensUnknown says that the agent has not reported all that it used.
+	TokensUnknown bool
 	// Billed is what the tokens have cost, with its unit, or "".
 	Billed string
 	Time   time.Time
@@ -104,7 +106,11 @@ func (e Entry) heading() string {
 
 // details is the list under the entry's heading in the log.
 func (e Entry) details(verbosity string) string {
-	cost := fmt.Sprintf("iterations: %d, tokens: %s", e.Iterations, humanize.Comma(e.Tokens))
+	tokens := humanize.Comma(e.Tokens)
+	if e.TokensUnknown {
+		tokens = "unknown"
+	}
+	cost := fmt.Sprintf("iterations: %d, tokens: %s", e.Iterations, tokens)
 	if e.Billed != "" {
 		cost += ", billed: " + e.Billed
 	}

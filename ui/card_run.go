@@ -14,7 +14,7 @@ import (
 func runCard(theme *look.Theme, run *runState) []*pager.Block {
 	p := &page{theme: theme}
 	addRunTitle(p, run)
-	p.facts(theme.Dim, run.tally(), look.Span(run.Worked), tokenCount(run.Tokens.Counted()), uncountedSpend(run.Tokens))
+	p.facts(theme.Dim, run.tally(), look.Span(run.Worked), look.Tokens(run.Tokens)+" tokens", uncountedSpend(run.Tokens))
 	p.facts(theme.Dim, textIf(run.Quota.Unit != "", "Quota: "+phrase.Quota(run.Quota)))
 	addNextTask(p, run)
 	addTasksWaiting(p, run.Tasks)

@@ -187,7 +187,7 @@ func taskFacts(run *runState, task *event.Task) []string {
 		facts = append(facts,
 			iterationCount(task),
 			textIf(task.Took > 0, look.Span(task.Took)),
-			tokenCount(task.Tokens.Counted()),
+			look.Tokens(task.Tokens)+" tokens",
 			uncountedSpend(task.Tokens),
 		)
 	}

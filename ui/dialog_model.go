@@ -34,7 +34,7 @@ func newModelDialog(theme *look.Theme, current string, listModels func() ([]even
 		listModels: listModels,
 		onChoose:   onChoose,
 		prices:     map[string]string{},
-		status:     "Asking Copilot for its models…",
+		status:     "Asking the agent for its models…",
 		filter:     newTextLine(theme, "Type to filter"),
 	}
 }

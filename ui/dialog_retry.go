@@ -93,7 +93,7 @@ func (d *retryDialog) draw(space dialogSpace) dialogView {
 	}
 	choices := []string{
 		look.Within(space.width-2, "", space.theme.Dim.On("Start  ")+start),
-		look.Within(space.width-2, "", space.theme.Dim.On("Model  ")+event.Printable(cmp.Or(d.model(), "Copilot's choice"))),
+		look.Within(space.width-2, "", space.theme.Dim.On("Model  ")+event.Printable(cmp.Or(d.model(), "the agent's choice"))),
 	}
 	typed := d.field.draw(space.width-2, max(space.height-1-len(choices), 1))
 	view := d.text.draw(space, max(space.height-len(typed)-len(choices), 0))

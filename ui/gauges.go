@@ -54,6 +54,9 @@ func taskGauges(theme *look.Theme, task *event.Task, runLimits event.Limits, wid
 		countGauge(theme, "Tokens", task.Budget.Tokens, limit.Tokens, barWidth),
 		countGauge(theme, iterations, int64(task.Budget.Iterations), int64(limit.Iterations), barWidth),
 	}
+	if task.Tokens.Incomplete {
+		gauges[0] = theme.Dim.On("Tokens ") + look.Tokens(task.Tokens)
+	}
 	if task.Status == event.Running {
 		gauges = append(gauges, theme.Gauge("Context", fmt.Sprintf("%.0f%%", task.Context*100), task.Context, barWidth))
 	}
@@ -68,7 +71,7 @@ func runGauges(cv *canvas, run *runState, width int) string {
 	if limits.RunTokens > 0 {
 		parts = append(parts, countGauge(theme, "Run tokens", run.Budget.Tokens, limits.RunTokens, barWidth))
 	} else {
-		parts = append(parts, theme.Dim.On("Run ")+look.Count(run.Tokens.Counted())+theme.Dim.On(" tokens"))
+		parts = append(parts, theme.Dim.On("Run ")+look.Tokens(run.Tokens)+theme.Dim.On(" tokens"))
 	}
 	parts = append(parts, moneyGauges(theme, run, barWidth)...)
 	if limits.Timeout > 0 {

@@ -13,7 +13,8 @@ type RunStarted struct {
 	BaseBranch string `json:"baseBranch,omitempty" scrub:"-"` // "" from a detached HEAD
 	Plan       string `json:"plan"`                           // for people: a path, or what stands in for one
 	Format     string `json:"format" scrub:"-"`
-	Model      string `json:"model,omitempty"` // "" leaves the choice to Copilot
+	Agent      string `json:"agent,omitempty"` // "" for Copilot
+	Model      string `json:"model,omitempty"` // "" leaves the choice to the agent
 	Scripted   bool   `json:"scripted,omitempty"`
 	Review     bool   `json:"review"`
 	NoCommit   bool   `json:"noCommit,omitempty"`

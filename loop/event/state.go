@@ -76,6 +76,8 @@ type Tokens struct {
 	Output   int64   `json:"output"`
 	Cost     float64 `json:"cost,omitempty"` // AI credits, where Copilot reports them
 	Requests float64 `json:"premiumRequests,omitempty"`
+	// Incomplete says that an agent may have used more than it has reported.
+	Incomplete bool `json:"incomplete,omitempty"`
 }
 
 // Counted is what limits apply to.
@@ -88,6 +90,7 @@ func (t *Tokens) Add(u Tokens) {
 	t.Output += u.Output
 	t.Cost += u.Cost
 	t.Requests += u.Requests
+	t.Incomplete = t.Incomplete || u.Incomplete
 }
 
 // Apply folds the next event into the state.

@@ -110,6 +110,9 @@ func checksLine(results []event.CheckFinished) string {
 
 func tokensText(t event.Tokens) string {
 	text := fmt.Sprintf("%s tokens (and %s cached)", humanize.Comma(t.Counted()), humanize.Comma(t.Cached))
+	if t.Incomplete {
+		text = "an unknown number of tokens"
+	}
 	if billed := phrase.Billed(t); billed != "" {
 		text += ", " + billed
 	}

@@ -58,18 +58,19 @@ func (p *progressLog) failureEntry(reason string) *plan.Entry {
 
 func (p *progressLog) entry(t event.Task) plan.Entry {
 	entry := plan.Entry{
-		Task:        p.plans.Current().Entry(t),
-		Summary:     t.Summary,
-		Learnings:   t.Learnings,
-		ReviewNotes: slices.Clone(p.failedReviews),
-		ForPerson:   t.ForPerson(),
-		Files:       p.files,
-		Iterations:  t.Budget.Iterations,
-		Tokens:      t.Tokens.Counted(),
-		Billed:      phrase.Billed(t.Tokens),
-		Time:        time.Now(),
-		DoneCount:   p.recorder.Count(event.Done),
-		Total:       p.recorder.TaskCount(),
+		Task:          p.plans.Current().Entry(t),
+		Summary:       t.Summary,
+		Learnings:     t.Learnings,
+		ReviewNotes:   slices.Clone(p.failedReviews),
+		ForPerson:     t.ForPerson(),
+		Files:         p.files,
+		Iterations:    t.Budget.Iterations,
+		Tokens:        t.Tokens.Counted(),
+		TokensUnknown: t.Tokens.Incomplete,
+		Billed:        phrase.Billed(t.Tokens),
+		Time:          time.Now(),
+		DoneCount:     p.recorder.Count(event.Done),
+		Total:         p.recorder.TaskCount(),
 	}
 	if t.Proof.WasTried() {
 		entry.Proof = phrase.Proof(t.Proof)

@@ -136,6 +136,9 @@ func runLine(s *event.State, body event.Body) string {
 	case event.RunStarted:
 		verb := "Running"
 		model := cmp.Or(b.Model, os.Getenv("COPILOT_MODEL"), "Copilot's choice of model")
+		if b.Agent != "" {
+			model = cmp.Or(b.Model, b.Agent+"'s choice of model") + " (tokens count only as far as " + b.Agent + " reports them)"
+		}
 		if b.Resumed {
 			verb = "Resuming"
 		}

@@ -163,7 +163,7 @@ func standingWord(found *listedRun) string {
 }
 
 func costOf(spent event.Tokens) string {
-	return cmp.Or(phrase.Billed(spent), look.Count(spent.Counted())+" tokens")
+	return cmp.Or(phrase.Billed(spent), look.Tokens(spent)+" tokens")
 }
 
 func runsTable(runs []listedRun) string {

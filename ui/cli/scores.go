@@ -55,6 +55,7 @@ func perFinished(score scorecard.Score) *spendReport {
 	n := int64(score.Finished)
 	all := score.Spent
 	each := event.Tokens{Input: all.Input / n, Cached: all.Cached / n, Output: all.Output / n, Cost: all.Cost / float64(n), Requests: all.Requests / float64(n)}
+	each.Incomplete = all.Incomplete
 	return &spendReport{Tokens: each, Took: score.Took / time.Duration(n)}
 }
 

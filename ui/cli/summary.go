@@ -55,7 +55,7 @@ func limitsText(l event.Limits) string {
 }
 
 func totals(s *event.State) string {
-	text := fmt.Sprintf("%d of %d tasks done on %s, in %s and %s tokens", s.Count(event.Done), len(s.Tasks), s.Run.Branch, look.Span(s.Worked), look.Count(s.Tokens.Counted()))
+	text := fmt.Sprintf("%d of %d tasks done on %s, in %s and %s tokens", s.Count(event.Done), len(s.Tasks), s.Run.Branch, look.Span(s.Worked), look.Tokens(s.Tokens))
 	if s.Tokens.Cached > 0 {
 		text += " (and " + look.Count(s.Tokens.Cached) + " from the cache)"
 	}
@@ -69,7 +69,7 @@ func totals(s *event.State) string {
 }
 
 func costText(spent event.Tokens) string {
-	return look.Join(" and ", phrase.Billed(spent), look.Count(spent.Counted())+" tokens")
+	return look.Join(" and ", phrase.Billed(spent), look.Tokens(spent)+" tokens")
 }
 
 // summary is what stays in the terminal after a run: how it ended, what needs the user, and the next step.
