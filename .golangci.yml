@@ -37,6 +37,11 @@ linters:
           files: ["$all", "!**/loop/agent/copilot/**"]
           deny:
             - {pkg: github.com/github/copilot-sdk, desc: use ralph/loop/agent/copilot}
+        one-door-to-other-agents:
+          files: ["$all", "!**/loop/agent/acp/**"]
+          deny:
+            - {pkg: github.com/coder/acp-go-sdk, desc: use ralph/loop/agent/acp}
+            - {pkg: github.com/modelcontextprotocol/go-sdk, desc: use ralph/loop/agent/acp}
         one-door-to-git:
           files: ["$all", "!**/gitops/**"]
           deny:

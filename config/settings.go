@@ -20,6 +20,9 @@ type Settings struct {
 
 	Timeout, IterationTimeout, StallTimeout, CheckTimeout, AnswerTimeout time.Duration
 
+	Agent, ReviewAgent string
+	Agents             map[string]AgentCommand
+
 	DefaultModel, PlanModel, ReviewModel, EscalationModel, FallbackModel, ReasoningEffort string
 
 	Review, AutoCommit, SDD bool
@@ -51,11 +54,6 @@ type Settings struct {
 	Tracker    Tracker
 
 	origins map[string]Origin
-}
-
-// Models are the models that a run may ask for, with the one that does the work first. Some may be "".
-func (s *Settings) Models(working string) []string {
-	return []string{working, s.ReviewModel, s.PlanModel, s.EscalationModel, s.FallbackModel}
 }
 
 // Check is a command that must pass before a task is done.
@@ -93,6 +91,7 @@ type Hooks struct{ RunStart, TaskDone, TaskFailed, Waiting, RunEnd string }
 func Defaults() Settings {
 	return Settings{
 		PlanSource:        "local",
+		Agent:             Copilot,
 		MaxIterations:     10,
 		MaxRetriesPerTask: 2,
 		MaxTokens:         1_000_000,

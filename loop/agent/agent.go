@@ -42,6 +42,10 @@ type Needs struct {
 	// Models starts with the one that does the work. An empty name leaves the choice to the agent.
 	Models  []string
 	Sandbox bool
+	// InPlace says that the models would work in the user's checkout.
+	InPlace bool
+	// Settings have the user's limits, which an agent refuses if it cannot be held to them. They may be nil.
+	Settings *config.Settings
 }
 
 // Session is one context of the model. Steer may be called at any time, and the other methods by one goroutine.

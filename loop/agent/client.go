@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"sync"
 	"time"
@@ -34,7 +35,7 @@ func (c *Client) Close() { c.agent.Close() }
 
 // holdOff makes every conversation wait because of a fault.
 func (c *Client) holdOff(fault *Fault, wait time.Duration) {
-	reason := "Copilot's server failed"
+	reason := cmp.Or(fault.Agent, "Copilot") + "'s server failed"
 	if fault.Kind == RateLimited {
 		reason = "rate limit"
 	}

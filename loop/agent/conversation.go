@@ -1,6 +1,7 @@
 package agent
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -176,7 +177,7 @@ func (c *Conversation) rideOut(ctx context.Context, fault *Fault, pause, waited 
 	case RateLimited:
 		return c.rideOutLimit(ctx, fault, pause, waited)
 	case Died:
-		c.spec.Emit(event.Notice{Warning: true, Text: "The Copilot runtime stopped; starting it again."})
+		c.spec.Emit(event.Notice{Warning: true, Text: cmp.Or(fault.Agent, "The Copilot runtime") + " stopped; starting it again."})
 		c.answered = false
 	default:
 		c.client.holdOff(fault, pause)

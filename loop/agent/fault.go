@@ -31,6 +31,8 @@ type Fault struct {
 	Message string
 	// Wait is how long a rate limit said to wait, if it said so.
 	Wait time.Duration
+	// Agent names the agent that failed, and is "" for Copilot.
+	Agent string
 }
 
 func (f *Fault) Error() string { return f.Message }
