@@ -5,8 +5,10 @@ import (
 	"os"
 	"strings"
 
+	"ralph/config"
 	"ralph/loop/agent"
 	"ralph/loop/event"
+	"ralph/loop/phrase"
 )
 
 // LoadAgentSetup has the agent read the user's set-up, for work outside a run: a plan, a review or a listing. It asks nothing.
@@ -30,7 +32,7 @@ func setUpAgent(ctx context.Context, o Options, connected agent.Agent, confirm C
 	}
 	shown := printable(o, setup)
 	if len(setup.Commands) > 0 && confirm != nil && !o.Yes && !isTrusted(agentTrustFile(o), setup.Commands) {
-		const question = "Run the hooks and MCP servers that this repository gives Copilot?"
+		question := "Run the hooks and MCP servers that this repository gives " + agentsInWords(&o.Settings) + "?"
 		if err := require(ctx, confirm, question, strings.Join(shown.Commands, "\n")); err != nil {
 			return agent.Setup{}, err
 		}
@@ -59,4 +61,21 @@ func printable(o Options, setup agent.Setup) agent.Setup {
 		shown.Parts = append(shown.Parts, agent.SetupPart{Kind: part.Kind, Names: clean(part.Names)})
 	}
 	return shown
+}
+
+// agentsInWords names the agents in use.
+func agentsInWords(settings *config.Settings) string {
+	var names []string
+	for _, name := range settings.AgentsInUse() {
+		names = append(names, phrase.Agent(name))
+	}
+	return strings.Join(names, " or ")
+}
+
+// agentUnlessCopilot is the working agent as events and reports have it.
+func agentUnlessCopilot(settings *config.Settings) string {
+	if settings.Agent == config.Copilot {
+		return ""
+	}
+	return settings.Agent
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"ralph/config"
 	"ralph/loop"
 	"ralph/loop/agent"
 	"ralph/loop/agent/agenttest"
@@ -16,7 +17,7 @@ func TestTheCommandsThatARepositoryGivesTheAgentAreTrustedOnceAndAgainWhenTheyCh
 		// It knows no such model, so a start that gets past the question ends there.
 		o := w.options([]string{"--model", "unknown"})
 		connected := &agenttest.Agent{Setup: agent.Setup{Commands: []string{"hook: lint"}}}
-		o.Agent = func(context.Context) (agent.Agent, error) { return connected, nil }
+		o.Agent = func(context.Context, *config.Settings) (agent.Agent, error) { return connected, nil }
 		var asked []string
 		start := func(answer bool) error {
 			o.Confirm = func(_ context.Context, _, detail string) (bool, error) {
@@ -49,13 +50,15 @@ func TestADryRunListsTheAgentsSetUpAndDoesWithoutAnAgent(t *testing.T) {
 	scenario(t, plan("One"), func(w *world) {
 		o := w.options(nil)
 		loaded := agent.Setup{Parts: []agent.SetupPart{{Kind: "skills", Names: []string{"brew\x1b[2J"}}}}
-		o.Agent = func(context.Context) (agent.Agent, error) { return &agenttest.Agent{Setup: loaded}, nil }
+		o.Agent = func(context.Context, *config.Settings) (agent.Agent, error) {
+			return &agenttest.Agent{Setup: loaded}, nil
+		}
 		report, err := loop.DryRun(w.Context(), o)
 		w.Must(err)
 		w.Has(report.Setup.Parts[0].Names[0], "brew")
 		w.Lacks(report.Setup.Parts[0].Names[0], "\x1b")
 
-		o.Agent = func(context.Context) (agent.Agent, error) { return nil, errors.New("not installed") }
+		o.Agent = func(context.Context, *config.Settings) (agent.Agent, error) { return nil, errors.New("not installed") }
 		report, err = loop.DryRun(w.Context(), o)
 		w.Must(err)
 		w.Has(report.Setup.Warnings[0], "Copilot does not start")

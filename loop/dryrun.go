@@ -2,6 +2,7 @@ package loop
 
 import (
 	"context"
+	"fmt"
 	"slices"
 
 	"ralph/loop/agent"
@@ -21,6 +22,8 @@ type DryRunReport struct {
 	Context  []string     `json:"context,omitempty"`
 	Limits   event.Limits `json:"limits"`
 	Notices  []string     `json:"notices,omitempty"`
+	// Agent is "" for Copilot.
+	Agent string `json:"agent,omitempty"`
 	// Setup is what the agent would load of the user's own configuration.
 	Setup agent.Setup `json:"setup,omitzero"`
 	// Forecast is nil if no earlier run here has finished a task.
@@ -83,6 +86,7 @@ func DryRun(ctx context.Context, o Options) (DryRunReport, error) {
 		Notices:   slices.Clone(chosen.plan.Notices),
 		Parallel:  o.Settings.Parallel,
 		KeptFlags: kept,
+		Agent:     agentUnlessCopilot(&o.Settings),
 	}
 	report.Setup = setupIfKnown(ctx, o)
 	report.Forecast = forecast(ctx, o, chosen.plan.OpenTasks())
@@ -108,9 +112,10 @@ func DryRun(ctx context.Context, o Options) (DryRunReport, error) {
 
 // setupIfKnown does not fail, since a dry run has to work without Copilot.
 func setupIfKnown(ctx context.Context, o Options) agent.Setup {
-	connected, err := o.Agent(ctx)
+	connected, err := connectUnasked(ctx, o)
 	if err != nil {
-		return agent.Setup{Warnings: []string{"Your Copilot set-up is not listed, since Copilot does not start: `ralph doctor` says why."}}
+		warning := fmt.Sprintf("Your %s set-up is not listed, since %[1]s does not start: `ralph doctor` says why.", agentsInWords(&o.Settings))
+		return agent.Setup{Warnings: []string{warning}}
 	}
 	setup, err := LoadAgentSetup(ctx, o, connected)
 	if err != nil {

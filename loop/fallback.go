@@ -58,6 +58,9 @@ func (j *jobs) agreeToWorkInPlace(ctx context.Context, reason string) error {
 		advice := fmt.Sprintf(", which has uncommitted changes in %s: commit them, or pass --in-place", phrase.List(edited))
 		return &event.Halt{Exit: event.ExitSetup, Reason: reason + advice}
 	}
+	if err := canWorkInPlace(ctx, j.startup.options, j.recorder.Run().Model); err != nil {
+		return &event.Halt{Exit: event.ExitSetup, Reason: reason + ", but " + err.Error()}
+	}
 	detail := "It seems that this project works only where it is: " + phrase.Sentence(reason)
 	if j.user.Attended() && !j.startup.options.Yes && !j.user.Confirm(ctx, "", "Let the agent work in your own checkout?", detail) {
 		return &event.Halt{Exit: event.ExitSetup, Reason: reason + equipOrWorkInPlace}

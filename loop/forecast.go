@@ -56,7 +56,7 @@ func forecast(ctx context.Context, o Options, open int) *Forecast {
 
 // quotaIfKnown does not fail, since a dry run has to work without Copilot.
 func quotaIfKnown(ctx context.Context, o Options) event.Quota {
-	connected, err := o.Agent(ctx)
+	connected, err := connectUnasked(ctx, o)
 	if err != nil || connected.Ready(ctx, agent.Needs{}) != nil {
 		return event.Quota{}
 	}

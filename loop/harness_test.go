@@ -128,7 +128,7 @@ func (w *world) options(flags []string) loop.Options {
 	settings, err := config.Load(o.Repo.Root, set)
 	w.Must(err)
 	o.Settings = settings
-	o.Agent = func(context.Context) (agent.Agent, error) {
+	o.Agent = func(context.Context, *config.Settings) (agent.Agent, error) {
 		return &agenttest.Agent{Script: w.Answer, Account: w.Account}, nil
 	}
 	if w.adjust != nil {

@@ -52,6 +52,7 @@ func assemble(typed Options, stored journal.Run, state event.State, hold *journa
 		return nil, err
 	}
 	stored.Args = o.Args
+	o.Repo.Hidden = o.Credentials
 	settings := &o.Settings
 	secrets := Secrets(o.Repo, o.Credentials)
 	rec := recorder.New(state, secrets)
@@ -90,7 +91,7 @@ func assemble(typed Options, stored journal.Run, state event.State, hold *journa
 		plans:        plans,
 		startup:      start,
 		jobs:         &jobs{startup: start, spaces: spaces, checks: checks, user: user, notifier: notifier, recorder: rec, plans: plans, tag: o.ProcessTag},
-		connectAgent: o.Agent,
+		connectAgent: func(ctx context.Context) (agent.Agent, error) { return connectUnasked(ctx, o) },
 	}, nil
 }
 

@@ -73,10 +73,13 @@ func (p preflight) run(ctx context.Context, now situation, confirm Confirm) (fin
 	if err := confirmRepositoryCommands(ctx, o, confirm); err != nil {
 		return findings{}, err
 	}
+	if err := agentCommands(o).confirm(ctx, o, confirm); err != nil {
+		return findings{}, err
+	}
 	if err := p.canCommit(ctx); err != nil {
 		return findings{}, err
 	}
-	connected, err := o.Agent(ctx)
+	connected, err := o.Agent(ctx, &o.Settings)
 	if err != nil {
 		return findings{}, err
 	}
@@ -84,7 +87,10 @@ func (p preflight) run(ctx context.Context, now situation, confirm Confirm) (fin
 	if err != nil {
 		return findings{}, err
 	}
-	err = connected.Ready(ctx, agent.Needs{Models: o.Settings.Models(now.model), Sandbox: o.Settings.Sandbox})
+	err = connected.Ready(ctx, agent.Needs{Models: o.Settings.Models(now.model), Sandbox: o.Settings.Sandbox, Settings: &o.Settings})
+	if err == nil && !now.isolated {
+		err = canWorkInPlace(ctx, o, now.model)
+	}
 	return findings{status: status, briefing: briefing, agent: connected, setup: setup, unseen: unseen}, err
 }
 

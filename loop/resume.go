@@ -108,6 +108,7 @@ func (o Options) resuming(stored journal.Run) (resumed Options, kept []string, e
 	}
 	o.Settings = inherited.Settings
 	o.Args = inherited.Args
+	o.Credentials = slices.Concat(o.Credentials, inherited.Credentials)
 	return o, inherited.Kept, nil
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"ralph/loop/agent"
 	"ralph/loop/event"
+	"ralph/loop/recorder"
 )
 
 // modelCheckTimeout is how long the agent may take to start and to list its models.
@@ -28,7 +29,8 @@ func (r *Run) checkModel(model string) error {
 	if err != nil {
 		return err
 	}
-	return connected.Ready(ctx, agent.Needs{Models: []string{model}})
+	inPlace := recorder.Read(r.parts.recorder, (*event.State).WorksInPlace)
+	return connected.Ready(ctx, agent.Needs{Models: []string{model}, InPlace: inPlace})
 }
 
 // doOrWarn is Do for a sender who does not wait, and so reads of a refusal among the events.

@@ -38,7 +38,7 @@ func ReviewBranch(ctx context.Context, o Options, base string, emit func(event.B
 	if err != nil {
 		return event.BranchVerdict{}, err
 	}
-	connected, err := o.Agent(ctx)
+	connected, err := ConnectAgent(ctx, o)
 	if err != nil {
 		return event.BranchVerdict{}, err
 	}
@@ -47,7 +47,7 @@ func ReviewBranch(ctx context.Context, o Options, base string, emit func(event.B
 	}
 	spec := verify.ReviewerSpec(role, about, &o.Settings, o.Settings.DefaultModel, limitsOf(o))
 	spec.Dir = o.Repo.Root
-	if err := connected.Ready(ctx, agent.Needs{Models: []string{spec.Model}}); err != nil {
+	if err := connected.Ready(ctx, agent.Needs{Models: []string{spec.Model}, Settings: &o.Settings}); err != nil {
 		return event.BranchVerdict{}, err
 	}
 	secrets := Secrets(o.Repo, o.Credentials)

@@ -47,8 +47,8 @@ type Options struct {
 	// Inherit joins this command line to the one that a run was last started with. If it is nil, Settings stand alone.
 	Inherit func(earlier []string) (Inheritance, error)
 
-	// Agent returns the coding agent.
-	Agent func(context.Context) (agent.Agent, error)
+	// Agent returns the coding agents that the settings name, as one. A resumed run has other settings than those above.
+	Agent func(context.Context, *config.Settings) (agent.Agent, error)
 	// Credentials are the variables that hold the agent's secrets. No check or hook gets them.
 	Credentials []string
 	// ProcessTag is the environment entry that marks the agent's processes. The run's checks get it too, and all end with the run.
@@ -75,6 +75,8 @@ type Inheritance struct {
 	Args []string
 	// Kept are the flags that come from the earlier one alone.
 	Kept []string
+	// Credentials are Options.Credentials for these settings.
+	Credentials []string
 }
 
 // Run is a run that this process holds.

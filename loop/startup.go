@@ -144,6 +144,7 @@ func (s *startup) begin(ctx context.Context, current *plan.Plan, confirm Confirm
 	if err != nil {
 		return err
 	}
+	started.Agent = agentUnlessCopilot(&s.options.Settings)
 	started.Model = model
 	started.Limits = limits
 	started.Isolated = isolated
@@ -316,7 +317,7 @@ func (s *startup) introduceSetup(setup agent.Setup) {
 		s.recorder.Warn("", warning)
 	}
 	if len(setup.Commands) > 0 && s.options.Confirm == nil {
-		s.recorder.Notice("", "From the repository's set-up of Copilot: "+strings.Join(setup.Commands, "; "))
+		s.recorder.Notice("", "From the repository's set-up of "+agentsInWords(&s.options.Settings)+": "+strings.Join(setup.Commands, "; "))
 	}
 }
 

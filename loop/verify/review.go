@@ -1,7 +1,6 @@
 package verify
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -75,7 +74,7 @@ func (r *Reviewer) PrepareForBranch(dir string) {
 func ReviewerSpec(role, about string, settings *config.Settings, model string, limits event.Limits) agent.Spec {
 	return agent.Spec{
 		Role:         event.Reviewer,
-		Model:        cmp.Or(settings.ReviewModel, model),
+		Model:        settings.Reviewing(model),
 		Instructions: reviewerPrompt(reviewerData{Role: role, Context: about}),
 		Settings:     settings,
 		Timeout:      limits.IterationTimeout,

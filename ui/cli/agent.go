@@ -5,13 +5,14 @@ import (
 	"errors"
 	"sync"
 
+	"ralph/config"
 	"ralph/loop"
 	"ralph/loop/agent"
 	"ralph/loop/agent/copilot"
 	"ralph/loop/proc"
 )
 
-// agentStarter starts the agent in the background, while the user or git is busy, and ends it with the command.
+// agentStarter starts a command's agents, and ends them with it. Copilot starts in the background, while the user or git is busy.
 type agentStarter struct {
 	host Host
 	// confirm is nil if nobody can be asked.
@@ -21,7 +22,10 @@ type agentStarter struct {
 	worksForRun func() bool
 	// installsUnasked says that a missing Copilot CLI may be installed without a question.
 	installsUnasked bool
+	// expectsCopilot says that the settings, as far as they are known, name Copilot.
+	expectsCopilot bool
 
+	others   otherAgents
 	isClosed bool
 	once     sync.Once
 	cancel   context.CancelFunc
@@ -32,25 +36,70 @@ type agentStarter struct {
 	err     error
 }
 
-// start does nothing when it is called again.
+// start gives Copilot a head start. Another agent waits until it is needed, since its command may need the user's trust.
 func (s *agentStarter) start() {
+	if s.expectsCopilot {
+		s.startCopilot()
+	}
+}
+
+// contain marks what this process starts from now on as a run's, if it has one.
+func (s *agentStarter) contain() {
+	if s.worksForRun != nil && s.worksForRun() {
+		_ = proc.Contain() // The run asks again, and reports a failure.
+	}
+}
+
+// startCopilot does nothing when it is called again.
+func (s *agentStarter) startCopilot() {
 	s.once.Do(func() {
 		ctx, cancel := context.WithCancel(context.Background())
 		s.cancel = cancel
 		s.started = make(chan struct{})
 		go func() {
 			defer close(s.started)
-			if s.worksForRun != nil && s.worksForRun() {
-				_ = proc.Contain() // The run asks again, and reports a failure.
-			}
+			s.contain()
 			s.agent, s.version, s.err = s.host.StartAgent(ctx, s.host.ProcessTag)
 		}()
 	})
 }
 
-// connect waits for the agent, and offers to install Copilot where that would help.
-func (s *agentStarter) connect(ctx context.Context) (agent.Agent, error) {
-	s.start()
+// connect returns the agents that the settings name, as one.
+func (s *agentStarter) connect(ctx context.Context, settings *config.Settings) (agent.Agent, error) {
+	router := agent.Router{Settings: settings, Members: map[string]agent.Agent{}}
+	for _, name := range settings.AgentsInUse() {
+		member, err := s.connectOne(ctx, name, settings)
+		if err != nil {
+			return nil, err
+		}
+		router.Members[name] = member
+	}
+	return router, nil
+}
+
+func (s *agentStarter) connectOne(ctx context.Context, name string, settings *config.Settings) (agent.Agent, error) {
+	if name == config.Copilot {
+		return s.connectCopilot(ctx)
+	}
+	s.contain()
+	return s.others.connect(ctx, name, settings, s.host.ProcessTag)
+}
+
+// versionOf describes an agent that has been connected.
+func (s *agentStarter) versionOf(name string) string {
+	version, tested := s.version, copilot.Pinned
+	if other := s.others.started[name]; other != nil {
+		version, tested = other.Version, other.Tested()
+	}
+	if tested == "" {
+		return "version " + version + "; Ralph is not tested with this agent"
+	}
+	return "version " + version + "; Ralph is tested with " + tested
+}
+
+// connectCopilot waits for Copilot, and offers to install it where that would help.
+func (s *agentStarter) connectCopilot(ctx context.Context) (agent.Agent, error) {
+	s.startCopilot()
 	select {
 	case <-s.started:
 	case <-ctx.Done():
@@ -86,15 +135,18 @@ func (s *agentStarter) installAndStart(ctx context.Context) error {
 
 // close sees that nothing which the agent started outlives the command.
 func (s *agentStarter) close() {
-	if s.started == nil || s.isClosed {
+	if s.started == nil && s.others.started == nil || s.isClosed {
 		return
 	}
 	s.isClosed = true
-	s.cancel()
-	<-s.started
+	if s.started != nil {
+		s.cancel()
+		<-s.started
+	}
 	closed := make(chan struct{})
 	go func() {
 		defer close(closed)
+		s.others.close()
 		if s.agent != nil {
 			s.agent.Close()
 		}
@@ -107,6 +159,12 @@ func (s *agentStarter) close() {
 }
 
 // newPlainAgentStarter is for a command that only asks the agent something, and never installs it.
-func newPlainAgentStarter(host Host) *agentStarter {
-	return &agentStarter{host: host}
+// The options are for loop.ConnectAgent. The project is nil outside a repository.
+func newPlainAgentStarter(host Host, p *project, settings config.Settings) (*agentStarter, loop.Options) {
+	starter := &agentStarter{host: host}
+	options := loop.Options{Settings: settings, Agent: starter.connect, Credentials: credentialsOf(&settings)}
+	if p != nil {
+		options.Repo = p.repo
+	}
+	return starter, options
 }

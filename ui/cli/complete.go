@@ -42,7 +42,7 @@ func (c completer) plans(_ *cobra.Command, _ []string, typed string) ([]string, 
 }
 
 func (c completer) models(cmd *cobra.Command, _ []string, _ string) ([]string, cobra.ShellCompDirective) {
-	models, _ := listModels(cmd.Context(), c.app.host)
+	models, _ := listModels(cmd.Context(), c.app, cmd.Flags())
 	var names []string
 	for _, model := range models {
 		names = append(names, model.Name)

@@ -8,27 +8,25 @@ import (
 	"slices"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"ralph/config"
 	"ralph/loop"
 	"ralph/loop/agent"
-	"ralph/loop/agent/copilot"
 	"ralph/loop/event"
 	"ralph/loop/phrase"
 )
 
 func newDoctorCommand(a *app) *cobra.Command {
-	return &cobra.Command{
-		Use: "doctor", Short: "Check git, Copilot, the sign-in, the settings, the plan and the checks", Example: "  ralph doctor", Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return runDoctor(cmd.Context(), a) },
+	cmd := &cobra.Command{
+		Use: "doctor", Short: "Check git, the agent, the sign-in, the settings, the plan and the checks", Example: "  ralph doctor", Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return runDoctor(cmd.Context(), a, cmd.Flags()) },
 	}
+	config.AddFlags(cmd.Flags(), "agent")
+	return cmd
 }
 
-func runDoctor(ctx context.Context, a *app) error {
-	starter := newPlainAgentStarter(a.host)
-	defer starter.close()
-	starter.start()
-
+func runDoctor(ctx context.Context, a *app, flags *pflag.FlagSet) error {
 	d := &doctor{out: a.host.Streams.Out}
 	p, projectErr := a.openProject()
 	if projectErr != nil {
@@ -36,9 +34,9 @@ func runDoctor(ctx context.Context, a *app) error {
 	} else {
 		d.report("git", p.repo.Root, p.repo.Ready())
 	}
-	settings, settingsErr := config.Load(a.rootOrNone(), nil)
+	settings, settingsErr := config.Load(a.rootOrNone(), flags)
 	d.report("settings", "valid", settingsErr)
-	d.examineAgent(ctx, starter, p, &settings)
+	d.examineAgent(ctx, a.host, p, settings)
 	if projectErr == nil && settingsErr == nil {
 		d.examinePlans(a, &settings)
 		d.examineChecks(p, &settings)
@@ -61,21 +59,29 @@ func (d *doctor) report(subject, finding string, err error) {
 		finding = err.Error()
 		d.foundFault = true
 	}
-	fmt.Fprintf(d.out, "%s %-9s%s\n", tick(err == nil), subject, event.Printable(finding))
+	fmt.Fprintf(d.out, "%s %-8s %s\n", tick(err == nil), subject, event.Printable(finding))
 }
 
 // examineAgent takes a nil project outside a repository.
-func (d *doctor) examineAgent(ctx context.Context, starter *agentStarter, p *project, settings *config.Settings) {
-	connected, err := starter.connect(ctx)
+func (d *doctor) examineAgent(ctx context.Context, host Host, p *project, settings config.Settings) {
+	starter, options := newPlainAgentStarter(host, p, settings)
+	defer starter.close()
+	connected, err := loop.ConnectAgent(ctx, options)
 	if err != nil {
-		d.report("Copilot", "", err)
+		subject := "agent"
+		if len(settings.AgentsInUse()) == 1 {
+			subject = phrase.Agent(settings.Agent)
+		}
+		d.report(subject, "", err)
 		return
 	}
-	d.report("Copilot", "version "+starter.version+"; Ralph is tested with "+copilot.Pinned, nil)
-	if p != nil {
-		d.examineSetup(ctx, connected, p)
+	for _, name := range settings.AgentsInUse() {
+		d.report(phrase.Agent(name), starter.versionOf(name), nil)
 	}
-	err = connected.Ready(ctx, agent.Needs{Models: settings.Models(settings.DefaultModel)})
+	if p != nil {
+		d.examineSetup(ctx, connected, options)
+	}
+	err = connected.Ready(ctx, agent.Needs{Models: settings.Models(settings.DefaultModel), Settings: &settings})
 	d.report("sign-in", "ready", err)
 	if err != nil {
 		return
@@ -85,8 +91,8 @@ func (d *doctor) examineAgent(ctx context.Context, starter *agentStarter, p *pro
 	}
 }
 
-func (d *doctor) examineSetup(ctx context.Context, connected agent.Agent, p *project) {
-	setup, err := loop.LoadAgentSetup(ctx, loop.Options{Repo: p.repo, Credentials: copilot.Credentials}, connected)
+func (d *doctor) examineSetup(ctx context.Context, connected agent.Agent, options loop.Options) {
+	setup, err := loop.LoadAgentSetup(ctx, options, connected)
 	if err != nil {
 		d.report("set-up", "", err)
 	}

@@ -67,7 +67,7 @@ func dryRunText(report loop.DryRunReport) string {
 	field("Branch", report.Branch)
 	field("Checks", report.Checks...)
 	field("Named", slices.Concat(report.Commands, report.Setup.Commands)...)
-	field("Copilot", setupLines(report.Setup)...)
+	field(phrase.Agent(report.Agent), setupLines(report.Setup)...)
 	field("Context", report.Context...)
 	field("Limits", limitsText(report.Limits))
 	field("Forecast", forecastText(report.Forecast)...)

@@ -16,7 +16,7 @@ var flagTopics = []struct{ heading, names string }{
 	{"How to work", "detach pause-between-tasks parallel no-look-ahead in-place setup share fail-fast branch no-commit sandbox allow-delete"},
 	{"Checks and review", "check skip-check no-review require-proof"},
 	{"Limits", "iterations unlimited max-tokens max-run-tokens max-credits timeout iteration-timeout stall-timeout check-timeout answer-timeout"},
-	{"Models", "model model-plan model-review model-escalation model-fallback reasoning-effort"},
+	{"Agents and models", "agent agent-review model model-plan model-review model-escalation model-fallback reasoning-effort"},
 	{"GitHub", "github issue repo label milestone assignee pr"},
 }
 

@@ -27,7 +27,7 @@ type Host struct {
 	ProcessTag string
 	// Spawn starts Ralph again in a folder, in a process that can outlive this one and writes its errors to a file.
 	Spawn func(dir, errorLog string, args ...string) (*Process, error)
-	// StartAgent starts the coding agent, whose processes are to carry the tag.
+	// StartAgent starts Copilot, whose processes are to carry the tag.
 	StartAgent func(ctx context.Context, processTag string) (started agent.Agent, version string, err error)
 }
 

@@ -69,7 +69,7 @@ func inheritFrom(root string, typed []string) func(earlier []string) (loop.Inher
 			return loop.Inheritance{}, err
 		}
 		settings, err := config.Load(root, flags)
-		return loop.Inheritance{Settings: settings, Args: args, Kept: kept}, err
+		return loop.Inheritance{Settings: settings, Args: args, Kept: kept, Credentials: credentialsOf(&settings)}, err
 	}
 }
 

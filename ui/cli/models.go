@@ -6,28 +6,38 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
+	"ralph/config"
+	"ralph/loop"
 	"ralph/loop/agent"
 	"ralph/loop/event"
 )
 
 func newModelsCommand(a *app) *cobra.Command {
-	return &cobra.Command{
-		Use: "models", Short: "List the models that Copilot offers you, with their prices", Example: "  ralph models", Args: cobra.NoArgs,
+	cmd := &cobra.Command{
+		Use: "models", Short: "List the models that the agent offers you, with their prices", Example: "  ralph models", Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			models, err := listModels(cmd.Context(), a.host)
+			models, err := listModels(cmd.Context(), a, cmd.Flags())
 			if err != nil {
 				return err
 			}
 			return a.print(modelsText(models))
 		},
 	}
+	config.AddFlags(cmd.Flags(), "agent")
+	return cmd
 }
 
-func listModels(ctx context.Context, host Host) ([]event.Model, error) {
-	starter := newPlainAgentStarter(host)
+func listModels(ctx context.Context, a *app, flags *pflag.FlagSet) ([]event.Model, error) {
+	p, _ := a.openProject() // The models can be listed outside a repository.
+	settings, err := config.Load(a.rootOrNone(), flags)
+	if err != nil {
+		return nil, err
+	}
+	starter, options := newPlainAgentStarter(a.host, p, settings)
 	defer starter.close()
-	connected, err := starter.connect(ctx)
+	connected, err := loop.ConnectAgent(ctx, options)
 	if err != nil {
 		return nil, err
 	}

@@ -27,7 +27,7 @@ func (o *planningOptions) add(fs *pflag.FlagSet) {
 	fs.BoolVar(&o.output.yes, "force", false, "the same as --yes")
 	fs.StringVarP(&o.task, "task", "t", "", "the `TEXT` to plan")
 	fs.StringVarP(&o.file, "file", "f", "", "the `FILE` that holds the text")
-	config.AddFlags(fs, "format", "planModel", "defaultModel", "reasoningEffort", "timeout", "stallTimeout", "maxTokens", "verbose")
+	config.AddFlags(fs, "format", "agent", "planModel", "defaultModel", "reasoningEffort", "timeout", "stallTimeout", "maxTokens", "verbose")
 	// The settings' own words are about a run.
 	for name, usage := range map[string]string{
 		"format":     "the format to write: prd (the default), checklist, headings or specs",

@@ -115,7 +115,7 @@ func (w *planWriter) newPlanner(ctx context.Context) (*planner.Planner, error) {
 		activity += ", with a scripted model"
 	}
 	s.display.busy(activity)
-	connected, err := s.agent.connect(ctx)
+	connected, err := loop.ConnectAgent(ctx, s.options)
 	if err != nil {
 		return nil, err
 	}
@@ -123,7 +123,7 @@ func (w *planWriter) newPlanner(ctx context.Context) (*planner.Planner, error) {
 		return nil, err
 	}
 	settings := &s.options.Settings
-	needs := agent.Needs{Models: []string{cmp.Or(settings.PlanModel, settings.DefaultModel)}}
+	needs := agent.Needs{Models: []string{cmp.Or(settings.PlanModel, settings.DefaultModel)}, Settings: settings}
 	if err := connected.Ready(ctx, needs); err != nil {
 		return nil, err
 	}

@@ -42,7 +42,7 @@ func newReviewCommand(a *app) *cobra.Command {
 	o.flags.BoolVar(&o.json, "json", false, "print the verdict as JSON")
 	o.flags.Bool("plain", false, "")
 	o.flags.Lookup("plain").Hidden = true // It never opens the screen, and scripts pass this to every command.
-	config.AddFlags(o.flags, "reviewModel", "defaultModel", "reasoningEffort", "maxTokens", "verbose")
+	config.AddFlags(o.flags, "agent", "reviewAgent", "reviewModel", "defaultModel", "reasoningEffort", "maxTokens", "verbose")
 	o.flags.Lookup("max-tokens").Usage = "tokens the review may use: uncached input plus output"
 	completer{a}.register(cmd)
 	return cmd

@@ -11,7 +11,6 @@ import (
 	"github.com/spf13/cobra"
 
 	"ralph/config"
-	"ralph/loop/agent/copilot"
 	"ralph/loop/check"
 	"ralph/loop/event"
 	"ralph/loop/proc"
@@ -50,7 +49,7 @@ func (o scriptOptions) run(ctx context.Context, a *app) error {
 		return err
 	}
 	streams := a.host.Streams
-	runner := &check.Runner{Env: proc.Environ(copilot.Credentials), Timeout: settings.CheckTimeout}
+	runner := &check.Runner{Env: proc.Environ(credentialsOf(&settings)), Timeout: settings.CheckTimeout}
 	err = runner.Stream(ctx, found, a.project.repo.Root, streams.Out)
 	if ctx.Err() != nil {
 		return errInterrupted

@@ -6,10 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
+	"slices"
 
 	"ralph/config"
 	"ralph/loop"
-	"ralph/loop/agent/copilot"
 	"ralph/loop/event"
 	"ralph/loop/journal"
 	"ralph/plan"
@@ -33,6 +33,7 @@ type session struct {
 func newSession(a *app, flags outputFlags, settings config.Settings) *session {
 	shown := newDisplay(a.host.Streams, flags, settings.Verbose)
 	starter := &agentStarter{host: a.host, announce: shown.announce, installsUnasked: flags.yes}
+	starter.expectsCopilot = slices.Contains(settings.AgentsInUse(), config.Copilot)
 	s := &session{
 		project: a.project,
 		display: shown,
@@ -47,7 +48,7 @@ func newSession(a *app, flags outputFlags, settings config.Settings) *session {
 			Yes:         flags.yes,
 			Inherit:     inheritFrom(a.project.repo.Root, nil),
 			Agent:       starter.connect,
-			Credentials: copilot.Credentials,
+			Credentials: credentialsOf(&settings),
 			ProcessTag:  a.host.ProcessTag,
 			Version:     buildID(),
 		},
