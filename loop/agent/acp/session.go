@@ -116,8 +116,12 @@ func (s *session) Send(ctx context.Context, message agent.Message) (agent.Reply,
 		s.notes.add(message.Text)
 	}
 	reply, err := s.follow(ctx)
-	if err != nil {
-		s.abort()
+	if err == nil {
+		return reply, nil
+	}
+	s.abort()
+	if s.turn.inReply {
+		s.countReply(event.Tokens{})
 	}
 	return reply, err
 }

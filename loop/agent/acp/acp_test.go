@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	sdk "github.com/coder/acp-go-sdk"
@@ -69,5 +70,15 @@ func TestACopyHasNoWayBackAndKeepsNothingOfAnEarlierSession(t *testing.T) {
 	for name, want := range map[string]string{"src/a": "mine", "inside": "mine", "outside": "", "planted": "", "settings": "trusted"} {
 		content, _ := os.ReadFile(filepath.Join(made.dir, name))
 		looptest.Equal(t, string(content), want)
+	}
+}
+
+func TestAMissingAgentGetsItsOwnFix(t *testing.T) {
+	t.Setenv("PATH", t.TempDir())
+	for _, kind := range kinds {
+		_, err := Start(t.Context(), kind, nil)
+		if err == nil || !strings.Contains(err.Error(), kind.install) {
+			t.Errorf("%s: %v", kind.Name, err)
+		}
 	}
 }
