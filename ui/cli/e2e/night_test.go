@@ -54,7 +54,7 @@ var (
 		ralphAsItComes,
 		ralphInTurn,
 		{"ralph-tui-parallel", strings.Replace(ralphTUI.command, "--serial", "--parallel 8 --direct-merge", 1)},
-		{"ralphy-parallel", ralphy.command + " --parallel --max-parallel 8"},
+		{"ralphy-parallel", strings.Replace(ralphy.command, "--prd PRD.md", "--yaml tasks.yaml --parallel --max-parallel 8", 1)},
 	}
 
 	nights = []night{
@@ -128,12 +128,13 @@ const (
 
 var nightsChecks = []string{"npm run typecheck", "npm run lint", "npm test"}
 
-// project has the same tasks as PRD.md and as prd.json.
+// project has the same tasks in each format that a contender needs.
 func (n night) project() looptest.Files {
 	// Two scripts that read the same would be run only once.
 	const manifest = `{"name": "parts", "scripts": {"typecheck": "sleep %d", "lint": "sleep %[1]d.0", "test": "sleep %d && ! grep -rs %s parts"}}`
 	files := looptest.Files{"package.json": fmt.Sprintf(manifest, n.checkSeconds, 2*n.checkSeconds, brokenText), "parts/.keep": ""}
 	var titles, stories []string
+	group := "tasks:\n"
 	for task := 1; task <= n.tasks; task++ {
 		var sources []string
 		for number := range sourcesRead {
@@ -148,6 +149,12 @@ func (n night) project() looptest.Files {
 		const story = `{"id": "US-%03d", "title": %q, "description": "Write one file.", "acceptanceCriteria": ["The checks pass"], "priority": %[1]d, "dependsOn": [%[3]s], "passes": false}`
 		titles = append(titles, title)
 		stories = append(stories, fmt.Sprintf(story, task, title, needs))
+		group += fmt.Sprintf("  - {title: %q, completed: false, parallel_group: 1}\n", title)
+	}
+	if !n.chained {
+		// The rivals run nothing side by side without these.
+		files["tasks.yaml"] = group
+		files[".ralph-tui/config.toml"] = "autoCommit = true\n"
 	}
 	files["PRD.md"] = looptest.Checklist(titles...)
 	files["prd.json"] = `{"name": "parts", "userStories": [` + "\n" + strings.Join(stories, ",\n") + "\n]}\n"
@@ -195,7 +202,12 @@ func (n night) work(r rehearsal.Request) rehearsal.Reply {
 		texts = []string{brokenText, soundText}
 	}
 	for _, text := range texts {
-		turns = append(turns, rehearsal.Shell(fmt.Sprintf("echo %s > parts/%02d.txt", text, part)))
+		write := fmt.Sprintf("echo %s > parts/%02d.txt", text, part)
+		if strings.Contains(inFolderOf(r, ""), ".ralphy-worktrees") {
+			// ralphy merges only what its agent has committed.
+			write += " && git add parts && git commit --quiet --message part"
+		}
+		turns = append(turns, rehearsal.Shell(write))
 		turns = append(turns, checking...)
 	}
 	reply := r.Play(append(turns, looptest.Say("Wrote the part.\n<promise>COMPLETE</promise>"))...)
