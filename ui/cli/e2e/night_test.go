@@ -154,7 +154,7 @@ func (n night) project() looptest.Files {
 	if !n.chained {
 		// The rivals run nothing side by side without these.
 		files["tasks.yaml"] = group
-		files[".ralph-tui/config.toml"] = "autoCommit = true\n"
+		files[".ralph-tui/config.toml"] = "configVersion = '2.1'\nautoCommit = true\n"
 	}
 	files["PRD.md"] = looptest.Checklist(titles...)
 	files["prd.json"] = `{"name": "parts", "userStories": [` + "\n" + strings.Join(stories, ",\n") + "\n]}\n"
