@@ -74,14 +74,16 @@ func (it iteration) run(ctx context.Context, model string) (outcome, error) {
 		}
 	}
 	from := it.space.Latest()
-	it.judge.beginIteration()
-	talk, err := it.sessions.open(ctx, model, emit, stop)
+	notesInPrompt := it.judge.beginIteration()
+	notes := &noteTracker{task: it.task, recorder: it.recorder}
+	talk, err := it.sessions.open(ctx, model, notes.watching(emit), stop)
 	if err != nil {
 		return outcome{}, err
 	}
 	it.saver.upToDate = false
 	it.control.attach(talk.executor, stop)
-	result, err := it.converse(ctx, talk, emit)
+	notes.begin(notesInPrompt)
+	result, err := it.converse(ctx, talk, notes, emit)
 	it.control.detach()
 	talk.executor.Close()
 	if result.kind == landed || errors.Is(err, checkpoint.ErrUnsettled) {
@@ -96,12 +98,13 @@ func (it iteration) run(ctx context.Context, model string) (outcome, error) {
 }
 
 // converse is the loop of an iteration: send, inspect, verify, then land or reply.
-func (it iteration) converse(ctx context.Context, talk conversation, emit func(event.Body)) (outcome, error) {
+func (it iteration) converse(ctx context.Context, talk conversation, notes *noteTracker, emit func(event.Body)) (outcome, error) {
 	var result outcome
 	text := talk.prompt
 	var prod prodder
 	var failedReview string // the tree that the reviewer has last refused, or "" if it has not yet
 	for claims := 1; ; {
+		notes.beforeRequest()
 		claim, err := talk.executor.Work(ctx, text)
 		if err != nil {
 			return result, err
@@ -123,6 +126,7 @@ func (it iteration) converse(ctx context.Context, talk conversation, emit func(e
 			text += adviceOnCommands(claim)
 			continue
 		}
+		it.judge.agentHasSeen(notes.seen)
 		ruling, err := it.judge.settle(ctx, claim, work, it.sessions.prepareNext(emit))
 		result = outcome{kind: ruling.kind, text: it.secrets.CleanCode(ruling.objection), checks: ruling.checks}
 		// Each review is billed, and an agent that has not touched the work since the last one has nothing more to try.

@@ -49,12 +49,18 @@ type judge struct {
 }
 
 // beginIteration is for when a prompt is about to be written, which has all that the user has said so far.
-func (j *judge) beginIteration() { j.landing.heard = allOf(j.recorder.Task(j.task)) }
+// It returns the count of the notes among that.
+func (j *judge) beginIteration() (notes int) {
+	j.landing.heard = allOf(j.recorder.Task(j.task))
+	return j.landing.heard.notes
+}
+
+// agentHasSeen is for the moment of a claim. Notes reach an agent while it works, but a task's new text does not.
+func (j *judge) agentHasSeen(notes int) { j.landing.heard.notes = notes }
 
 // settle verifies a claim, and lands the work if it holds. emit gets the reviewer's output.
 func (j *judge) settle(ctx context.Context, claim agent.Claim, work guard.Work, emit func(event.Body)) (ruling, error) {
 	t := j.recorder.Task(j.task)
-	j.landing.heard.takeNotes(t)
 	j.recorder.Emit(j.task, claimedBy(claim, t))
 	update, err := j.turn.take(ctx)
 	if err == nil && update.News != "" {
