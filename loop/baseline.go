@@ -18,6 +18,7 @@ const baselineHeadStart = 500 * time.Millisecond
 // baseline runs the checks before the tasks. In a project's first run, the user then says which to keep.
 // onSlow is called if tasks may start meanwhile. needsCheckout says why the project does not work in a workspace, or is "".
 func (j *jobs) baseline(ctx context.Context, onSlow func()) (needsCheckout string, err error) {
+	began := time.Now()
 	offer := &checkOffer{options: j.startup.options, spaces: j.spaces, checks: j.checks, user: j.user, recorder: j.recorder}
 	err = j.spaces.WithCommit(ctx, j.recorder.Current().Commit, func(bench verify.Bench) error {
 		files := bench.Files()
@@ -44,7 +45,20 @@ func (j *jobs) baseline(ctx context.Context, onSlow func()) (needsCheckout strin
 		return "", err
 	}
 	j.checks.WarnIfNothingVerifies()
-	return "", nil
+	// Quick checks have left the user no time to change anything since the plan was read.
+	if j.worksInPlace() || time.Since(began) < baselineHeadStart {
+		return "", nil
+	}
+	return "", j.importEditsDuringChecks()
+}
+
+// importEditsDuringChecks takes in what the user has done while the first checks ran, before any task gets its turn.
+func (j *jobs) importEditsDuringChecks() error {
+	if err := j.spaces.Follower.SyncAnyway(); err != nil {
+		return err
+	}
+	j.plans.DropUnlistedTasksAhead()
+	return nil
 }
 
 // watchBaseline calls onSlow after the head start, unless a check has failed by then or stop has been called.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"ralph/loop/event"
@@ -162,4 +163,26 @@ func TestATaskInTheQueueIsNotBlamedForTheOneBeforeIt(t *testing.T) {
 		ofOthers := func(r request) bool { return r.Task() != "Two" }
 		equal(w, len(slices.DeleteFunc(w.Requests(event.Executor), ofOthers)), 2)
 	})
+}
+
+func TestWhatTheUserDoesToThePlanDuringTheFirstChecksHoldsForTheFirstTask(t *testing.T) {
+	for name, c := range map[string]struct{ plan, subjects string }{
+		"it is taken out":      {checklist("Two"), "ralph: task 2/2 complete - Two"},
+		"another is put first": {checklist("Two", "One"), "ralph: task 1/2 complete - Two\nralph: task 2/2 complete - One"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			realTime(t, plan("One", "Two"), func(w *world) {
+				edit := sync.OnceFunc(func() {
+					w.Write(files{"PLAN.md": c.plan})
+					w.signal("edited")
+				})
+				w.Cast(event.Executor, func(r request) reply {
+					edit()
+					return diligent(r)
+				})
+				w.run(0, "--no-review", "--check", w.awaits("edited"))
+				equal(w, w.Subjects(), c.subjects)
+			})
+		})
+	}
 }

@@ -106,6 +106,16 @@ func (s *Store) Adopt(read *Plan, during string) plansync.Result {
 	if last := s.Current(); last != nil && last.entries != nil {
 		reading.IsRepeated = last.Content == read.Content && s.Source().IsTracked()
 	}
+	return s.adopt(read, reading)
+}
+
+// DropUnlistedTasksAhead drops each running task that has left the plan. It is for a time when all that run have started ahead of their turn.
+func (s *Store) DropUnlistedTasksAhead() {
+	current := s.Current()
+	s.adopt(current, plansync.Reading{Plan: current.Content, AllAreAhead: true, IsRepeated: s.Source().IsTracked(), Mask: s.secrets.Clean})
+}
+
+func (s *Store) adopt(read *Plan, reading plansync.Reading) plansync.Result {
 	var result plansync.Result
 	s.recorder.Amend("", func(state *event.State) event.Body {
 		result = plansync.Reconcile(state, reading)

@@ -19,6 +19,8 @@ type Reading struct {
 	// IsRepeated says that this is a tracker's listing which the run has gone by before. A task that it lacks has not
 	// just left the plan: a tracker need not list a finished task, and the run may have opened that again since.
 	IsRepeated bool
+	// AllAreAhead says that every running task has started beside the first checks, and still waits for its turn.
+	AllAreAhead bool
 	// Mask is what the recorder does to text, so that the plan's text can be compared with the state's.
 	Mask func(string) string
 }
@@ -203,7 +205,7 @@ func (r *reconciler) keepMissing() {
 		spec := known.TaskSpec
 		isRunsOwn := known.FollowUpAt > 0 || r.reading.IsRepeated
 		// Without looking ahead the task would not have started yet, so to take it out of the plan is to drop it.
-		spec.Dropped = known.Dropped || r.state.Leader(known) != nil && !isRunsOwn
+		spec.Dropped = known.Dropped || r.isAhead(known) && !isRunsOwn
 		if spec.Dropped {
 			// Its agent may still be at work, and its checkpoints have to name a task.
 			if known.Attempt > 0 {
@@ -217,6 +219,11 @@ func (r *reconciler) keepMissing() {
 			r.insert(i, spec)
 		}
 	}
+}
+
+// isAhead reports whether a task is at work before its turn.
+func (r *reconciler) isAhead(t *event.Task) bool {
+	return r.state.Leader(t) != nil || r.reading.AllAreAhead && t.Status == event.Running
 }
 
 // insert lists a task as near as can be to the place that it had.

@@ -186,11 +186,8 @@ func (s *step) getsItsTurn(id string, waitsFor turnCondition) bool {
 	if t := s.run.Task(id); t == nil || t.Status == event.Done || t.Status == event.Skipped {
 		return false
 	}
-	if waitsFor.baseline {
-		return true
-	}
 	leader := s.run.Task(waitsFor.leader)
-	if leader == nil || leader.Status != event.Done {
+	if !waitsFor.baseline && (leader == nil || leader.Status != event.Done) {
 		return false
 	}
 	// The user may have put another task first meanwhile. Among several workers that is no reason to stop this one.
