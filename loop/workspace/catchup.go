@@ -6,9 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
-	"ralph/gitops"
 	"ralph/loop/checkpoint"
 	"ralph/loop/event"
 	"ralph/loop/guard"
@@ -19,7 +17,7 @@ import (
 // ErrNotDue is the error of a verified task that may not land now. Its work is kept.
 var ErrNotDue = errors.New("it has to wait for the tasks before it")
 
-// ErrMayConflict says that work was not moved onto an expected tree, since both change one file.
+// ErrMayConflict says that work was not moved onto an expected tree, since both change one file, or one has a file where the other has a folder.
 // Its agent must not be made to merge with what may never land.
 var ErrMayConflict = errors.New("it may conflict with work that has not landed")
 
@@ -79,21 +77,13 @@ func (w *Private) MoveOnto(expected ExpectedTree, work guard.Work) (Update, erro
 		return Update{News: news}, nil
 	}
 	w.recorder.Warn(w.task, "It conflicts with what has landed, in "+phrase.List(conflicts)+"; the agent is told.")
-	return Update{Objection: news + " These files have conflict markers; resolve them, keeping what both sides meant:\n" + strings.Join(conflicts, "\n")}, nil
+	advice, err := adviceOnConflicts(w.lease.clone.Files.Repo, w.origin.latest, conflicts)
+	return Update{Objection: news + " " + advice}, err
 }
 
 func changedBesideThePlan(timeline *checkpoint.Timeline, from, to string) ([]string, error) {
 	changed, err := timeline.Repo.ChangedPaths(from, to)
 	return slices.DeleteFunc(changed, timeline.Plans.Files().Has), err
-}
-
-// overlaps reports whether some changes are to one of the paths.
-func overlaps(changes []gitops.Change, paths []string) bool {
-	isListed := make(map[string]bool, len(paths))
-	for _, path := range paths {
-		isListed[path] = true
-	}
-	return slices.ContainsFunc(changes, func(change gitops.Change) bool { return isListed[change.Path] || isListed[change.From] })
 }
 
 // movedWork describes the checkpoint of a move.

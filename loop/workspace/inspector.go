@@ -129,6 +129,9 @@ func (in *Inspector) TakeObjection(work guard.Work) (string, error) {
 		if conflictMarker.MatchString(text) {
 			return file + " still has conflict markers.", nil
 		}
+		if movedAside.MatchString(file) && in.guard.Work.Has(work.Tree, file) {
+			return file + " is still there. A merge has moved it aside for a folder of its name, so give it or that folder another place.", nil
+		}
 	}
 	reasons, err := in.guard.Uncommittable(work)
 	for _, reason := range reasons {
