@@ -50,6 +50,8 @@ type Found struct {
 	Holder *journal.Holder
 	// Died says that its last process ended without a word, as after a kill or a power cut.
 	Died bool
+	// DiedInTask says that a task was at work then, whose work only a resumed run saves.
+	DiedInTask bool
 }
 
 // Look reads how a stored run stands.
@@ -60,7 +62,9 @@ func Look(repo *gitops.Repo, stored journal.Run) (Found, error) {
 	if isHeld && holder.Run == stored.ID {
 		return Found{Run: stored, State: state, Holder: &holder}, err
 	}
-	return Found{Run: stored, State: state.AtRest(), Died: state.End == nil}, err
+	died := state.End == nil
+	diedInTask := died && state.Count(event.Running) > 0
+	return Found{Run: stored, State: state.AtRest(), Died: died, DiedInTask: diedInTask}, err
 }
 
 // Find looks at the run that the user means by an id or a branch. Without a name that is

@@ -3,6 +3,7 @@
 package cli_test
 
 import (
+	"fmt"
 	"strings"
 	"testing"
 
@@ -55,4 +56,34 @@ func TestOneTaskIsTakenBackWithoutRewritingWhatWasPushed(t *testing.T) {
 	w.Ralph(0, "rollback", "--undo")
 	looptest.Equal(t, w.Statuses()+w.Read("one.txt"), "done donedone\n")
 	w.Git("merge-base", "--is-ancestor", "origin/ralph/plan", "HEAD")
+}
+
+func TestAJobWhoseProcessDiedIsDoneByTheSameCommandAgain(t *testing.T) {
+	t.Parallel()
+	for _, c := range []struct {
+		command []string
+		said    string
+		files   string
+	}{
+		{[]string{"take-back", "1"}, "Next: `ralph run", looptest.Absent + looptest.Absent},
+		{[]string{"sync"}, "Next:", "done\nlater\n"},
+	} {
+		t.Run(c.command[0], func(t *testing.T) {
+			w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One")})
+			// While the marker is there, the check copies the journal as a kill would leave it, and keeps the job from going through.
+			runs, copied := w.Path(".git/ralph/runs"), w.Path("../runs")
+			check := fmt.Sprintf("test -e %s || exit 0; test -e %[2]s || cp -R %[3]s %[2]s; test -e one.txt -a ! -e later.txt", w.Path("../marker"), copied, runs)
+			w.Ralph(0, "run", "--no-review", "--check", check)
+			w.commitOnMain(looptest.Files{"later.txt": "later\n"})
+			w.Write(looptest.Files{"../marker": ""})
+			w.Agent(looptest.GiveUp("No."))
+			w.Ralph(1, c.command...)
+			w.Exec("rm", "-r", runs, w.Path("../marker"))
+			w.Exec("mv", copied, runs)
+			w.Has(w.Ralph(0, "status"), "has died")
+
+			w.Has(w.Ralph(0, c.command...), c.said)
+			looptest.Equal(t, w.Read("one.txt")+w.Read("later.txt"), c.files)
+		})
+	}
 }

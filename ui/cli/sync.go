@@ -37,11 +37,12 @@ func (o syncOptions) run(ctx context.Context, a *app) error {
 	if err != nil {
 		return err
 	}
-	if found.Died {
-		return errDied(found.ID)
-	}
 	repo := a.project.repo
 	drift := loop.DriftOf(repo, &found.State)
+	// A process that died in a sync may have made the merge, and not yet have moved the branch.
+	if found.DiedInTask || found.Died && !drift.HasMoved() {
+		return errDied(found.ID)
+	}
 	if err := loop.CanSync(repo, &found.State, drift); err != nil {
 		return err
 	}

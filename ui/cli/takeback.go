@@ -39,14 +39,19 @@ func (o takeBackOptions) run(ctx context.Context, a *app, name string) error {
 	if err != nil {
 		return err
 	}
-	if found.Died {
+	if found.DiedInTask {
 		return errDied(found.ID)
 	}
 	task, err := findTask(&found.State, name)
 	if err != nil {
 		return err
 	}
-	if refusal := found.State.WhyNoTakeBack(task); refusal != "" {
+	refusal := found.State.WhyNoTakeBack(task)
+	switch {
+	case refusal != "" && found.Died:
+		// The process may have died in this very take-back, after its commit and before the checkout had followed.
+		return fmt.Errorf("%s\nBesides, %w", refusal, errDied(found.ID))
+	case refusal != "":
 		return errors.New(refusal)
 	}
 	s, err := a.storedRunSession(o.output)
@@ -74,7 +79,7 @@ func (o takeBackOptions) run(ctx context.Context, a *app, name string) error {
 func afterTakeBack(before *loop.Found, task *event.Task) string {
 	run := runFlag(before.Branch)
 	goOn := "run"
-	if before.State.End == nil {
+	if before.State.End == nil && !before.Died {
 		goOn = "approve"
 	}
 	undo := "`ralph rollback --undo" + run + "` brings it back"
