@@ -4,7 +4,9 @@ import (
 	"testing"
 	"time"
 
+	"ralph/loop/agent/agenttest"
 	"ralph/loop/event"
+	"ralph/loop/rehearsal"
 )
 
 func TestANoteCountsAsHeardOnlyIfARequestHasBegunSince(t *testing.T) {
@@ -30,4 +32,22 @@ func TestANoteCountsAsHeardOnlyIfARequestHasBegunSince(t *testing.T) {
 			})
 		})
 	}
+}
+
+func TestANoteOutlastsTheDeathOfTheAgent(t *testing.T) {
+	const note = "Mind the gap."
+	scenario(t, plan("One"), func(w *world) {
+		w.Cast(event.Executor, func(r rehearsal.Request) reply {
+			if len(w.Requests(event.Executor)) > 1 {
+				return diligent(r)
+			}
+			return reply{Delay: time.Minute, Fault: &rehearsal.Fault{Status: agenttest.StatusDied}}
+		})
+		s := w.watch()
+		s.do(event.Steer{Task: "one", Note: note})
+		time.Sleep(5 * time.Minute)
+		s.do()
+		equal(w, w.statuses(), "done")
+		w.Has(w.Requests(event.Executor)[1].Prompt, note)
+	})
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strings"
 	"sync"
 	"time"
 
@@ -36,6 +37,7 @@ type Conversation struct {
 
 	mu      sync.Mutex // lets Steer read the session while Send replaces it
 	session Session
+	notes   []string // all that Steer has been given
 }
 
 // Open begins a conversation in a fresh context.
@@ -139,8 +141,7 @@ func (c *Conversation) sendWithRetries(ctx context.Context, message Message) (Re
 		repliesBefore := c.replies
 		reply, err := c.sendOnce(ctx, message)
 		if c.dropsImages(err) {
-			c.startOver()
-			message = c.opening
+			message = c.startOver()
 			continue
 		}
 		if !IsFault(err, RateLimited, ServerError, Died) {
@@ -165,8 +166,7 @@ func (c *Conversation) sendWithRetries(ctx context.Context, message Message) (Re
 		}
 		message = Message{Text: resumption}
 		if !c.answered {
-			c.startOver()
-			message = c.opening
+			message = c.startOver()
 		}
 	}
 }
@@ -199,20 +199,24 @@ func (c *Conversation) sendOnce(ctx context.Context, message Message) (Reply, er
 	return reply, err
 }
 
-// startOver replaces a session that cannot go on with a fresh one.
-func (c *Conversation) startOver() {
+// startOver replaces a session that cannot go on with a fresh one, and returns its prompt: the first, with the notes since.
+func (c *Conversation) startOver() Message {
 	c.session.Close()
 	fresh := c.client.agent.Open(c.spec)
 	c.rut = rut{}
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.session = fresh
+	prompt := c.opening
+	prompt.Text = strings.Join(append([]string{prompt.Text}, c.notes...), "\n\n")
+	return prompt
 }
 
 // Steer puts a note before the model at its next request. Any goroutine may call it.
 func (c *Conversation) Steer(ctx context.Context, note string) error {
 	c.mu.Lock()
 	session := c.session
+	c.notes = append(c.notes, note)
 	c.mu.Unlock()
 	return session.Steer(ctx, note)
 }

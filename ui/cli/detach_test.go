@@ -138,7 +138,7 @@ func TestEachKeyIsACommand(t *testing.T) {
 	w.Has(w.Ralph(2, "skip", "2"), "`ralph skip 2 --undo`")
 	w.Ralph(0, "skip", "2", "--undo")
 	looptest.Equal(t, w.Statuses(), "done pending done")
-	w.Has(w.Ralph(1, "wait"), "A task has been opened since", "`ralph run --run ralph/plan`")
+	w.Has(w.Ralph(1, "wait"), "Task 2 is open again.", "`ralph run --run ralph/plan`")
 	w.Has(w.Ralph(0, "runs"), "unfinished")
 }
 
