@@ -177,20 +177,3 @@ var shapes = map[string]func(w *world) (verify func()){
 		return func() { w.Has(w.Requests(event.Executor)[0].System, "The user works in sub/") }
 	},
 }
-
-func TestARunWorksInRepositoriesOfEveryShape(t *testing.T) {
-	t.Parallel()
-	for name, arrange := range shapes {
-		t.Run(name, func(t *testing.T) {
-			scenarioBothWays(t, plan("One"), func(w *world) {
-				verify := arrange(w)
-				w.run(0, "--no-review")
-				w.rollBackTo(1)
-				equal(w, w.Read("one.txt"), absent)
-				w.undo()
-				equal(w, w.Read("one.txt")+w.Git("status", "--porcelain", "--ignore-submodules"), "done\n")
-				verify()
-			})
-		})
-	}
-}

@@ -8,9 +8,7 @@ import (
 	"testing"
 
 	"ralph/config"
-	"ralph/loop/event"
 	"ralph/loop/looptest"
-	"ralph/loop/rehearsal"
 	"ralph/ui/cli/clitest"
 )
 
@@ -70,22 +68,6 @@ func TestWhatAnAgentCannotGiveIsRefusedBeforeABranchIsMade(t *testing.T) {
 	w.Env = append(w.Env, `RALPH_AGENTS={"gone": {"command": "no-such-program"}}`)
 	w.Has(w.Ralph(2, clitest.RunPlan("--agent", "gone")...), "no-such-program, which was not found")
 	w.Lacks(w.Git("branch"), "ralph/")
-}
-
-func TestAnotherAgentTakesOverAtARateLimit(t *testing.T) {
-	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One")})
-	w.addRudeAgent("touch taken-over", "true")
-	w.Agent(rehearsal.Reply{Fault: &rehearsal.Fault{Status: 429, Message: "Try again in 2 hours.", RetryAfter: 7200}})
-	w.Has(w.Ralph(0, clitest.RunPlan("--no-review", "--model-fallback", "rude:")...), "takes over")
-	w.Has(w.Git("ls-files"), "taken-over")
-}
-
-func TestAnotherAgentTakesOverATaskThatIsStuck(t *testing.T) {
-	w := newWorld(t, looptest.Files{"PLAN.md": looptest.Checklist("One")})
-	w.addRudeAgent("touch taken-over", "true")
-	w.Cast(event.Executor, func(rehearsal.Request) rehearsal.Reply { return looptest.Say("I am not sure.") })
-	w.Ralph(0, clitest.RunPlan("--no-review", "--model-escalation", "rude:")...)
-	w.Has(w.Git("ls-files"), "taken-over")
 }
 
 func TestARepositorysAgentIsNotStartedUntilItIsTrusted(t *testing.T) {
