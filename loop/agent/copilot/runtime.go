@@ -1,6 +1,7 @@
 // Package copilot connects GitHub Copilot as an agent.Agent. It is Ralph's one door to the Copilot SDK: it finds or
 // installs the CLI, keeps one runtime alive for a run, and opens lean sessions in it whose output is Ralph's events.
-// It also hands each session the user's own set-up of Copilot (setup.go). It imports loop/agent, loop/event and loop/phrase.
+// It also hands each session the user's own set-up of Copilot (setup.go). It imports loop/agent, loop/event,
+// loop/phrase, assets, config and gitops.
 package copilot
 
 import (
