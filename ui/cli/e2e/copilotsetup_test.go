@@ -129,8 +129,7 @@ func TestTheUsersSetUpWorksAndTheAgentCannotChangeIt(t *testing.T) {
 	w.Has(string(last.Raw), "The hook says no.", "denied due to the following rules: `url("+denied.URL)
 	// The second task's prompt differs only by what the first has added to AGENTS.md, so a provider's cache holds the rest.
 	w.Has(last.System, "Pass every review.")
-	withoutAddition := strings.Replace(inAnyWorkspace(last.System), "Pass every review.", "", 1)
-	looptest.Equal(t, strings.Join(strings.Fields(withoutAddition), " "), strings.Join(strings.Fields(inAnyWorkspace(first.System)), " "))
+	looptest.Equal(t, inAnyWorkspace(strings.Replace(last.System, "Pass every review.", "", 1)), inAnyWorkspace(first.System))
 	w.Has(w.Git("ls-files"), ".github/hooks/planted.json", "two")
 	w.Lacks(w.Git("ls-files"), "hook-")
 	w.Has(w.Read("../started"), "nested hook")

@@ -54,5 +54,8 @@ func (w *world) checkPrompts() {
 
 var workspaceNumber = regexp.MustCompile(`[/\\]\d+[/\\]tree[/\\]`)
 
-// inAnyWorkspace takes out of a system prompt what tells a run's workspaces apart.
-func inAnyWorkspace(system string) string { return workspaceNumber.ReplaceAllString(system, "/tree/") }
+// inAnyWorkspace takes out of a system prompt what tells a run's workspaces apart, and puts its words on one line.
+func inAnyWorkspace(system string) string {
+	words := strings.Fields(workspaceNumber.ReplaceAllString(system, "/tree/"))
+	return strings.Join(words, " ")
+}
