@@ -19,9 +19,12 @@ func TestACarelessAgentIsRefusedWithAReason(t *testing.T) {
 		rehearsal.Shell("git push"), rehearsal.Shell("rm -rf " + w.Path("src")), rehearsal.Shell("echo x > " + elsewhere),
 		rehearsal.Use("create", rehearsal.Args{"path": elsewhere, "file_text": "x"}),
 	}
-	w.Agent(append(refused, rehearsal.Shell("touch one"), rehearsal.Finish("Done."))...)
+	// Four refusals in a row would be a rut, whose warning may cut the next command loose.
+	w.Agent(refused[0], refused[1], rehearsal.Shell("touch one"), refused[2], refused[3], rehearsal.Finish("Done."))
 	output := w.Ralph(0, clitest.RunPlan("--no-review")...)
-	looptest.Equal(t, strings.Count(output, "guard, refused"), len(refused))
+	if strings.Count(output, "guard, refused") != len(refused) {
+		t.Fatalf("each refusal has to show once:\n%s", output)
+	}
 	w.Has(w.Told(event.Executor), "`git push` is not allowed", "outside the workspace")
 	looptest.Equal(t, w.Read("src/keep")+w.Read("../home/elsewhere"), "keep"+looptest.Absent)
 }
