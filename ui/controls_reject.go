@@ -4,6 +4,7 @@ import (
 	"cmp"
 
 	"ralph/loop/event"
+	"ralph/loop/phrase"
 	"ralph/ui/look"
 )
 
@@ -13,7 +14,7 @@ func wasFinishedByThisRun(task *event.Task) bool {
 
 // taskToReject is the selected task if it is finished or has comments to send, or else the one under review. It may be nil.
 func (c *controls) taskToReject() *event.Task {
-	if selected := c.run.Task(c.selectedID()); wasFinishedByThisRun(selected) || selected != nil && commentCount(selected) != "" {
+	if selected := c.run.Task(c.selectedID()); wasFinishedByThisRun(selected) || selected != nil && phrase.UnsentComments(selected) != "" {
 		return selected
 	}
 	if waiting := c.taskToAllow(); waiting != nil {
@@ -35,15 +36,15 @@ func (c *controls) whyNotReject() string {
 func (c *controls) rejectHint() string {
 	task := c.taskToReject()
 	if !hasHandedIn(task) {
-		return "send " + commentCount(task)
+		return "send " + phrase.UnsentComments(task)
 	}
-	return look.Join(" with ", "reject", commentCount(task))
+	return look.Join(" with ", "reject", phrase.UnsentComments(task))
 }
 
 func (c *controls) reject() {
 	task := c.taskToReject()
 	id := task.ID
-	comments := commentCount(task)
+	comments := phrase.UnsentComments(task)
 	reworked := "is worked again with your " + cmp.Or(comments, "note") + "."
 	dialog := &noteDialog{
 		text:       dialogText{title: "Reject task " + taskName(task), detail: "It " + reworked},

@@ -221,9 +221,3 @@ func (k diffReviewKeys) secondLookHint() string {
 }
 
 func (k diffReviewKeys) toggleSecondLook() { k.tab().toggleSecondLook(k.task()) }
-
-// commentCount is "" for none.
-func commentCount(task *event.Task) string {
-	count := len(task.CommentsAt(event.Unsent))
-	return textIf(count > 0, look.Plural(count, "comment"))
-}

@@ -106,8 +106,8 @@ func noteAndComments(note string, task *event.Task) string {
 	if strings.TrimSpace(note) != "" {
 		sent = append(sent, "note")
 	}
-	if unsent := len(task.CommentsAt(event.Unsent)); unsent > 0 {
-		sent = append(sent, phrase.Count(unsent, "comment"))
+	if comments := phrase.UnsentComments(task); comments != "" {
+		sent = append(sent, comments)
 	}
 	return strings.Join(sent, " and ")
 }

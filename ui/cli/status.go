@@ -135,8 +135,8 @@ func aheadText(state *event.State, t *event.Task) string {
 }
 
 func unsentText(t *event.Task) string {
-	if unsent := len(t.CommentsAt(event.Unsent)); unsent > 0 {
-		return look.Plural(unsent, "comment") + " not sent"
+	if comments := phrase.UnsentComments(t); comments != "" {
+		return comments + " not sent"
 	}
 	return ""
 }
