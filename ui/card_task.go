@@ -152,13 +152,13 @@ func reviewAtAGlance(theme *look.Theme, task *event.Task) []string {
 	findings := len(task.Findings)
 	toJudge := len(task.ForPerson())
 	return []string{
-		textIf(green > 0, theme.Good.On("✓ "+look.Plural(green, "check"))),
-		textIf(red > 0, theme.Bad.On("✗ "+look.Plural(red, "red check"))),
+		textIf(green > 0, theme.Good.On("✓ "+phrase.Count(green, "check"))),
+		textIf(red > 0, theme.Bad.On("✗ "+phrase.Count(red, "red check"))),
 		textIf(redBefore > 0, theme.Warn.On(fmt.Sprintf("! %d %s", redBefore, event.CheckRedBefore))),
 		textIf(task.Proof.WasTried(), theme.Proof(task.Proof)+" "+proofWord(theme, task.Proof)),
 		textIf(task.Verdict != nil && task.Verdict.Pass, theme.Good.On("✓ review")),
 		textIf(task.LastAmendment() != nil, theme.Info.On("✎ changed by you since the review")),
-		textIf(findings > 0, theme.Warn.On("! "+look.Plural(findings, "finding"))),
+		textIf(findings > 0, theme.Warn.On("! "+phrase.Count(findings, "finding"))),
 		textIf(toJudge > 0, theme.Warn.On(fmt.Sprintf("? %d to judge", toJudge))),
 		textIf(unjudged > 0, theme.Warn.On(fmt.Sprintf("· %d %s", unjudged, event.NotJudged))),
 	}
@@ -205,7 +205,7 @@ func taskFacts(run *runState, task *event.Task) []string {
 
 // iterationCount leads with the figure of the gauge, which starts again when a task is rejected or retried.
 func iterationCount(task *event.Task) string {
-	counted := look.Plural(task.Budget.Iterations, "iteration")
+	counted := phrase.Count(task.Budget.Iterations, "iteration")
 	if task.Budget.Iterations == task.Iteration {
 		return counted
 	}

@@ -6,7 +6,6 @@ import (
 
 	"ralph/loop/event"
 	"ralph/loop/phrase"
-	"ralph/ui/look"
 )
 
 // taskToAllow is the task whose deletions the user is deciding on, or nil. That is
@@ -26,7 +25,7 @@ func (c *controls) taskToAllow() *event.Task {
 func (c *controls) askToAllowDeletions(task *event.Task) {
 	command := event.Approve{Task: task.ID, Tree: task.Tree}
 	deletes := task.Ending.Deletes
-	title := fmt.Sprintf("Let task %d delete %s?", task.Number, look.Plural(len(deletes), "file"))
+	title := fmt.Sprintf("Let task %d delete %s?", task.Number, phrase.Count(len(deletes), "file"))
 	files := event.Printable(strings.Join(deletes, "\n"))
 	detail := fmt.Sprintf("%s\n\nThe task, “%s”, is verified, but does not ask for this.", files, phrase.Clause(task.Title))
 	c.openDialog(newConfirmDialog(title, detail, "delete and land", func(yes bool) {

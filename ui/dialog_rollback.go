@@ -7,6 +7,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"ralph/loop/event"
+	"ralph/loop/phrase"
 	"ralph/ui/diff"
 	"ralph/ui/look"
 )
@@ -103,7 +104,7 @@ func (d *rollbackDialog) updateEffect() {
 
 func (d *rollbackDialog) checkpointSection(theme *look.Theme, heading string, checkpoints []*event.Checkpoint, width int) section {
 	return section{
-		heading: heading + " " + look.Plural(len(checkpoints), "checkpoint"),
+		heading: heading + " " + phrase.Count(len(checkpoints), "checkpoint"),
 		rows:    len(checkpoints),
 		drawRow: func(i int) string {
 			at := checkpoints[i]
@@ -119,7 +120,7 @@ func (d *rollbackDialog) fileSection(theme *look.Theme, width int) section {
 	}
 	files := d.preview.files
 	return section{
-		heading: "Changes " + look.Plural(len(files), "file"),
+		heading: "Changes " + phrase.Count(len(files), "file"),
 		rows:    len(files),
 		drawRow: func(i int) string {
 			f := files[i]
@@ -140,7 +141,7 @@ func (d *rollbackDialog) remarks(theme *look.Theme, width int) []string {
 		lines = look.Hang("", "", "No file would change. ↓ tries an earlier checkpoint.", width)
 	}
 	if running := len(d.run.running); running > 0 {
-		lines = append(lines, theme.Warn.On("Stops "+look.Plural(running, "running task")+"."))
+		lines = append(lines, theme.Warn.On("Stops "+phrase.Count(running, "running task")+"."))
 	}
 	return append(lines, look.Hang("", theme.Dim, "All is saved first; "+d.run.key("undo")+" undoes it.", width)...)
 }

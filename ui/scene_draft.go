@@ -8,6 +8,7 @@ import (
 
 	"ralph/config"
 	"ralph/loop/event"
+	"ralph/loop/phrase"
 	"ralph/plan"
 	"ralph/ui/look"
 	"ralph/ui/pager"
@@ -106,7 +107,7 @@ func (s *draftScene) draw(cv *canvas) []string {
 	theme, draft := cv.theme, s.editor.draft
 	name := theme.Bold.On(event.Printable(draft.ProjectName))
 	branch := theme.Dim.On(event.Printable(draft.BranchName))
-	count := theme.Dim.On(look.Plural(len(draft.UserStories), "task"))
+	count := theme.Dim.On(phrase.Count(len(draft.UserStories), "task"))
 	header := []string{cv.header(look.Join(separator(theme), name, branch), count)}
 
 	body := s.drawBody(cv)

@@ -102,7 +102,7 @@ func forecastText(f *loop.Forecast) []string {
 		return nil
 	}
 	figures := look.Join(", ", look.Span(f.Time), look.Count(f.Tokens)+" tokens", phrase.Bill(f.Bill))
-	lines := []string{fmt.Sprintf("about %s, going by %s of earlier runs here", figures, look.Plural(f.From, "task"))}
+	lines := []string{fmt.Sprintf("about %s, going by %s of earlier runs here", figures, phrase.Count(f.From, "task"))}
 	if f.Quota.Unit != "" {
 		lines = append(lines, "quota: "+phrase.Quota(f.Quota))
 	}

@@ -161,7 +161,7 @@ func lagText(state *event.State, lag *lagReport) string {
 	}
 	distance := ""
 	if lag.Tasks > 0 {
-		distance = look.Plural(lag.Tasks, "task") + " "
+		distance = phrase.Count(lag.Tasks, "task") + " "
 	}
 	text := fmt.Sprintf("\nThe branch %s is %sbehind the run, since %s\n", state.Run.Branch, distance, phrase.Sentence(lag.Reason))
 	if state.Run.NoCommit {

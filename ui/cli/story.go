@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"ralph/loop/event"
+	"ralph/loop/phrase"
 	"ralph/ui/look"
 )
 
@@ -159,7 +160,7 @@ func standingText(s *event.State, t *event.Task) string {
 	if t.Iteration == 0 {
 		return text + ", and this run has not worked on it.\n"
 	}
-	text += fmt.Sprintf(", after %s and %s.\n", look.Plural(t.Iteration, "iteration"), costOf(t.Tokens))
+	text += fmt.Sprintf(", after %s and %s.\n", phrase.Count(t.Iteration, "iteration"), costOf(t.Tokens))
 	if c := s.Checkpoint(t.Latest); t.Status == event.Done && c != nil && c.Kind == event.AtTask {
 		text += fmt.Sprintf("`git show %s` shows its commit.\n", c.Short())
 	}

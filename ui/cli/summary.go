@@ -33,7 +33,7 @@ func statusWord(t *event.Task) string {
 }
 
 func limitsText(l event.Limits) string {
-	parts := []string{look.Plural(l.Iterations, "iteration") + " and " + look.Count(l.Tokens) + " tokens a task"}
+	parts := []string{phrase.Count(l.Iterations, "iteration") + " and " + look.Count(l.Tokens) + " tokens a task"}
 	for _, limit := range []struct {
 		length time.Duration
 		of     string

@@ -1,5 +1,5 @@
 // Package diff owns reading a unified diff, and drawing it for review: a list of files, syntax colours,
-// changed words, one column or two. Of Ralph it imports loop/event, loop/generated, ui/look and ui/pager.
+// changed words, one column or two. Of Ralph it imports loop/event, loop/generated, loop/phrase, ui/look and ui/pager.
 package diff
 
 import (

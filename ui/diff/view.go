@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"ralph/loop/phrase"
 	"ralph/ui/look"
 	"ralph/ui/pager"
 )
@@ -119,7 +120,7 @@ func (v *View) drawHeading(title, note string, width int) []string {
 	}
 	summary := theme.Dim.On("no changes")
 	if len(v.Sections) > 0 {
-		summary = theme.Dim.On(look.Plural(len(v.Sections), "file")) + " " + theme.Lines(added, removed)
+		summary = theme.Dim.On(phrase.Count(len(v.Sections), "file")) + " " + theme.Lines(added, removed)
 	}
 	lines := []string{look.Cut(theme.Title.On(title), width-look.Width(summary)-2) + "  " + summary}
 	if facts := look.Join(" · ", note, v.Progress()); facts != "" {

@@ -36,14 +36,6 @@ func Span(d time.Duration) string {
 	return fmt.Sprintf("%dh %02dm", s/3600, s%3600/60)
 }
 
-// Plural is a count with its noun.
-func Plural(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
-}
-
 // Lines shows how many lines were added and removed.
 func (t *Theme) Lines(added, removed int) string {
 	return t.Good.On("+"+Count(int64(added))) + " " + t.Bad.On("−"+Count(int64(removed)))

@@ -161,7 +161,7 @@ func notedText(noted event.Noted) string {
 func budgetText(limit event.Budget) string {
 	var raised []string
 	if limit.Iterations > 0 {
-		raised = append(raised, look.Plural(limit.Iterations, "iteration"))
+		raised = append(raised, phrase.Count(limit.Iterations, "iteration"))
 	}
 	if limit.Tokens > 0 {
 		raised = append(raised, look.Count(limit.Tokens)+" tokens")
@@ -173,7 +173,7 @@ func budgetText(limit event.Budget) string {
 }
 
 func splitText(split event.TaskSplit) string {
-	lines := []string{"Split into " + look.Plural(len(split.Steps), "step")}
+	lines := []string{"Split into " + phrase.Count(len(split.Steps), "step")}
 	for i, step := range split.Steps {
 		lines = append(lines, fmt.Sprintf("%d. %s", i+1, step.Title))
 	}
